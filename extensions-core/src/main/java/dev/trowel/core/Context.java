@@ -1,0 +1,85 @@
+package dev.trowel.core;
+
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.ResultField;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Optional;
+
+/**
+ * What an actuator or validator can read and report during one call. Thread-safe, and valid until
+ * the call returns. Trowel implements this interface and may add methods to it.
+ *
+ * <p>A class that is stored as provider status or state gets an {@code apiVersion} and a {@code
+ * kind} if it has fabric8's {@code @Group} and {@code @Version}; the kind is its name, or its
+ * {@code @Kind}.
+ */
+public interface Context {
+  /** The shoot, seed and CloudProfile that the object belongs to. */
+  Cluster cluster();
+
+  /** The client of the seed. Do not close it. */
+  KubernetesClient seedClient();
+
+  /**
+   * A client for the shoot's API server. It is made on first use and closed when the call ends.
+   *
+   * @throws ExtensionException if the shoot has no usable kubeconfig yet
+   */
+  KubernetesClient shootClient();
+
+  /** The object's {@code spec.providerConfig}; see {@link ExtensionResource#providerConfig}. */
+  <T> T providerConfig(Class<T> type);
+
+  /**
+   * The Secret of {@code spec.secretRef}, read from the server once for each call. Its values are
+   * blotted out of this call's error, in the status and in the log.
+   *
+   * @throws ExtensionException if there is no such Secret
+   */
+  SecretData secret();
+
+  /**
+   * Like {@link #secret()}, for another Secret in the object's namespace, such as {@code
+   * ref-<name>}.
+   */
+  SecretData secret(String name);
+
+  /**
+   * What was last saved, in this call or an earlier one. Fields that the class lacks are ignored.
+   */
+  <T> Optional<T> state(Class<T> type);
+
+  /**
+   * Replaces {@code status.state} at once, so that it outlives a failure, a crash and a move to
+   * another seed. It still works after the time limit and during a shutdown. An unchanged state is
+   * not sent.
+   *
+   * @param state a value that is written as a JSON object
+   */
+  void saveState(Object state);
+
+  /**
+   * Sets {@code status.providerStatus}, which Gardener hands to other extensions. It is stored
+   * together with the outcome of this call, good or bad.
+   *
+   * @param status a value that is written as a JSON object
+   */
+  void setProviderStatus(Object status);
+
+  /** Sets one of the kind's own results. It is stored together with the outcome of this call. */
+  <T> void set(ResultField<T> field, T value);
+
+  /**
+   * Whether the call should stop: its time is up, another seed owns the shoot, or the controller is
+   * stopping. The calling thread is interrupted too. A cancelled call never counts as a success.
+   */
+  boolean isCancelled();
+
+  /**
+   * Runs an action on another thread if the call is cancelled, to end a wait that ignores
+   * interrupts.
+   */
+  void onCancel(Runnable action);
+}

@@ -1,0 +1,139 @@
+package dev.trowel.core.internal.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CharMatcher;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.RequestConfig;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends requests through a fabric8 client's connection and credentials, and leaves the answers as
+ * JSON. fabric8's own operations would read an object before patching it, and decode all of it.
+ *
+ * <p>A request is not interrupted, so that its outcome is known, but it is short: see the
+ * constants. Failures are {@link KubernetesClientException}s with the HTTP status, if there was
+ * one.
+ */
+public final class Api {
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  /**
+   * Repeats after a network error, 429 or 5xx. A longer outage is left to the controller's
+   * back-off.
+   */
+  private static final int RETRIES = 3;
+
+  private static final String JSON = "application/json";
+
+  /** The part of an object that a patch goes to. */
+  public enum Part {
+    MAIN,
+    STATUS
+  }
+
+  private final HttpClient http;
+  private final String server;
+
+  /** Uses the client and never closes it. */
+  public Api(KubernetesClient client) {
+    RequestConfig own = client.getConfiguration().getRequestConfig();
+    RequestConfig brief =
+        new RequestConfigBuilder(own).withRequestRetryBackoffLimit(RETRIES).build();
+    this.http = client.getHttpClient().newBuilder().tag(brief).build();
+    this.server = CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString());
+  }
+
+  /** The object as the server has it now. Empty if it, or its whole kind, does not exist. */
+  public <R extends ApiObject> Optional<R> get(ResourceKind<R> kind, ObjectKey key) {
+    return find(kind.path(key)).map(kind.decoder());
+  }
+
+  /** Creates an object and returns it as stored. The type fields are filled in. */
+  public <R extends ApiObject> R create(ResourceKind<R> kind, String namespace, ObjectNode object) {
+    ObjectNode typed =
+        object.deepCopy().put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
+    return kind.decoder().apply(send("POST", kind.path(namespace), JSON, Json.text(typed)));
+  }
+
+  /** Sends one merge patch as it is. Most callers want a {@link Writer}. */
+  public <R extends ApiObject> R patch(
+      ResourceKind<R> kind, ObjectKey key, Part part, ObjectNode patch) {
+    String path = kind.path(key) + (part == Part.STATUS ? "/status" : "");
+    return kind.decoder()
+        .apply(send("PATCH", path, "application/merge-patch+json", Json.text(patch)));
+  }
+
+  /** Asks for the deletion of an object. */
+  public void delete(ResourceKind<?> kind, ObjectKey key) {
+    send("DELETE", kind.path(key), JSON, null);
+  }
+
+  /** Whether the server knows the kind. It takes the permission to list it. */
+  public boolean serves(ResourceKind<?> kind, String namespace) {
+    return find(kind.path(namespace) + "?limit=1").isPresent();
+  }
+
+  /** The address of the server. */
+  public String server() {
+    return server;
+  }
+
+  private Optional<RawJson> find(String path) {
+    try {
+      return Optional.of(send("GET", path, JSON, null));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 404) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Sends any request and returns the body of a successful answer. */
+  public RawJson send(String method, String path, String contentType, @Nullable String body) {
+    HttpRequest request =
+        http.newHttpRequestBuilder()
+            .uri(server + path)
+            .method(method, contentType, body)
+            .timeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+            .build();
+    HttpResponse<byte[]> response;
+    try {
+      response = http.sendAsync(request, byte[].class).join();
+    } catch (CompletionException e) {
+      throw new KubernetesClientException(method + " " + server + path + " got no answer", e);
+    }
+    RawJson answer = RawJson.of(requireNonNullElse(response.body(), new byte[0]));
+    if (!response.isSuccessful()) {
+      throw new KubernetesClientException(
+          "%s %s was refused with %d%s".formatted(method, path, response.code(), reason(answer)),
+          response.code(),
+          null);
+    }
+    return answer;
+  }
+
+  private static String reason(RawJson status) {
+    try {
+      return status.at("message").map(message -> ": " + message.as(String.class)).orElse("");
+    } catch (ExtensionException notJson) {
+      return "";
+    }
+  }
+}

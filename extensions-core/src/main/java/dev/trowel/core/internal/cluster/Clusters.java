@@ -1,0 +1,79 @@
+package dev.trowel.core.internal.cluster;
+
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.client.AnyObject;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.runtime.Cache;
+import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.internal.runtime.Source;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.Namespace;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The Clusters of the seed, and which of its namespaces belong to shoots. */
+public final class Clusters {
+  private static final Logger LOG = LoggerFactory.getLogger(Clusters.class);
+
+  /**
+   * A Cluster can be above 1 MiB, and a page is in memory whole before equal profiles are merged.
+   */
+  private static final long PAGE_SIZE = 10;
+
+  private final Cache<Cluster> clusters;
+  private final Cache<AnyObject> shootNamespaces;
+
+  private Clusters(Manager manager) {
+    clusters = manager.cache(Source.all(ResourceKind.of(Cluster.class)).paged(PAGE_SIZE));
+    shootNamespaces =
+        manager.cache(
+            Source.all(ResourceKind.untyped(Namespace.class))
+                .labelled("gardener.cloud/role=shoot"));
+  }
+
+  /** The instance that a manager's controllers share. */
+  public static Clusters of(Manager manager) {
+    return manager.shared(Clusters.class, () -> new Clusters(manager));
+  }
+
+  /** Whether a Cluster exists, can be read, and has no failed shoot. */
+  public static boolean isServable(@Nullable Cluster cluster) {
+    try {
+      return cluster != null && !cluster.isFailed();
+    } catch (ExtensionException malformed) {
+      return false;
+    }
+  }
+
+  /** Adds a listener for changes of any Cluster. */
+  public void listen(Cache.Listener<Cluster> listener) {
+    clusters.listen(listener);
+  }
+
+  /** The Cluster of a namespace, or an {@link ExtensionException}. */
+  public Cluster require(String namespace) {
+    return clusters
+        .get(ObjectKey.clusterScoped(namespace))
+        .orElseThrow(() -> new ExtensionException("Cluster " + namespace + " does not exist"));
+  }
+
+  /** Whether events of this object are held back until its Cluster is servable. It logs why. */
+  public boolean holdsBack(ApiObject object) {
+    if (shootNamespaces.get(ObjectKey.clusterScoped(object.namespace())).isEmpty()) {
+      return false;
+    }
+    try {
+      boolean failed = require(object.namespace()).isFailed();
+      if (failed) {
+        LOG.info("{} waits, because its shoot has failed", object);
+      }
+      return failed;
+    } catch (ExtensionException e) {
+      LOG.error("{} waits for a usable Cluster: {}", object, e.getMessage());
+      return true;
+    }
+  }
+}

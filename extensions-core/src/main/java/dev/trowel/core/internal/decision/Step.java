@@ -1,0 +1,21 @@
+package dev.trowel.core.internal.decision;
+
+/** One thing that a pass does. */
+public enum Step {
+  /** Writes the state {@code Processing}. From here on a restart resumes the work. */
+  MARK_PROCESSING,
+  /** In one patch, adds our finalizer and removes the annotation {@code reconcile}. */
+  CLAIM,
+  /** Removes the annotation {@code reconcile}. */
+  DROP_RECONCILE,
+  /** Runs the config validator. */
+  VALIDATE,
+  /** Calls the actuator. */
+  ACT,
+  /** Writes the state {@code Succeeded}, with the results. */
+  MARK_SUCCEEDED,
+  /** Removes our finalizer. */
+  REMOVE_FINALIZER,
+  /** Removes the annotation {@code migrate} or {@code restore} that this pass has served. */
+  REMOVE_ANNOTATION
+}

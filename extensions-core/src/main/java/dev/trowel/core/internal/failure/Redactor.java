@@ -1,0 +1,52 @@
+package dev.trowel.core.internal.failure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Throwables;
+import dev.trowel.core.error.ExtensionException;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Keeps the values of the Secrets that a pass has read out of its status and logs. Thread-safe. */
+public final class Redactor {
+  /** A shorter value, such as {@code true}, would blot out ordinary words. */
+  private static final int SHORTEST = 6;
+
+  private final Set<String> secrets = ConcurrentHashMap.newKeySet();
+
+  /** Hides this value from now on, as text and in the base64 form that a Secret stores. */
+  public void hide(byte[] value) {
+    String text = new String(value, UTF_8).strip();
+    if (text.length() >= SHORTEST) {
+      secrets.add(text);
+      secrets.add(Base64.getEncoder().encodeToString(value));
+    }
+  }
+
+  /** The text without the hidden values. */
+  public String clean(String text) {
+    String result = text;
+    // Longest first, or a value that contains another would be left half readable.
+    for (String secret :
+        secrets.stream().sorted(Comparator.comparing(String::length).reversed()).toList()) {
+      result = result.replace(secret, "[redacted]");
+    }
+    return result;
+  }
+
+  /** The exception itself if it shows no hidden value, or else a stand-in that is safe to log. */
+  public Throwable clean(Throwable thrown) {
+    if (secrets.isEmpty()) {
+      return thrown;
+    }
+    String trace = Throwables.getStackTraceAsString(thrown);
+    if (clean(trace).equals(trace)) {
+      return thrown;
+    }
+    Throwable standIn = new ExtensionException(clean(Failure.messageOf(thrown)));
+    standIn.setStackTrace(thrown.getStackTrace());
+    return standIn;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.trowel.core.internal.json;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says what a record component becomes when its field is absent or null: null if it is marked
+ * {@code @Nullable}, empty if it is a collection or map, zero if it is primitive. Any other is null
+ * too, unless components are required.
+ */
+final class AbsentComponents extends JacksonAnnotationIntrospector {
+  private final boolean required;
+
+  AbsentComponents(boolean required) {
+    this.required = required;
+  }
+
+  @Override
+  public JsonSetter.Value findSetterInfo(Annotated member) {
+    JsonSetter.Value declared = super.findSetterInfo(member);
+    RecordComponent component = componentOf(member);
+    if (component == null || !JsonSetter.Value.empty().equals(declared) || isNullable(component)) {
+      return declared;
+    }
+    Class<?> type = component.getType();
+    if (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
+      return JsonSetter.Value.construct(Nulls.AS_EMPTY, required ? Nulls.FAIL : Nulls.SKIP);
+    }
+    return required && !type.isPrimitive() ? JsonSetter.Value.forValueNulls(Nulls.FAIL) : declared;
+  }
+
+  private static @Nullable RecordComponent componentOf(Annotated member) {
+    if (member instanceof AnnotatedParameter parameter
+        && parameter.getDeclaringClass().isRecord()) {
+      RecordComponent[] components = parameter.getDeclaringClass().getRecordComponents();
+      return components.length == parameter.getOwner().getParameterCount()
+          ? components[parameter.getIndex()]
+          : null;
+    }
+    return null;
+  }
+
+  private static boolean isNullable(RecordComponent component) {
+    return Stream.of(
+            component.getAnnotatedType().getAnnotations(), component.getAccessor().getAnnotations())
+        .flatMap(Arrays::stream)
+        .anyMatch(annotation -> annotation.annotationType().getSimpleName().equals("Nullable"));
+  }
+}

@@ -1,0 +1,106 @@
+package dev.trowel.core.internal.json;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
+import com.fasterxml.jackson.databind.exc.InvalidNullException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
+import com.google.common.base.Throwables;
+import dev.trowel.core.internal.failure.Failure;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collection;
+
+/**
+ * Words a decoding failure as {@code <field>: <cause>}. It never shows a value, which may be
+ * secret.
+ */
+final class Mismatches {
+  private Mismatches() {}
+
+  static String explain(String base, IOException failure) {
+    if (Throwables.getRootCause(failure) instanceof StreamConstraintsException) {
+      return (base.isEmpty() ? "" : base + ": ")
+          + "exceeds the limit of "
+          + Json.MAX_DEPTH
+          + " levels of nesting, or holds an oversized value";
+    }
+    StringBuilder field = new StringBuilder(base);
+    if (failure instanceof JsonMappingException mapping) {
+      for (JsonMappingException.Reference step : mapping.getPath()) {
+        if (step.getFieldName() == null) {
+          field.append('[').append(step.getIndex()).append(']');
+        } else {
+          field.append(field.isEmpty() ? "" : ".").append(step.getFieldName());
+        }
+      }
+    }
+    return (field.isEmpty() ? "" : field + ": ") + cause(failure);
+  }
+
+  private static String cause(IOException failure) {
+    if (failure instanceof UnrecognizedPropertyException unknown) {
+      return "unknown field; the known ones are "
+          + unknown.getKnownPropertyIds().stream()
+              .map(String::valueOf)
+              .sorted()
+              .collect(joining(", "));
+    }
+    if (failure instanceof InvalidNullException) {
+      return "Required value";
+    }
+    if (failure instanceof ValueInstantiationException && failure.getCause() != null) {
+      return Failure.messageOf(failure.getCause()); // The class's own constructor refused it.
+    }
+    if (failure instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
+      return "must be "
+          + shapeOf(com.google.common.primitives.Primitives.wrap(mismatch.getTargetType()));
+    }
+    if (Throwables.getRootCause(failure)
+        instanceof com.fasterxml.jackson.core.exc.InputCoercionException) {
+      return "is out of range";
+    }
+    return failure instanceof InvalidDefinitionException ? "must be a list" : "cannot be decoded";
+  }
+
+  private static String shapeOf(Class<?> type) {
+    if (type.isEnum()) {
+      return "one of "
+          + Arrays.stream(type.getEnumConstants()).map(Json::text).collect(joining(", "));
+    }
+    if (type == Boolean.class) {
+      return "true or false";
+    }
+    if (Number.class.isAssignableFrom(type)) {
+      return type == Double.class || type == Float.class || type == BigDecimal.class
+          ? "a number"
+          : "a whole number";
+    }
+    if (type == Instant.class) {
+      return "a time such as 2026-01-02T03:04:05Z";
+    }
+    if (type == byte[].class) {
+      return "base64 text";
+    }
+    if (type.isArray() || Collection.class.isAssignableFrom(type)) {
+      return "a list";
+    }
+    return isText(type) ? "a string" : "an object";
+  }
+
+  private static boolean isText(Class<?> type) {
+    return type == String.class
+        || Arrays.stream(type.getDeclaredMethods())
+            .anyMatch(
+                method ->
+                    method.isAnnotationPresent(JsonValue.class)
+                        && method.getReturnType() == String.class);
+  }
+}

@@ -1,0 +1,226 @@
+package dev.trowel.core.internal.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
+import dev.trowel.core.error.ExtensionException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One JSON value, held as the bytes that it came in. Immutable.
+ *
+ * <p>Cutting out a part builds no tree and does not recurse, so it is cheap for a large value and
+ * safe for a deep one. A part is a view that keeps the whole alive until it is {@link #detached}.
+ */
+@JsonDeserialize(using = RawJson.Copier.class)
+public final class RawJson {
+  private static final JsonFactory SCANNER =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(Integer.MAX_VALUE)
+                  .maxNameLength(Integer.MAX_VALUE)
+                  .build())
+          .build();
+
+  private final byte[] bytes;
+  private final int offset;
+  private final int length;
+  private final String path;
+
+  private RawJson(byte[] bytes, int offset, int length, String path) {
+    this.bytes = bytes;
+    this.offset = offset;
+    this.length = length;
+    this.path = path;
+  }
+
+  /** Takes over the array, which nobody may change afterwards. */
+  public static RawJson of(byte[] json) {
+    return new RawJson(json, 0, json.length, "");
+  }
+
+  /** The value that this JSON text holds. */
+  public static RawJson of(String json) {
+    return of(json.getBytes(UTF_8));
+  }
+
+  /** An object with these members. */
+  public static RawJson object(Map<String, RawJson> members) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    text.write('{');
+    members.forEach(
+        (name, value) -> {
+          text.writeBytes((text.size() > 1 ? ",\"" : "\"").getBytes(UTF_8));
+          text.writeBytes(
+              com.fasterxml.jackson.core.io.JsonStringEncoder.getInstance().quoteAsUTF8(name));
+          text.writeBytes("\":".getBytes(UTF_8));
+          text.write(value.bytes, value.offset, value.length);
+        });
+    text.write('}');
+    return of(text.toByteArray());
+  }
+
+  /** The same value, with errors naming it as this field. */
+  public RawJson named(String field) {
+    return new RawJson(bytes, offset, length, field);
+  }
+
+  /** The same value in an array of its own. */
+  public RawJson detached() {
+    return length == bytes.length
+        ? this
+        : new RawJson(Arrays.copyOfRange(bytes, offset, offset + length), 0, length, path);
+  }
+
+  /** The part at a path of member names. Empty if it, or anything on the way, is absent or null. */
+  public Optional<RawJson> at(String... names) {
+    RawJson part = this;
+    for (String name : names) {
+      part = part.members().get(name);
+      if (part == null) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(part);
+  }
+
+  /** The members of this object that are not null, in a new map. */
+  public Map<String, RawJson> members() {
+    return scan(
+        JsonToken.START_OBJECT,
+        "an object",
+        parser -> {
+          Map<String, RawJson> members = new LinkedHashMap<>();
+          for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            if (parser.nextToken() != JsonToken.VALUE_NULL) {
+              members.put(name, cut(parser, path.isEmpty() ? name : path + "." + name));
+            }
+          }
+          return members;
+        });
+  }
+
+  /** This object without the members of these names. */
+  public RawJson without(Collection<String> names) {
+    Map<String, RawJson> members = members();
+    return members.keySet().removeAll(names) ? object(members).named(path) : this;
+  }
+
+  /** The elements of this list that are not null. */
+  public List<RawJson> elements() {
+    return scan(
+        JsonToken.START_ARRAY,
+        "a list",
+        parser -> {
+          List<RawJson> elements = new ArrayList<>();
+          for (int i = 0; parser.nextToken() != JsonToken.END_ARRAY; i++) {
+            if (parser.currentToken() != JsonToken.VALUE_NULL) {
+              elements.add(cut(parser, path + "[" + i + "]"));
+            }
+          }
+          return elements;
+        });
+  }
+
+  /**
+   * Decodes the value, ignoring fields that the class lacks.
+   *
+   * @throws ExtensionException naming the field that does not fit
+   */
+  public <T> T as(Class<T> type) {
+    return decode(Json.LENIENT, type);
+  }
+
+  <T> T decode(ObjectMapper mapper, Class<T> type) {
+    try {
+      return mapper.readValue(bytes, offset, length, type);
+    } catch (IOException e) {
+      // Jackson blames the class, too, for a string in place of an array.
+      if (e instanceof InvalidDefinitionException flaw
+          && (flaw.getType() == null || !flaw.getType().isArrayType())) {
+        throw new IllegalArgumentException(
+            type.getName() + " cannot be read from JSON: " + flaw.getOriginalMessage(), e);
+      }
+      throw new ExtensionException(
+          Mismatches.explain(path, e)); // Not as a cause, which would show the value.
+    }
+  }
+
+  String path() {
+    return path;
+  }
+
+  private interface Scan<T> {
+    T from(JsonParser parser) throws IOException;
+  }
+
+  private <T> T scan(JsonToken start, String shape, Scan<T> scan) {
+    try (JsonParser parser = SCANNER.createParser(bytes, offset, length)) {
+      if (parser.nextToken() != start) {
+        throw new ExtensionException((path.isEmpty() ? "" : path + ": ") + "must be " + shape);
+      }
+      return scan.from(parser);
+    } catch (IOException e) {
+      throw new ExtensionException(Mismatches.explain(path, e));
+    }
+  }
+
+  private RawJson cut(JsonParser parser, String partPath) throws IOException {
+    int start = (int) parser.currentTokenLocation().getByteOffset();
+    parser.skipChildren().finishToken();
+    return new RawJson(
+        bytes, offset + start, (int) parser.currentLocation().getByteOffset() - start, partPath);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RawJson that && view().equals(that.view());
+  }
+
+  @Override
+  public int hashCode() {
+    java.util.zip.CRC32 checksum = new java.util.zip.CRC32();
+    checksum.update(view());
+    return (int) checksum.getValue();
+  }
+
+  private ByteBuffer view() {
+    return ByteBuffer.wrap(bytes, offset, length);
+  }
+
+  /** The JSON text. */
+  @Override
+  public String toString() {
+    return new String(bytes, offset, length, UTF_8);
+  }
+
+  /**
+   * Lets any Jackson mapper, such as that of a host's client, read the classes built on this one.
+   */
+  static final class Copier extends JsonDeserializer<RawJson> {
+    @Override
+    public RawJson deserialize(JsonParser parser, DeserializationContext context)
+        throws IOException {
+      return of(Json.text(context.readTree(parser)));
+    }
+  }
+}

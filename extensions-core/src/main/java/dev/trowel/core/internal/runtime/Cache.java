@@ -1,0 +1,151 @@
+package dev.trowel.core.internal.runtime;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The newest known version of each watched object. Thread-safe.
+ *
+ * <p>Listeners hear nothing until all caches of the {@link Manager} are filled. Then they hear of
+ * every object as new, before any worker starts, and from there on of each change as it is stored.
+ */
+public final class Cache<R extends ApiObject> {
+  private static final Logger LOG = LoggerFactory.getLogger(Cache.class);
+
+  /** Hears of changes, on the watch's thread. It must not block. */
+  @FunctionalInterface
+  public interface Listener<R> {
+    /** A new object has no {@code before}, a deleted one no {@code after}. Never both are null. */
+    void changed(@Nullable R before, @Nullable R after);
+  }
+
+  private final ConcurrentNavigableMap<ObjectKey, R> watched =
+      new ConcurrentSkipListMap<>(
+          Comparator.comparing(ObjectKey::namespace).thenComparing(ObjectKey::name));
+
+  /** Versions that a writer has seen and the watch has not yet delivered. */
+  private final Map<ObjectKey, R> ahead = new ConcurrentHashMap<>();
+
+  private final List<Listener<R>> listeners = new CopyOnWriteArrayList<>();
+  private volatile boolean filled;
+  private boolean announced;
+
+  Cache() {}
+
+  /** Adds a listener. Call it while the controller is being installed. */
+  public void listen(Listener<R> listener) {
+    listeners.add(listener);
+  }
+
+  /** Whether the objects have been listed. An optional cache may never be filled. */
+  public boolean isFilled() {
+    return filled;
+  }
+
+  /** The object, never older than a version passed to {@link #remember}. */
+  public Optional<R> get(ObjectKey key) {
+    // In this order, since an entry leaves the first map only after the second has caught up.
+    R written = ahead.get(key);
+    return Optional.ofNullable(watched.get(key))
+        .map(seen -> written != null && isNewer(written, seen) ? written : seen);
+  }
+
+  /** The objects of one namespace. */
+  public List<R> inNamespace(String namespace) {
+    return watched.tailMap(new ObjectKey(namespace, "")).keySet().stream()
+        .takeWhile(key -> key.namespace().equals(namespace))
+        .flatMap(key -> get(key).stream())
+        .toList();
+  }
+
+  /**
+   * Notes a version that came from the server by another way than the watch. No listener hears of
+   * it.
+   */
+  public void remember(R version) {
+    ahead.put(version.key(), version);
+    forgetIfCaughtUp(version.key());
+  }
+
+  Map<ObjectKey, R> watched() {
+    return Collections.unmodifiableMap(watched);
+  }
+
+  void markFilled() {
+    filled = true;
+  }
+
+  synchronized void announce() {
+    announced = true;
+    watched.values().forEach(object -> tell(null, object));
+  }
+
+  /**
+   * Stores what the watch delivered: a version, or null for a deletion. Returns the version before.
+   */
+  synchronized @Nullable R store(ObjectKey key, @Nullable R after) {
+    R before = after == null ? watched.remove(key) : watched.put(key, after);
+    forgetIfCaughtUp(key);
+    if (before != null && after != null && !before.uid().equals(after.uid())) {
+      tell(before, null); // A new list can hide a deletion.
+      tell(null, after);
+    } else if (!Objects.equals(versionOf(before), versionOf(after))) {
+      tell(before, after);
+    }
+    return before;
+  }
+
+  private void forgetIfCaughtUp(ObjectKey key) {
+    ahead.computeIfPresent(
+        key,
+        (same, written) -> {
+          R seen = watched.get(key);
+          return seen != null && isNewer(written, seen) ? written : null;
+        });
+  }
+
+  private void tell(@Nullable R before, @Nullable R after) {
+    if (!announced) {
+      return;
+    }
+    for (Listener<R> listener : listeners) {
+      try {
+        listener.changed(before, after);
+      } catch (Throwable e) {
+        LOG.error(
+            "Ignoring a change of {}: {}",
+            requireNonNullElse(after, before),
+            Failure.messageOf(e),
+            e);
+      }
+    }
+  }
+
+  private static @Nullable String versionOf(@Nullable ApiObject object) {
+    return object == null ? null : object.resourceVersion();
+  }
+
+  /** The versions of one kind are rising decimal numbers. */
+  private static boolean isNewer(ApiObject one, ApiObject other) {
+    return Comparator.comparingInt(String::length)
+            .thenComparing(Comparator.naturalOrder())
+            .compare(one.resourceVersion(), other.resourceVersion())
+        > 0;
+  }
+}

@@ -1,0 +1,136 @@
+package dev.trowel.core.internal.runtime;
+
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.RequestConfig;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElector;
+import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
+import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run for the Lease, with fabric8's elector.
+ *
+ * <p>That elector looks at its renew deadline only between requests, so a hanging one would let the
+ * leader work on after its Lease has expired. The deadline is therefore kept here, on a timer. The
+ * Lease is never released, since an actuator may outlast the shutdown.
+ */
+final class Candidacy implements AutoCloseable {
+  private final CompletableFuture<Boolean> won = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> lost = new CompletableFuture<>();
+  private final Tasks tasks = new Tasks();
+  private @Nullable CompletableFuture<?> election;
+
+  /** Without settings there is no election: the candidacy is won at once and never lost. */
+  Candidacy(KubernetesClient client, @Nullable LeaseSettings settings) {
+    if (settings == null) {
+      won.complete(true);
+      return;
+    }
+    RequestConfig brief =
+        new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
+            .withRequestTimeout((int) settings.renewDeadline().dividedBy(2).toMillis())
+            .withRequestRetryBackoffLimit(0)
+            .build();
+    election =
+        new LeaderElector(
+                client.newClient(brief).adapt(KubernetesClient.class),
+                new LeaderElectionConfigBuilder()
+                    .withName(settings.lease().name())
+                    .withLock(new TimedLock(settings))
+                    .withLeaseDuration(settings.duration())
+                    .withRenewDeadline(settings.renewDeadline())
+                    .withRetryPeriod(settings.retryPeriod())
+                    .withLeaderCallbacks(
+                        new LeaderCallbacks(
+                            () -> won.complete(true), () -> lost.complete(true), leader -> {}))
+                    .build(),
+                tasks)
+            .start();
+  }
+
+  CompletableFuture<?> won() {
+    return won;
+  }
+
+  CompletableFuture<?> lost() {
+    return lost;
+  }
+
+  @Override
+  public void close() {
+    if (election != null) {
+      election.cancel(true);
+    }
+    tasks.close();
+  }
+
+  private static String identity() {
+    String host;
+    try {
+      host = InetAddress.getLocalHost().getHostName();
+    } catch (java.net.UnknownHostException e) {
+      host = "unknown";
+    }
+    return host + "_" + UUID.randomUUID();
+  }
+
+  private final class TimedLock extends LeaseLock {
+    private final Duration renewDeadline;
+    private @Nullable Future<?> deadline;
+
+    TimedLock(LeaseSettings settings) {
+      super(settings.lease().namespace(), settings.lease().name(), Candidacy.identity());
+      renewDeadline = settings.renewDeadline();
+    }
+
+    @Override
+    public synchronized void create(KubernetesClient client, LeaderElectionRecord record) {
+      super.create(client, record);
+      renewed(record);
+    }
+
+    @Override
+    public synchronized void update(KubernetesClient client, LeaderElectionRecord record) {
+      super.update(client, record);
+      renewed(record);
+    }
+
+    /** A Lease that was created empty, as a chart may do, is free. */
+    @Override
+    protected LeaderElectionRecord toRecord(Lease lease) {
+      var spec = lease.getSpec();
+      if (spec == null
+          || spec.getLeaseDurationSeconds() == null
+          || spec.getRenewTime() == null
+          || spec.getAcquireTime() == null) {
+        ZonedDateTime never = Instant.EPOCH.atZone(ZoneOffset.UTC);
+        return new LeaderElectionRecord(null, Duration.ZERO, never, never, 0);
+      }
+      return super.toRecord(lease);
+    }
+
+    private void renewed(LeaderElectionRecord record) {
+      if (deadline != null) {
+        deadline.cancel(false);
+      }
+      // Others count from the time in the Lease, which is older than the answer.
+      deadline =
+          tasks.after(
+              Duration.between(
+                  Instant.now(), record.getRenewTime().toInstant().plus(renewDeadline)),
+              () -> lost.complete(true));
+    }
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * Watching, queueing, retrying and leading. It knows nothing of Gardener, and owns every thread.
+ */
+@NullMarked
+package dev.trowel.core.internal.runtime;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package dev.trowel.core.internal.secret;
+
+import dev.trowel.core.SecretData;
+import dev.trowel.core.internal.client.AnyObject;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads Secrets by name. */
+public final class Secrets {
+  /** The kind. */
+  public static final ResourceKind<AnyObject> KIND = ResourceKind.untyped(Secret.class);
+
+  private record Content(Map<String, byte[]> data) {}
+
+  private Secrets() {}
+
+  /** The Secret's values; empty if it does not exist. */
+  public static Optional<SecretData> read(Api api, ObjectKey key) {
+    return api.get(KIND, key)
+        .flatMap(secret -> secret.field(Content.class))
+        .map(content -> SecretData.of(key, content.data()));
+  }
+}

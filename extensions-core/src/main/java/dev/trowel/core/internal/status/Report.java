@@ -1,0 +1,76 @@
+package dev.trowel.core.internal.status;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.model.LastOperation;
+import dev.trowel.core.model.OperationState;
+import dev.trowel.core.model.OperationType;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/**
+ * What a status write says about an operation.
+ *
+ * @param generation the generation that the operation started from
+ */
+public record Report(
+    OperationType type,
+    OperationState state,
+    String description,
+    List<ErrorCode> codes,
+    long generation) {
+  /** The description is stored twice, and an object above 1.5 MiB cannot be stored at all. */
+  public static final int MAX_DESCRIPTION = 32_768;
+
+  /** The operation is under way. */
+  public static Report processing(OperationType type, String description) {
+    return new Report(type, OperationState.PROCESSING, description, List.of(), 0);
+  }
+
+  /** The operation is done. */
+  public static Report success(OperationType type, String description, long generation) {
+    return new Report(type, OperationState.SUCCEEDED, description, List.of(), generation);
+  }
+
+  /** The operation went wrong. */
+  public static Report error(
+      OperationType type, String prefix, String message, List<ErrorCode> codes, long generation) {
+    int[] text = (prefix + ": " + message).codePoints().limit(MAX_DESCRIPTION + 1).toArray();
+    text[0] = Character.toUpperCase(text[0]);
+    if (text.length > MAX_DESCRIPTION) {
+      text[MAX_DESCRIPTION - 1] = '…';
+    }
+    return new Report(
+        type,
+        OperationState.ERROR,
+        new String(text, 0, Math.min(text.length, MAX_DESCRIPTION)),
+        codes,
+        generation);
+  }
+
+  /**
+   * The standard fields as a merge patch. They are sent whole, whatever our copy of the status
+   * says.
+   */
+  ObjectNode fields(Instant now) {
+    Instant second = now.truncatedTo(ChronoUnit.SECONDS);
+    ObjectNode fields = Json.object();
+    int progress = 1;
+    if (state.equals(OperationState.SUCCEEDED)) {
+      progress = 100;
+      fields.put("observedGeneration", generation).putNull("lastError");
+    } else if (state.equals(OperationState.ERROR)) {
+      progress = 50;
+      fields
+          .put("observedGeneration", generation)
+          .putObject("lastError")
+          .put("description", description)
+          .put("lastUpdateTime", second.toString())
+          .set("codes", Json.tree(codes.isEmpty() ? null : codes));
+    }
+    return fields.set(
+        "lastOperation", Json.tree(new LastOperation(type, state, progress, description, second)));
+  }
+}

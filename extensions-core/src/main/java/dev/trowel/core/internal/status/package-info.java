@@ -1,0 +1,5 @@
+/** Status patches, as pure functions. */
+@NullMarked
+package dev.trowel.core.internal.status;
+
+import org.jspecify.annotations.NullMarked;

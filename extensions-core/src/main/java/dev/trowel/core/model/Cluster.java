@@ -1,0 +1,167 @@
+package dev.trowel.core.model;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import com.google.common.collect.Maps;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.resource.ApiObject;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The gardenlet's snapshot of a shoot, its seed and its CloudProfile. It is named after the shoot's
+ * namespace in the seed.
+ *
+ * <p>Any of the three parts may be absent, and no derived fact fails for that. A part is decoded
+ * when it is first needed, and raises an {@link ExtensionException} that names the field if it is
+ * malformed.
+ */
+@Group(ExtensionResource.GROUP)
+@Version(ExtensionResource.VERSION)
+public final class Cluster extends ApiObject {
+  /** Most Clusters of a seed embed the same few profiles and the same Seed. */
+  private static final Interner<RawJson> SHARED_PARTS = Interners.newWeakInterner();
+
+  private final Map<String, RawJson> spec;
+  private final Supplier<Optional<Shoot>> shoot =
+      Suppliers.memoize(() -> part("shoot", json -> new Shoot(json).decoded()));
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  Cluster(RawJson json) {
+    this(json.members());
+  }
+
+  private Cluster(Map<String, RawJson> members) {
+    super(RawJson.object(Maps.filterKeys(members, name -> !name.equals("spec"))));
+    RawJson parts = members.get("spec");
+    spec =
+        parts == null
+            ? Map.of()
+            : Map.copyOf(
+                Maps.transformValues(
+                    parts.members(), part -> SHARED_PARTS.intern(part.detached())));
+  }
+
+  /** The Shoot as it was when its current operation started. */
+  public Optional<Shoot> shoot() {
+    return shoot.get();
+  }
+
+  /** The profile. A NamespacedCloudProfile arrives merged with its parent. */
+  public Optional<CloudProfile> cloudProfile() {
+    return part("cloudProfile", CloudProfile::new);
+  }
+
+  /** The Seed; absent for a self-hosted shoot. */
+  public Optional<Seed> seed() {
+    return part("seed", Seed::new);
+  }
+
+  /** Whether the gardenlet has given up on the shoot. The state {@code Error} does not count. */
+  public boolean isFailed() {
+    return shoot()
+        .flatMap(Shoot::lastOperation)
+        .filter(last -> last.state().equals(OperationState.FAILED))
+        .isPresent();
+  }
+
+  /** Whether the shoot is to be deleted even if that orphans cloud resources. */
+  public boolean isForceDeletionConfirmed() {
+    return shoot()
+        .filter(it -> Annotations.isTrue(it, Annotations.CONFIRM_FORCE_DELETION))
+        .isPresent();
+  }
+
+  /** Whether the shoot has no last operation, or that is its creation. */
+  public boolean isCreationInProcess() {
+    return shoot()
+        .flatMap(Shoot::lastOperation)
+        .map(last -> last.type().equals(OperationType.CREATE))
+        .orElse(true);
+  }
+
+  /** Whether the owner wants the shoot asleep. */
+  public boolean isHibernationEnabled() {
+    return shoot().filter(Shoot::hibernationEnabled).isPresent();
+  }
+
+  /** Whether the shoot is meant to be asleep, and is. */
+  public boolean isHibernated() {
+    return isHibernationEnabled() && !isHibernatingOrWakingUp();
+  }
+
+  /** Whether the shoot is on its way into or out of hibernation. */
+  public boolean isHibernatingOrWakingUp() {
+    return shoot().filter(it -> it.hibernationEnabled() != it.reportedHibernated()).isPresent();
+  }
+
+  /** The pod CIDR of the spec, followed by the other ones in the status. */
+  public List<String> podNetworks() {
+    return networks(Shoot.Networking::pods, NetworkRanges::pods);
+  }
+
+  /** The service CIDR of the spec, followed by the other ones in the status. */
+  public List<String> serviceNetworks() {
+    return networks(Shoot.Networking::services, NetworkRanges::services);
+  }
+
+  /** The number of replicas for a workload: none if hibernation is enabled. */
+  public int replicas(int whenAwake) {
+    return isHibernationEnabled() ? 0 : whenAwake;
+  }
+
+  /**
+   * The number of replicas for a part of the control plane, which a deletion needs even in
+   * hibernation.
+   */
+  public int controlPlaneReplicas(boolean scaledDown, int whenAwake) {
+    return scaledDown && shoot().filter(Shoot::isDeleting).isEmpty()
+        ? replicas(whenAwake)
+        : whenAwake;
+  }
+
+  /** The name of the Secret with the kubeconfig that control plane pods mount. */
+  public String genericTokenKubeconfigSecretName() {
+    return annotations()
+        .getOrDefault(
+            "generic-token-kubeconfig.secret.gardener.cloud/name", "generic-token-kubeconfig");
+  }
+
+  @Override
+  protected RawJson raw() {
+    Map<String, RawJson> members = super.raw().members();
+    members.put("spec", RawJson.object(spec));
+    return RawJson.object(members);
+  }
+
+  private List<String> networks(
+      Function<Shoot.Networking, @Nullable String> wanted,
+      Function<NetworkRanges, List<String>> reported) {
+    return Stream.concat(
+            shoot().flatMap(Shoot::networking).map(wanted).stream(),
+            shoot().flatMap(Shoot::reportedNetworks).map(reported).stream().flatMap(List::stream))
+        .distinct()
+        .toList();
+  }
+
+  private <T> Optional<T> part(String name, Function<RawJson, T> decoder) {
+    try {
+      return Optional.ofNullable(spec.get(name))
+          .filter(json -> !json.members().isEmpty())
+          .map(decoder);
+    } catch (ExtensionException e) {
+      throw new ExtensionException(this + ": " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.trowel.core.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.trowel.core.error.ErrorCode;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of Gardener's conditions, which differ from those of Kubernetes.
+ *
+ * @param type what is being reported on, such as {@code ControlPlaneHealthy}
+ * @param status whether it holds
+ * @param reason why, as one word
+ * @param message why, for people
+ * @param codes error codes
+ * @param lastTransitionTime when the status last changed
+ * @param lastUpdateTime when reason, message or codes last changed
+ */
+public record Condition(
+    String type,
+    ConditionStatus status,
+    String reason,
+    String message,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ErrorCode> codes,
+    @Nullable Instant lastTransitionTime,
+    @Nullable Instant lastUpdateTime) {
+  /** Fills in what is absent, and copies the list. */
+  public Condition {
+    type = requireNonNullElse(type, "");
+    status = requireNonNullElse(status, ConditionStatus.UNKNOWN);
+    reason = requireNonNullElse(reason, "");
+    message = requireNonNullElse(message, "");
+    codes = List.copyOf(codes);
+  }
+
+  /** A finding that has no times yet. They are set when it is stored, or by {@link #following}. */
+  public static Condition of(
+      String type, ConditionStatus status, String reason, String message, ErrorCode... codes) {
+    return new Condition(
+        type,
+        status,
+        reason.isEmpty() ? "Unspecified" : reason,
+        message.isEmpty() ? "No message given." : message,
+        List.of(codes),
+        null,
+        null);
+  }
+
+  /** The value that Gardener gives a condition before its first check. */
+  public static Condition initial(String type) {
+    return of(
+        type,
+        ConditionStatus.UNKNOWN,
+        "ConditionInitialized",
+        "The condition has been initialized but its semantic check has not been performed yet.");
+  }
+
+  /**
+   * This finding as the successor of a stored one, if any: each time moves only if what it dates
+   * has changed.
+   */
+  public Condition following(@Nullable Condition stored, Instant now) {
+    Instant second = now.truncatedTo(ChronoUnit.SECONDS);
+    Instant transition =
+        stored != null && status.equals(stored.status) ? stored.lastTransitionTime : null;
+    Instant update =
+        stored != null
+                && reason.equals(stored.reason)
+                && message.equals(stored.message)
+                && codes.equals(stored.codes)
+            ? stored.lastUpdateTime
+            : null;
+    return new Condition(
+        type,
+        status,
+        reason,
+        message,
+        codes,
+        requireNonNullElse(transition, second),
+        requireNonNullElse(update, second));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.trowel.core.model;
+
+import dev.trowel.core.metadata.Annotations;
+import java.util.Set;
+
+/** Which operation an extension object is due for, by Gardener's rules. */
+public final class Operations {
+  private static final Set<OperationType> RESUMED =
+      Set.of(OperationType.CREATE, OperationType.MIGRATE, OperationType.RESTORE);
+
+  private Operations() {}
+
+  /** The type of the operation that a pass over this object would run. */
+  public static OperationType typeOf(ExtensionResource<?, ?> resource) {
+    String request = Annotations.operation(resource).orElse("");
+    if (request.equals(Annotations.OPERATION_MIGRATE)) {
+      return OperationType.MIGRATE;
+    }
+    if (resource.isDeleting()) {
+      return OperationType.DELETE;
+    }
+    if (request.equals(Annotations.OPERATION_RESTORE)) {
+      return OperationType.RESTORE;
+    }
+    return resource
+        .lastOperation()
+        .map(
+            last ->
+                RESUMED.contains(last.type()) && !last.succeeded()
+                    ? last.type()
+                    : OperationType.RECONCILE)
+        .orElse(OperationType.CREATE);
+  }
+
+  /**
+   * Whether an operation must not run, because the object's resources have moved to another seed.
+   */
+  public static boolean shouldSkip(OperationType type, ExtensionResource<?, ?> resource) {
+    return !type.equals(OperationType.MIGRATE)
+        && !type.equals(OperationType.RESTORE)
+        && resource
+            .lastOperation()
+            .filter(last -> last.type().equals(OperationType.MIGRATE) && last.succeeded())
+            .isPresent();
+  }
+}

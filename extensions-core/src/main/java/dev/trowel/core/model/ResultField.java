@@ -1,0 +1,48 @@
+package dev.trowel.core.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.internal.json.Json;
+
+/**
+ * Names a result that an actuator can report, and fixes its type. Each kind has its own as
+ * constants, such as {@code Infrastructure.EGRESS_CIDRS}.
+ *
+ * @param <T> the type of the value
+ */
+public final class ResultField<T> {
+  private final Class<?> kind;
+  private final String name;
+
+  private ResultField(Class<?> kind, String name) {
+    this.kind = kind;
+    this.name = name;
+  }
+
+  /** The field of this name in the status of a kind. */
+  public static <T> ResultField<T> of(Class<?> kind, String name) {
+    return new ResultField<>(kind, name);
+  }
+
+  /** The field's name under {@code status}. */
+  public String name() {
+    return name;
+  }
+
+  /**
+   * The value as it is stored on an object.
+   *
+   * @throws IllegalArgumentException if the field belongs to another kind
+   */
+  public JsonNode encode(ExtensionResource<?, ?> resource, T value) {
+    checkArgument(
+        kind.isInstance(resource),
+        "%s: status.%s is a field of %s",
+        resource,
+        name,
+        kind.getSimpleName());
+    return Json.tree(requireNonNull(value, name));
+  }
+}

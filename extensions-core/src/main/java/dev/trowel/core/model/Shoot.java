@@ -1,0 +1,176 @@
+package dev.trowel.core.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.resource.ApiObject;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A user's cluster. No defaults are applied, and any field may be absent. */
+@Group(Shoot.GROUP)
+@Version(Shoot.VERSION)
+public final class Shoot extends ApiObject implements Namespaced {
+  static final String GROUP = "core.gardener.cloud";
+  static final String VERSION = "v1beta1";
+
+  /**
+   * The networks that the owner asked for.
+   *
+   * @param type the network extension
+   * @param nodes the CIDR of the nodes
+   * @param pods the CIDR of the pods
+   * @param services the CIDR of the services
+   * @param ipFamilies {@code IPv4}, {@code IPv6} or both
+   */
+  public record Networking(
+      @Nullable String type,
+      @Nullable String nodes,
+      @Nullable String pods,
+      @Nullable String services,
+      List<String> ipFamilies) {
+    /** Copies the list. */
+    public Networking {
+      ipFamilies = List.copyOf(ipFamilies);
+    }
+  }
+
+  /**
+   * A pool of like nodes.
+   *
+   * @param name unique within the shoot
+   * @param machine what the nodes run on
+   * @param minimum the fewest nodes
+   * @param maximum the most nodes
+   * @param zones the zones that the nodes are spread over
+   */
+  public record WorkerPool(
+      String name, @Nullable Machine machine, int minimum, int maximum, List<String> zones) {
+    /** Fills in what is absent, and copies the list. */
+    public WorkerPool {
+      name = requireNonNullElse(name, "");
+      zones = List.copyOf(zones);
+    }
+  }
+
+  /**
+   * The machines of a pool.
+   *
+   * @param type a machine type of the CloudProfile
+   * @param image a machine image of the CloudProfile
+   * @param architecture such as {@code amd64}
+   */
+  public record Machine(
+      @Nullable String type, @Nullable Image image, @Nullable String architecture) {}
+
+  /**
+   * An operating system image.
+   *
+   * @param name as in the CloudProfile
+   * @param version as in the CloudProfile
+   */
+  public record Image(@Nullable String name, @Nullable String version) {}
+
+  private record Parts(@Nullable Spec spec, @Nullable Status status) {}
+
+  private record Spec(
+      @Nullable String region,
+      @Nullable Kubernetes kubernetes,
+      @Nullable Networking networking,
+      @Nullable Hibernation hibernation,
+      @Nullable Provider provider) {}
+
+  private record Kubernetes(@Nullable String version) {}
+
+  private record Hibernation(boolean enabled) {}
+
+  private record Provider(@Nullable String type, List<WorkerPool> workers) {}
+
+  private record Status(
+      @Nullable String technicalID,
+      boolean hibernated,
+      @Nullable LastOperation lastOperation,
+      @Nullable NetworkRanges networking) {}
+
+  private volatile @Nullable Parts parts;
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  Shoot(RawJson json) {
+    super(json);
+  }
+
+  /** The cloud region. */
+  public Optional<String> region() {
+    return spec().map(Spec::region);
+  }
+
+  /** The Kubernetes version of the control plane. */
+  public Optional<String> kubernetesVersion() {
+    return spec().map(Spec::kubernetes).map(Kubernetes::version);
+  }
+
+  /** The provider type. */
+  public Optional<String> providerType() {
+    return spec().map(Spec::provider).map(Provider::type);
+  }
+
+  /** The worker pools; none for a workerless shoot. */
+  public List<WorkerPool> workers() {
+    return spec().map(Spec::provider).map(Provider::workers).map(List::copyOf).orElse(List.of());
+  }
+
+  /** The networks in the spec. */
+  public Optional<Networking> networking() {
+    return spec().map(Spec::networking);
+  }
+
+  /** The shoot's namespace in the seed. */
+  public Optional<String> technicalId() {
+    return status().map(Status::technicalID);
+  }
+
+  /** The gardenlet's operation on the whole shoot. */
+  public Optional<LastOperation> lastOperation() {
+    return status().map(Status::lastOperation);
+  }
+
+  boolean hibernationEnabled() {
+    return spec().map(Spec::hibernation).map(Hibernation::enabled).orElse(false);
+  }
+
+  boolean reportedHibernated() {
+    return status().map(Status::hibernated).orElse(false);
+  }
+
+  Optional<NetworkRanges> reportedNetworks() {
+    return status().map(Status::networking);
+  }
+
+  /** Decodes the modelled fields now, so that a malformed one shows at once. */
+  Shoot decoded() {
+    parts();
+    return this;
+  }
+
+  private Optional<Spec> spec() {
+    return Optional.ofNullable(parts().spec());
+  }
+
+  private Optional<Status> status() {
+    return Optional.ofNullable(parts().status());
+  }
+
+  private Parts parts() {
+    Parts known = parts;
+    if (known == null) {
+      known = field(Parts.class).orElseThrow();
+      parts = known;
+    }
+    return known;
+  }
+}

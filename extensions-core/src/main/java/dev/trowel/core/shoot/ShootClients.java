@@ -1,0 +1,100 @@
+package dev.trowel.core.shoot;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Strings;
+import dev.trowel.core.SecretData;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.Kubeconfigs;
+import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Makes clients for shoots from the kubeconfigs that the gardenlet keeps in their namespaces.
+ * Immutable and thread-safe.
+ *
+ * <p>It reads the Secret {@code gardener-internal}, whose address works inside the seed, and {@code
+ * gardener} if that does not exist. A client inherits nothing from this process. A kubeconfig with
+ * {@code exec}, an auth provider or impersonation is refused.
+ */
+public final class ShootClients {
+  private final Api seed;
+  private final boolean external;
+  private final Duration timeout;
+
+  private ShootClients(Api seed, boolean external, Duration timeout) {
+    this.seed = seed;
+    this.external = external;
+    this.timeout = timeout;
+  }
+
+  /**
+   * Reads Secrets with this client. {@code GARDENER_SHOOT_CLIENT=external} implies {@link
+   * #external()}.
+   */
+  public static ShootClients using(KubernetesClient seed) {
+    return new ShootClients(
+        new Api(seed),
+        "external".equals(System.getenv("GARDENER_SHOOT_CLIENT")),
+        Duration.ofSeconds(10));
+  }
+
+  /** A copy for use outside the seed, which reads only the Secret {@code gardener}. */
+  public ShootClients external() {
+    return new ShootClients(seed, true, timeout);
+  }
+
+  /** A copy whose clients give each request this long. The default is 10 seconds. */
+  public ShootClients withRequestTimeout(Duration limit) {
+    checkArgument(limit.toMillis() > 0, "the request timeout must be positive, but is %s", limit);
+    return new ShootClients(seed, external, limit);
+  }
+
+  /**
+   * A new client, which the caller must close. Do not keep it for long: its token is replaced every
+   * few hours.
+   *
+   * @param namespace the shoot's namespace in the seed
+   * @throws ExtensionException if the kubeconfig is missing, refused, or has no credentials yet
+   */
+  public KubernetesClient open(String namespace) {
+    List<String> names = external ? List.of("gardener") : List.of("gardener-internal", "gardener");
+    for (String name : names) {
+      Optional<SecretData> secret = Secrets.read(seed, new ObjectKey(namespace, name));
+      if (secret.isPresent()) {
+        return new KubernetesClientBuilder().withConfig(configIn(secret.get())).build();
+      }
+    }
+    throw new ExtensionException(
+        "the shoot has no kubeconfig yet: there is no Secret %s in the namespace %s"
+            .formatted(String.join(" or ", names), namespace));
+  }
+
+  private Config configIn(SecretData secret) {
+    try {
+      checkArgument(secret.keys().contains("kubeconfig"), "Required value");
+      Config config = Kubeconfigs.fromUntrusted(secret.text("kubeconfig"));
+      boolean hasCredentials =
+          config.getOauthTokenProvider() != null
+              || Stream.of(
+                      config.getAutoOAuthToken(),
+                      config.getClientKeyData(),
+                      config.getClientKeyFile(),
+                      config.getPassword())
+                  .anyMatch(value -> !Strings.isNullOrEmpty(value));
+      checkArgument(hasCredentials, "its token has not been issued yet");
+      config.setRequestTimeout(com.google.common.primitives.Ints.saturatedCast(timeout.toMillis()));
+      return config;
+    } catch (IllegalArgumentException e) {
+      throw new ExtensionException(secret + ": data.kubeconfig", e);
+    }
+  }
+}

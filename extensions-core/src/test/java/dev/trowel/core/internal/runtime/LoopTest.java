@@ -1,0 +1,84 @@
+package dev.trowel.core.internal.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.trowel.core.resource.ObjectKey;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LoopTest {
+  private static final ObjectKey A = new ObjectKey("n", "a");
+  private static final ObjectKey B = new ObjectKey("n", "b");
+
+  private final Tasks tasks = new Tasks();
+  private final WorkQueue queue = new WorkQueue(tasks, () -> LoopMetrics.NONE);
+
+  @AfterEach
+  void endTasks() {
+    tasks.close();
+  }
+
+  @Test
+  void aKeyWaitsOnceAndNeverRunsTwiceAtATime() throws InterruptedException {
+    Stream.of(A, A, A).forEach(queue::add);
+    assertThat(queue.take()).isEqualTo(A);
+
+    Stream.of(A, B, A).forEach(queue::add);
+    assertThat(queue.take()).isEqualTo(B);
+    queue.done(A);
+
+    assertThat(queue.take()).isEqualTo(A);
+    assertThat(queue.depth()).isZero();
+  }
+
+  @Test
+  void aPassThatStartsEarlierDropsThePendingDelay() throws InterruptedException {
+    queue.addAfter(A, Duration.ofMillis(300));
+    queue.add(A);
+    assertThat(queue.take()).isEqualTo(A);
+    queue.done(A);
+    queue.addAfter(B, Duration.ofMillis(400));
+
+    assertThat(queue.take()).isEqualTo(B);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,PT0.005S", "2,PT0.01S", "18,PT655.36S", "19,PT1000S", "2147483647,PT1000S"})
+  void theBackOffDoublesUpToItsCeiling(int failures, Duration delay) {
+    assertThat(Backoff.DEFAULT.after(failures)).isEqualTo(delay);
+  }
+
+  @Test
+  void aWorkerSurvivesErrorsAndStrayInterruptsAndRetriesWithoutLimit() {
+    AtomicInteger passes = new AtomicInteger();
+    Loop loop =
+        new Loop(
+            new Loop.Settings(
+                "test",
+                1,
+                Duration.ofMinutes(1),
+                new Backoff(Duration.ofNanos(1), Duration.ofMillis(1))),
+            (key, cancellation) -> {
+              Thread.currentThread().interrupt();
+              if (passes.incrementAndGet() < 30) {
+                throw new StackOverflowError();
+              }
+              return new Outcome.Done();
+            },
+            tasks);
+    loop.start();
+
+    loop.add(A);
+
+    await().untilAtomic(passes, count -> assertThat(count).isEqualTo(30));
+    loop.stop(Cancellation.Reason.SHUTDOWN);
+    assertThat(loop.awaitStopped(System.nanoTime() + TimeUnit.SECONDS.toNanos(10))).isTrue();
+  }
+}
