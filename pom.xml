@@ -20,6 +20,7 @@
 
   <modules>
     <module>extensions-core</module>
+    <module>extensions-testkit</module>
   </modules>
 
   <properties>

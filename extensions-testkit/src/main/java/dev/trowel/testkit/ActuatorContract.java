@@ -1,0 +1,200 @@
+package dev.trowel.testkit;
+
+import static java.util.Objects.requireNonNull;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.controller.Controller;
+import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.OperationType;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The tests that every provider should pass. Extend this class and fill in the four abstract
+ * methods.
+ *
+ * <p>It takes the provider through each operation on a real API server. It repeats each one too, by
+ * losing the write that reports its success, as a crash would.
+ *
+ * @param <R> the extension kind
+ */
+@WithSeed
+public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
+  /** For subclasses. */
+  protected ActuatorContract() {}
+
+  /** The kind under test, such as {@code Infrastructure.class}. */
+  protected abstract Class<R> kind();
+
+  /**
+   * A controller with a new actuator. A second call stands for another seed: it shares only the
+   * cloud.
+   */
+  protected abstract Controller controller();
+
+  /** The spec of an object that the provider can create, as YAML. It must hold the {@code type}. */
+  protected abstract String spec();
+
+  /**
+   * Identifies all that exists in the cloud for a shoot. A resource that is made anew should get a
+   * new entry.
+   */
+  protected abstract Set<String> cloudResources(String namespace) throws Exception;
+
+  /** Runs before each test; the place to set credentials, change the Shoot, or allow more time. */
+  protected void prepare(TestSeed seed) throws Exception {}
+
+  @Test
+  final void reconcilingAgainChangesNothing(TestSeed seed) throws Exception {
+    R resource = created(seed);
+    Set<String> cloud = cloudResources(seed.namespace());
+
+    seed.requestOperation(resource, Annotations.OPERATION_RECONCILE);
+    R again = seed.awaitSucceeded(resource, OperationType.RECONCILE);
+
+    assertEquals(cloud, cloudResources(seed.namespace()), "a second reconcile changed the cloud");
+    assertEquals(
+        resource.providerStatus(JsonNode.class),
+        again.providerStatus(JsonNode.class),
+        "a second reconcile changed the provider status");
+  }
+
+  @Test
+  final void aRepeatedCreateMakesNothingTwice(TestSeed seed) throws Exception {
+    begin(seed);
+    AtomicReference<Set<String>> afterFirstCall = new AtomicReference<>();
+    repeating(
+        seed,
+        () -> afterFirstCall.set(cloudResources(seed.namespace())),
+        () -> seed.awaitSucceeded(seed.create(kind(), spec()), OperationType.CREATE));
+
+    assertEquals(
+        afterFirstCall.get(),
+        cloudResources(seed.namespace()),
+        "a repeated create changed the cloud");
+  }
+
+  @Test
+  final void deleteRemovesEverythingAndCanBeRepeated(TestSeed seed) throws Exception {
+    R resource = created(seed);
+
+    repeating(seed, () -> {}, () -> seed.deleteAndAwaitGone(resource));
+
+    assertEquals(Set.of(), cloudResources(seed.namespace()), "delete left resources in the cloud");
+  }
+
+  @Test
+  final void deleteSucceedsIfNothingWasEverCreated(TestSeed seed) throws Exception {
+    begin(seed);
+    R resource = seed.create(kind(), spec(), Annotations.OPERATION_WAIT_FOR_STATE);
+    seed.patch(resource, "metadata: {finalizers: [%s]}".formatted(finalizer()));
+    seed.delete(resource);
+
+    repeating(
+        seed,
+        () -> {},
+        () -> {
+          seed.requestOperation(resource, Annotations.OPERATION_RECONCILE);
+          seed.awaitGone(resource);
+        });
+  }
+
+  @Test
+  final void forceDeleteSucceedsAndCanBeRepeated(TestSeed seed) throws Exception {
+    R resource = created(seed);
+    seed.stop(); // So that the controller cannot see the deletion before the confirmation.
+    seed.updateShoot(
+        "metadata: {annotations: {%s: 'true'}}".formatted(Annotations.CONFIRM_FORCE_DELETION));
+    seed.start(controller());
+
+    repeating(seed, () -> {}, () -> seed.deleteAndAwaitGone(resource));
+  }
+
+  @Test
+  final void anotherSeedTakesOverTheSameResourcesFromTheSavedState(TestSeed seed) throws Exception {
+    R resource = created(seed);
+    Set<String> cloud = cloudResources(seed.namespace());
+
+    AtomicReference<Handover<R>> handover = new AtomicReference<>();
+    repeating(seed, () -> {}, () -> handover.set(seed.migrate(resource)));
+    assertEquals(cloud, cloudResources(seed.namespace()), "migrate changed the cloud");
+
+    seed.stop();
+    seed.start(controller());
+    repeating(
+        seed,
+        () -> {},
+        () ->
+            seed.awaitSucceeded(
+                seed.restore(requireNonNull(handover.get())), OperationType.RESTORE));
+    R restored = seed.get(resource);
+    assertEquals(
+        cloud, cloudResources(seed.namespace()), "restore did not take over the same resources");
+    assertEquals(
+        resource.providerStatus(JsonNode.class),
+        restored.providerStatus(JsonNode.class),
+        "restore did not rebuild the provider status");
+
+    seed.deleteAndAwaitGone(restored);
+    assertEquals(
+        Set.of(), cloudResources(seed.namespace()), "delete left restored resources in the cloud");
+  }
+
+  private String finalizer() {
+    return ExtensionResource.GROUP + "/" + HasMetadata.getSingular(kind());
+  }
+
+  private void begin(TestSeed seed) throws Exception {
+    prepare(seed);
+    seed.start(controller());
+  }
+
+  private R created(TestSeed seed) throws Exception {
+    begin(seed);
+    R resource = seed.awaitSucceeded(seed.create(kind(), spec()), OperationType.CREATE);
+    assertFalse(
+        cloudResources(seed.namespace()).isEmpty(), "reconcile created nothing in the cloud");
+    return resource;
+  }
+
+  private interface Action {
+    void run() throws Exception;
+  }
+
+  /**
+   * Runs an operation and loses the first report of its success, so that the actuator is called
+   * again.
+   */
+  private static void repeating(TestSeed seed, Action betweenCalls, Action operation)
+      throws Exception {
+    AtomicBoolean lost = new AtomicBoolean();
+    seed.beforeRequest(
+        request -> {
+          boolean reportsSuccess =
+              request.path().contains(seed.namespace())
+                  && request.path().endsWith("/status")
+                  && Yaml.object(request.body())
+                      .at("/status/lastOperation/state")
+                      .asText()
+                      .equals("Succeeded");
+          if (reportsSuccess && lost.compareAndSet(false, true)) {
+            try {
+              betweenCalls.run();
+            } catch (Exception e) {
+              throw new IllegalStateException(e);
+            }
+            throw new KubernetesClientException("the contract test lost this write on purpose");
+          }
+        });
+    operation.run();
+    assertTrue(lost.get(), "the operation never reported its success");
+  }
+}

@@ -1,0 +1,367 @@
+package dev.trowel.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.json.MergePatch;
+import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.LastError;
+import dev.trowel.core.model.NamedResource;
+import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.ApiObject;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plays the gardenlet for one shoot: it makes the real one's writes to extension objects, and waits
+ * for what that waits for. Not thread-safe.
+ *
+ * <p>An object that is passed in only names the target; it may be out of date. A wait that runs out
+ * raises an {@link AssertionError} with the object's last status.
+ */
+public sealed class Gardenlet extends ShootNamespace permits TestSeed {
+  private final Map<String, String> timestamps = new HashMap<>();
+  private final List<ExtensionResource<?, ?>> created = new ArrayList<>();
+  private Duration timeout = Duration.ofSeconds(30);
+
+  Gardenlet(KubernetesClient client, String shootName) {
+    super(client, shootName);
+  }
+
+  /** Sets up a new shoot in the cluster that an administrator's client points at. */
+  public static Gardenlet forShoot(KubernetesClient client, String shootName) {
+    return new Gardenlet(client, shootName);
+  }
+
+  /** Sets how long each wait may take. The default is 30 seconds. */
+  public final void setTimeout(Duration limit) {
+    timeout = limit;
+  }
+
+  /**
+   * Creates the shoot's object of a kind and asks for a reconcile.
+   *
+   * @param spec as YAML; {@code region} and {@code secretRef} are filled in if it has none
+   */
+  @CanIgnoreReturnValue
+  public final <R extends ExtensionResource<?, ?>> R create(Class<R> kind, String spec) {
+    return create(kind, spec, Annotations.OPERATION_RECONCILE);
+  }
+
+  /** The same, with another value of the operation annotation, or with none if that is null. */
+  @CanIgnoreReturnValue
+  public final <R extends ExtensionResource<?, ?>> R create(
+      Class<R> kind, String spec, @Nullable String operation) {
+    install(kind);
+    ObjectNode defaults = Json.object().put("region", "region-1");
+    defaults.putObject("secretRef").put("name", CREDENTIALS).put("namespace", namespace());
+    ObjectNode object =
+        stamped(Annotations.OPERATION, operation)
+            .set("spec", MergePatch.apply(defaults, Yaml.object(spec)));
+    object.withObjectProperty("metadata").put("name", shootName());
+    R resource =
+        noted(
+            api.create(
+                ResourceKind.of(kind), namespace(), MergePatch.apply(Json.object(), object)));
+    created.add(resource);
+    return resource;
+  }
+
+  /** Sets the operation annotation, such as {@code reconcile}, and a new timestamp. */
+  public final void requestOperation(ExtensionResource<?, ?> resource, String operation) {
+    request(resource, stamped(Annotations.OPERATION, operation));
+  }
+
+  /** Patches the spec and asks for a reconcile in the same write. */
+  public final void requestReconcile(ExtensionResource<?, ?> resource, String specPatch) {
+    request(
+        resource,
+        stamped(Annotations.OPERATION, Annotations.OPERATION_RECONCILE)
+            .set("spec", Yaml.object(specPatch)));
+  }
+
+  /**
+   * Patches the spec as for a shoot without a task: it asks for a reconcile only if the last one is
+   * unfinished.
+   */
+  public final void updateSpec(ExtensionResource<?, ?> resource, String specPatch) {
+    if (GardenletRules.asksAgain(get(resource))) {
+      requestReconcile(resource, specPatch);
+    } else {
+      request(resource, Json.object().set("spec", Yaml.object(specPatch)));
+    }
+  }
+
+  /** Patches the object as any other writer might, and asks for nothing. */
+  public final void patch(ExtensionResource<?, ?> resource, String patch) {
+    request(resource, Yaml.object(patch));
+  }
+
+  /** Patches the object's status; the patch starts below {@code status}. */
+  public final void patchStatus(ExtensionResource<?, ?> resource, String patch) {
+    api.patch(
+        kindOf(resource),
+        resource.key(),
+        Api.Part.STATUS,
+        Json.object().set("status", Yaml.object(patch)));
+  }
+
+  /**
+   * Confirms the deletion and deletes the object. For one that is being deleted, this is a new
+   * request.
+   */
+  public final void delete(ExtensionResource<?, ?> resource) {
+    if (!request(resource, stamped(Annotations.CONFIRM_DELETION, "true")).isDeleting()) {
+      api.delete(kindOf(resource), resource.key());
+    }
+  }
+
+  /** Deletes the object and waits until it is gone. */
+  public final void deleteAndAwaitGone(ExtensionResource<?, ?> resource) {
+    delete(resource);
+    awaitGone(resource);
+  }
+
+  /**
+   * Plays the old seed: copies the state, has the object migrated, and deletes it and the objects
+   * that it refers to.
+   */
+  @CanIgnoreReturnValue
+  public final <R extends ExtensionResource<?, ?>> Handover<R> migrate(R resource) {
+    R source = get(resource);
+    Handover<R> handover =
+        new Handover<>(
+            source,
+            source.resources().stream()
+                .map(NamedResource::resourceRef)
+                .map(
+                    ref ->
+                        client()
+                            .genericKubernetesResources(ref.apiVersion(), ref.kind())
+                            .inNamespace(namespace())
+                            .withName(ref.name())
+                            .require())
+                .toList());
+    requestOperation(resource, Annotations.OPERATION_MIGRATE);
+    awaitSucceeded(resource, OperationType.MIGRATE);
+    deleteAndAwaitGone(resource);
+    handover.objects.forEach(object -> client().resource(object).delete());
+    return handover;
+  }
+
+  /**
+   * Plays the new seed: creates the object, hands it its state, and asks for a restore. It does not
+   * wait.
+   */
+  @CanIgnoreReturnValue
+  public final <R extends ExtensionResource<?, ?>> R restore(Handover<R> handover) {
+    ObjectNode source = handover.source.json();
+    R resource =
+        create(
+            classOf(handover.source),
+            source.path("spec").toString(),
+            Annotations.OPERATION_WAIT_FOR_STATE);
+    patchStatus(
+        resource, source.withObjectProperty("status").retain("state", "resources").toString());
+    for (GenericKubernetesResource object : handover.objects) {
+      GenericKubernetesResource copy = client().getKubernetesSerialization().clone(object);
+      ObjectMeta old = object.getMetadata();
+      copy.setMetadata(
+          new ObjectMetaBuilder()
+              .withName(old.getName())
+              .withNamespace(namespace())
+              .withLabels(old.getLabels())
+              .withAnnotations(old.getAnnotations())
+              .build());
+      client().resource(copy).create();
+    }
+    requestOperation(resource, Annotations.OPERATION_RESTORE);
+    return resource;
+  }
+
+  /** The object as the server has it now. */
+  public final <R extends ExtensionResource<?, ?>> R get(R resource) {
+    return find(resource).orElseThrow(() -> new AssertionError(resource + " does not exist"));
+  }
+
+  /**
+   * Waits until the gardenlet would accept the result, and that is of this type. For a migration it
+   * looks only at the last operation, as the gardenlet does.
+   */
+  @CanIgnoreReturnValue
+  public final <R extends ExtensionResource<?, ?>> R awaitSucceeded(
+      R resource, OperationType type) {
+    return awaitNoObjection(
+        resource,
+        "reach " + type + "/Succeeded",
+        now -> {
+          Optional<String> unready =
+              type.equals(OperationType.MIGRATE)
+                  ? Optional.empty()
+                  : GardenletRules.whyNotReady(now, Optional.ofNullable(timestamps.get(now.uid())));
+          return unready.or(
+              () ->
+                  now.lastOperation()
+                          .filter(last -> last.succeeded() && last.type().equals(type))
+                          .isPresent()
+                      ? Optional.empty()
+                      : Optional.of("its last operation is another"));
+        });
+  }
+
+  /** Waits until the current spec has failed, and returns the error. */
+  @CanIgnoreReturnValue
+  public final LastError awaitError(ExtensionResource<?, ?> resource) {
+    return await(
+            resource,
+            "report an error",
+            now -> now.lastError().isPresent() && now.observedGeneration() == now.generation())
+        .lastError()
+        .orElseThrow();
+  }
+
+  /** Waits until the object has neither an extension's finalizer nor the operation annotation. */
+  @CanIgnoreReturnValue
+  public final <R extends ExtensionResource<?, ?>> R awaitReleased(R resource) {
+    return await(
+        resource,
+        "get released",
+        now ->
+            Annotations.operation(now).isEmpty()
+                && now.finalizers().stream()
+                    .noneMatch(name -> name.startsWith(ExtensionResource.GROUP + "/")));
+  }
+
+  /** Waits until the object is gone. */
+  public final void awaitGone(ExtensionResource<?, ?> resource) {
+    if (!Polling.until(
+        timeout, () -> find(resource).filter(now -> now.uid().equals(resource.uid())).isEmpty())) {
+      throw timedOut(resource, "go away", "");
+    }
+  }
+
+  /**
+   * Waits for any condition, and returns the version that met it.
+   *
+   * @param goal completes "the object did not …" if the wait runs out
+   */
+  @CanIgnoreReturnValue
+  public final <R extends ExtensionResource<?, ?>> R await(
+      R resource, String goal, Predicate<R> condition) {
+    return awaitNoObjection(
+        resource, goal, now -> condition.test(now) ? Optional.empty() : Optional.of(""));
+  }
+
+  /** Removes the objects that it created, without any controller's help, and the Cluster. */
+  @Override
+  public void close() {
+    for (ExtensionResource<?, ?> resource : created) {
+      try {
+        patch(
+            resource,
+            "metadata: {finalizers: null, annotations: {%s: %s}}"
+                .formatted(Annotations.OPERATION, Annotations.OPERATION_WAIT_FOR_STATE));
+        api.delete(kindOf(resource), resource.key());
+      } catch (KubernetesClientException e) {
+        if (e.getCode() != 404) {
+          throw e;
+        }
+      }
+    }
+    super.close();
+  }
+
+  /** What else may explain a wait that ran out. */
+  String diagnostics() {
+    return "";
+  }
+
+  Duration timeout() {
+    return timeout;
+  }
+
+  private <R extends ExtensionResource<?, ?>> R awaitNoObjection(
+      R resource, String goal, Function<R, Optional<String>> objection) {
+    AtomicReference<R> last = new AtomicReference<>(resource);
+    if (!Polling.until(timeout, () -> objection.apply(last.updateAndGet(this::get)).isEmpty())) {
+      throw timedOut(resource, goal, objection.apply(requireNonNull(last.get())).orElse(""));
+    }
+    return requireNonNull(last.get());
+  }
+
+  private AssertionError timedOut(ExtensionResource<?, ?> resource, String goal, String reason) {
+    String state =
+        find(resource)
+            .map(
+                now ->
+                    "annotations: %s\nfinalizers: %s\nstatus: %s"
+                        .formatted(
+                            now.annotations(),
+                            now.finalizers(),
+                            now.json().path("status").toPrettyString()))
+            .orElse("It does not exist.");
+    return new AssertionError(
+        "%s did not %s within %s%s\n%s%s"
+            .formatted(
+                resource,
+                goal,
+                GoDurations.format(timeout),
+                reason.isEmpty() ? "" : ": " + reason,
+                state,
+                diagnostics()));
+  }
+
+  private <R extends ExtensionResource<?, ?>> Optional<R> find(R resource) {
+    return api.get(kindOf(resource), resource.key());
+  }
+
+  @CanIgnoreReturnValue
+  private <R extends ExtensionResource<?, ?>> R request(R resource, ObjectNode patch) {
+    return noted(api.patch(kindOf(resource), resource.key(), Api.Part.MAIN, patch));
+  }
+
+  private <R extends ExtensionResource<?, ?>> R noted(R written) {
+    Annotations.get(written, Annotations.TIMESTAMP)
+        .ifPresent(timestamp -> timestamps.put(written.uid(), timestamp));
+    return written;
+  }
+
+  private static ObjectNode stamped(String annotation, @Nullable String value) {
+    ObjectNode patch = Json.object();
+    patch
+        .putObject("metadata")
+        .putObject("annotations")
+        .put(annotation, value)
+        .put(Annotations.TIMESTAMP, Instant.now().toString());
+    return patch;
+  }
+
+  private static <R extends ApiObject> ResourceKind<R> kindOf(R resource) {
+    return ResourceKind.of(classOf(resource));
+  }
+
+  @SuppressWarnings("unchecked") // The kinds are final classes.
+  private static <R> Class<R> classOf(R resource) {
+    return (Class<R>) resource.getClass();
+  }
+}

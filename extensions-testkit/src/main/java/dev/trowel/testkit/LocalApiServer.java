@@ -1,0 +1,273 @@
+package dev.trowel.testkit;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
+import dev.trowel.core.internal.client.Kubeconfigs;
+import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.internal.json.Json;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPairGenerator;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Base64;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+
+/**
+ * A real {@code etcd} and {@code kube-apiserver} on loopback, with RBAC and nothing else: no
+ * controller manager, no nodes. They end with the JVM, even a killed one. It needs Linux or macOS.
+ *
+ * <p>The programs come from {@code $KUBEBUILDER_ASSETS}, else {@code PATH}, else {@code
+ * ~/.cache/trowel}. That cache fills itself once: from conda-forge if {@code micromamba} is
+ * installed, otherwise from the envtest release. {@code TROWEL_DOWNLOAD=false} forbids that.
+ */
+public final class LocalApiServer implements AutoCloseable {
+  private static final Duration START_LIMIT = Duration.ofMinutes(2);
+  private static final int START_ATTEMPTS = 3;
+
+  private static final Supplier<Optional<String>> UNAVAILABLE =
+      Suppliers.memoize(
+          () -> {
+            try {
+              Binaries.locate(System.getenv(), Downloads.available(System.getenv()));
+              return Optional.empty();
+            } catch (IOException e) {
+              return Optional.of(Failure.messageOf(e));
+            }
+          });
+
+  private static final Supplier<LocalApiServer> SHARED =
+      Suppliers.memoize(
+          () -> {
+            LocalApiServer server = start();
+            Optional.ofNullable(System.getProperty("trowel.crds"))
+                .ifPresent(directory -> Crds.installFrom(server.client(), Path.of(directory)));
+            return server;
+          });
+
+  private final Deque<TetheredProcess> processes = new ArrayDeque<>();
+  private final Supplier<KubernetesClient> client =
+      Suppliers.memoize(() -> newClient(new Interceptor() {}));
+  private final Path directory;
+  private final int port;
+  private final Path kubeconfig;
+
+  private LocalApiServer() throws IOException, GeneralSecurityException {
+    directory = Files.createTempDirectory("trowel-apiserver");
+    String token = UUID.randomUUID().toString();
+    List<Integer> ports = freePorts();
+    port = ports.get(0);
+    kubeconfig = writeKubeconfig("admin", token);
+    KeyPairGenerator keys = KeyPairGenerator.getInstance("RSA");
+    String key =
+        Base64.getMimeEncoder().encodeToString(keys.generateKeyPair().getPrivate().getEncoded());
+    Path signingKey =
+        Files.writeString(
+            directory.resolve("service-accounts.key"),
+            "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted("PRIVATE KEY", key));
+    Path tokens =
+        Files.writeString(directory.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
+    Path data = Files.createTempDirectory("trowel-etcd");
+    String etcd = "http://127.0.0.1:" + ports.get(1);
+    String peer = "http://127.0.0.1:" + ports.get(2);
+    processes.push(
+        new TetheredProcess(
+            data,
+            List.of(
+                program("etcd").orElseThrow().toString(),
+                "--data-dir=" + data,
+                "--unsafe-no-fsync",
+                "--listen-client-urls=" + etcd,
+                "--advertise-client-urls=" + etcd,
+                "--listen-peer-urls=" + peer,
+                "--initial-advertise-peer-urls=" + peer,
+                "--initial-cluster=default=" + peer)));
+    processes.push(
+        new TetheredProcess(
+            directory,
+            List.of(
+                program("kube-apiserver").orElseThrow().toString(),
+                "--etcd-servers=" + etcd,
+                "--bind-address=127.0.0.1",
+                "--advertise-address=127.0.0.1",
+                "--secure-port=" + port,
+                "--cert-dir=" + directory,
+                "--authorization-mode=RBAC",
+                "--token-auth-file=" + tokens,
+                "--service-account-issuer=https://localhost",
+                "--service-account-key-file=" + signingKey,
+                "--service-account-signing-key-file=" + signingKey,
+                "--service-cluster-ip-range=10.0.0.0/24",
+                "--endpoint-reconciler-type=none",
+                "--disable-admission-plugins=ServiceAccount",
+                // With this on, a watch without a resourceVersion fails on conda-forge's older
+                // etcd.
+                "--feature-gates=WatchList=false")));
+  }
+
+  /**
+   * Why no server can be started on this machine, if so. The first call may download the programs.
+   */
+  public static Optional<String> whyUnavailable() {
+    return UNAVAILABLE.get();
+  }
+
+  /**
+   * The one server of this JVM, started on first use. Do not close it. If the system property
+   * {@code trowel.crds} names a directory, the CRDs in it are installed and take the place of the
+   * kit's own.
+   */
+  public static LocalApiServer shared() {
+    return SHARED.get();
+  }
+
+  /**
+   * Starts a further server, and waits until it is ready.
+   *
+   * @throws IllegalStateException if the programs cannot be had, or do not start
+   */
+  public static LocalApiServer start() {
+    checkState(whyUnavailable().isEmpty(), "%s", whyUnavailable().orElse(""));
+    // Another program can take a port between our choosing it and the server's binding it.
+    for (int attempt = 1; ; attempt++) {
+      LocalApiServer server;
+      try {
+        server = new LocalApiServer();
+      } catch (IOException | GeneralSecurityException e) {
+        throw new IllegalStateException("the API server could not be started", e);
+      }
+      if (Polling.until(START_LIMIT, () -> server.hasExited() || server.isReady())
+          && !server.hasExited()) {
+        return server;
+      }
+      String output =
+          server.processes.stream().map(TetheredProcess::lastOutput).collect(joining("\n"));
+      server.processes.forEach(TetheredProcess::close);
+      checkState(
+          attempt < START_ATTEMPTS && output.contains("address already in use"),
+          "the API server did not start:\n%s",
+          output);
+    }
+  }
+
+  /**
+   * Where {@code etcd}, {@code kube-apiserver} or {@code kubectl} is, if it has been found or
+   * fetched.
+   */
+  public static Optional<Path> program(String name) {
+    try {
+      return whyUnavailable().isPresent()
+          ? Optional.empty()
+          : Binaries.find(Binaries.locate(System.getenv(), List.of()), name);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** An administrator's client. It is closed with the server. */
+  public KubernetesClient client() {
+    return client.get();
+  }
+
+  /** A further administrator's client, whose requests pass an interceptor. The caller closes it. */
+  public KubernetesClient newClient(Interceptor interceptor) {
+    return new KubernetesClientBuilder()
+        .withConfig(Kubeconfigs.fromFiles(List.of(kubeconfig)))
+        .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("testkit", interceptor))
+        .build();
+  }
+
+  /** An administrator's kubeconfig. */
+  public Path kubeconfig() {
+    return kubeconfig;
+  }
+
+  /** A kubeconfig for an existing ServiceAccount, to test with no more than its permissions. */
+  public Path kubeconfigFor(String namespace, String serviceAccount) {
+    String token =
+        client()
+            .serviceAccounts()
+            .inNamespace(namespace)
+            .withName(serviceAccount)
+            .tokenRequest()
+            .getStatus()
+            .getToken();
+    try {
+      return writeKubeconfig(namespace + "." + serviceAccount, token);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Ends both programs and removes their files. */
+  @Override
+  public void close() {
+    if (!hasExited()) {
+      client().close();
+    }
+    processes.forEach(TetheredProcess::close);
+  }
+
+  private boolean hasExited() {
+    return !processes.stream().allMatch(TetheredProcess::isAlive);
+  }
+
+  private boolean isReady() {
+    // The server writes its key after its certificate, which a client needs from the start.
+    if (!Files.exists(directory.resolve("apiserver.key"))) {
+      return false;
+    }
+    Config config = Kubeconfigs.fromFiles(List.of(kubeconfig));
+    config.setRequestRetryBackoffLimit(0);
+    try {
+      return client().newClient(config.getRequestConfig()).raw("/readyz") != null;
+    } catch (KubernetesClientException notYet) {
+      return false;
+    }
+  }
+
+  private Path writeKubeconfig(String user, String token) throws IOException {
+    return Files.writeString(
+        directory.resolve(user + ".kubeconfig"),
+        """
+        apiVersion: v1
+        kind: Config
+        current-context: local
+        contexts:
+        - name: local
+          context: {cluster: local, user: local}
+        clusters:
+        - name: local
+          cluster: {server: "https://127.0.0.1:%d", certificate-authority: %s}
+        users:
+        - name: local
+          user: {token: "%s"}
+        """
+            .formatted(port, Json.text(directory.resolve("apiserver.crt").toString()), token));
+  }
+
+  private static List<Integer> freePorts() throws IOException {
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    try (ServerSocket a = new ServerSocket(0, 1, loopback);
+        ServerSocket b = new ServerSocket(0, 1, loopback);
+        ServerSocket c = new ServerSocket(0, 1, loopback)) {
+      return List.of(a.getLocalPort(), b.getLocalPort(), c.getLocalPort());
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.trowel.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
+import dev.trowel.core.internal.client.AnyObject;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.json.MergePatch;
+import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A shoot's namespace in a seed, with its Cluster and its {@code cloudprovider} Secret. Patches are
+ * merge patches in YAML or JSON.
+ */
+public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
+  static final String CREDENTIALS = "cloudprovider";
+  private static final ResourceKind<Cluster> CLUSTERS = ResourceKind.of(Cluster.class);
+
+  private static final String CLUSTER =
+      """
+      metadata: {name: "%1$s"}
+      spec:
+        cloudProfile: {apiVersion: core.gardener.cloud/v1beta1, kind: CloudProfile, metadata: {name: test}, spec: {}}
+        seed: {apiVersion: core.gardener.cloud/v1beta1, kind: Seed, metadata: {name: test}, spec: {}}
+        shoot:
+          apiVersion: core.gardener.cloud/v1beta1
+          kind: Shoot
+          metadata: {name: "%2$s", namespace: garden-test}
+          spec:
+            region: region-1
+            kubernetes: {version: 1.34.0}
+            networking: {nodes: 10.250.0.0/16, pods: 100.96.0.0/11, services: 100.64.0.0/13}
+            provider:
+              workers:
+              - {name: main, minimum: 1, maximum: 3, zones: [zone-a, zone-b], machine: {type: small}}
+          status:
+            technicalID: "%1$s"
+            lastOperation: {type: Create, state: Processing, progress: 10, description: Deploying, lastUpdateTime: "2026-01-01T00:00:00Z"}
+      """;
+
+  final Api api;
+  private final KubernetesClient client;
+  private final String shootName;
+
+  ShootNamespace(KubernetesClient client, String shootName) {
+    this.client = client;
+    this.api = new Api(client);
+    this.shootName = shootName;
+    install(Cluster.class);
+    ObjectNode namespace = Json.object();
+    namespace
+        .putObject("metadata")
+        .put("name", namespace())
+        .putObject("labels")
+        .put("gardener.cloud/role", "shoot");
+    api.create(ResourceKind.untyped(Namespace.class), "", namespace);
+    updateCluster("{}");
+    setCredentials(Map.of());
+  }
+
+  /** An administrator's client for the seed. Do not close it. */
+  public final KubernetesClient client() {
+    return client;
+  }
+
+  /** The shoot's name, which its extension objects have too. */
+  public final String shootName() {
+    return shootName;
+  }
+
+  /** The shoot's namespace, which is also the name of its Cluster. */
+  public final String namespace() {
+    return "shoot--test--" + shootName;
+  }
+
+  /**
+   * Installs a CRD that is derived from the class and accepts any field, unless the kind has one.
+   */
+  public final void install(Class<? extends HasMetadata> kind) {
+    Crds.install(api, kind);
+  }
+
+  /** Replaces the values of the Secret {@code cloudprovider}. */
+  public final void setCredentials(Map<String, String> values) {
+    ObjectKey key = new ObjectKey(namespace(), CREDENTIALS);
+    JsonNode data = Json.tree(Maps.transformValues(values, value -> value.getBytes(UTF_8)));
+    Optional<AnyObject> secret = api.get(Secrets.KIND, key);
+    ObjectNode body = Json.object();
+    if (secret.isEmpty()) {
+      body.putObject("metadata").put("name", CREDENTIALS);
+      api.create(Secrets.KIND, namespace(), body.set("data", data));
+    } else {
+      api.patch(
+          Secrets.KIND,
+          key,
+          Api.Part.MAIN,
+          body.set("data", MergePatch.between(secret.get().json().path("data"), data)));
+    }
+  }
+
+  /** Patches the Shoot inside the Cluster, as in {@code updateShoot("spec: {region: north}")}. */
+  public final void updateShoot(String patch) {
+    ObjectNode cluster = Json.object();
+    cluster.putObject("spec").set("shoot", Yaml.object(patch));
+    updateCluster(cluster.toString());
+  }
+
+  /** Patches the Cluster, or creates it anew with the patch applied. */
+  public final void updateCluster(String patch) {
+    ObjectKey key = ObjectKey.clusterScoped(namespace());
+    if (api.get(CLUSTERS, key).isPresent()) {
+      api.patch(CLUSTERS, key, Api.Part.MAIN, Yaml.object(patch));
+    } else {
+      api.create(
+          CLUSTERS,
+          "",
+          MergePatch.apply(
+              Yaml.object(CLUSTER.formatted(namespace(), shootName)), Yaml.object(patch)));
+    }
+  }
+
+  /** Deletes the Cluster, if there is one. */
+  public final void deleteCluster() {
+    ObjectKey key = ObjectKey.clusterScoped(namespace());
+    api.get(CLUSTERS, key).ifPresent(cluster -> api.delete(CLUSTERS, key));
+  }
+
+  /** Deletes the Cluster. The namespace stays, since nothing here could empty it. */
+  @Override
+  public void close() {
+    deleteCluster();
+  }
+}

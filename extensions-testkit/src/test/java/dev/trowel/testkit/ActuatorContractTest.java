@@ -1,0 +1,119 @@
+package dev.trowel.testkit;
+
+import static com.google.common.base.Preconditions.checkState;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.trowel.core.Actuator;
+import dev.trowel.core.Context;
+import dev.trowel.core.controller.Controller;
+import java.time.Duration;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * The contract passes for a sound provider, and fails for each kind of flaw that it is meant to
+ * find.
+ */
+class ActuatorContractTest extends ActuatorContract<Widget> {
+  enum Flaw {
+    NONE,
+    CREATES_EACH_TIME,
+    CANNOT_DELETE_TWICE,
+    LEAVES_RESOURCES,
+    DELETES_ON_MIGRATE,
+    FORGETS_STATE,
+    FORGETS_STATUS_ON_RESTORE
+  }
+
+  record Saved(String id) {}
+
+  private final Set<String> cloud = ConcurrentHashMap.newKeySet();
+  private Flaw flaw = Flaw.NONE;
+
+  @ParameterizedTest
+  @CsvSource({
+    "CREATES_EACH_TIME,reconcile,a second reconcile changed the cloud",
+    "CREATES_EACH_TIME,create,a repeated create changed the cloud",
+    "CANNOT_DELETE_TWICE,delete,no such thing",
+    "CANNOT_DELETE_TWICE,nothing,no such thing",
+    "LEAVES_RESOURCES,delete,delete left resources",
+    "DELETES_ON_MIGRATE,move,migrate changed the cloud",
+    "FORGETS_STATE,move,restore did not take over",
+    "FORGETS_STATUS_ON_RESTORE,move,did not rebuild the provider status"
+  })
+  void findsTheFlaw(Flaw planted, String story, String complaint, TestSeed seed) {
+    flaw = planted;
+    if (planted == Flaw.CANNOT_DELETE_TWICE) {
+      seed.setTimeout(Duration.ofSeconds(4));
+    }
+
+    assertThatThrownBy(
+            () -> {
+              switch (story) {
+                case "reconcile" -> reconcilingAgainChangesNothing(seed);
+                case "create" -> aRepeatedCreateMakesNothingTwice(seed);
+                case "delete" -> deleteRemovesEverythingAndCanBeRepeated(seed);
+                case "nothing" -> deleteSucceedsIfNothingWasEverCreated(seed);
+                default -> anotherSeedTakesOverTheSameResourcesFromTheSavedState(seed);
+              }
+            })
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining(complaint);
+  }
+
+  @Override
+  protected Class<Widget> kind() {
+    return Widget.class;
+  }
+
+  @Override
+  protected String spec() {
+    return "type: test";
+  }
+
+  @Override
+  protected Set<String> cloudResources(String namespace) {
+    return Set.copyOf(cloud);
+  }
+
+  @Override
+  protected Controller controller() {
+    String idInMemory = UUID.randomUUID().toString();
+    return Widget.controller(
+        new Actuator<>() {
+          @Override
+          public void reconcile(Widget widget, Context context) {
+            Saved saved =
+                flaw == Flaw.CREATES_EACH_TIME
+                    ? new Saved(UUID.randomUUID().toString())
+                    : context.state(Saved.class).orElse(new Saved(idInMemory));
+            if (flaw != Flaw.FORGETS_STATE) {
+              context.saveState(saved);
+            }
+            cloud.add(saved.id());
+            context.setProviderStatus(saved);
+          }
+
+          @Override
+          public void delete(Widget widget, Context context) {
+            checkState(flaw != Flaw.CANNOT_DELETE_TWICE || !cloud.isEmpty(), "no such thing");
+            cloud.removeIf(id -> flaw != Flaw.LEAVES_RESOURCES);
+          }
+
+          @Override
+          public void migrate(Widget widget, Context context) {
+            cloud.removeIf(id -> flaw == Flaw.DELETES_ON_MIGRATE);
+          }
+
+          @Override
+          public void restore(Widget widget, Context context) {
+            if (flaw != Flaw.FORGETS_STATUS_ON_RESTORE) {
+              reconcile(widget, context);
+            }
+          }
+        });
+  }
+}

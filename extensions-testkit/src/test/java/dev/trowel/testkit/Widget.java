@@ -1,0 +1,47 @@
+package dev.trowel.testkit;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.Actuator;
+import dev.trowel.core.controller.Controller;
+import dev.trowel.core.controller.ExtensionControllerBuilder;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.internal.lifecycle.ExtensionKind;
+import dev.trowel.core.model.ExtensionResource;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.time.Duration;
+
+/** An extension kind that Gardener does not have. */
+@Group(ExtensionResource.GROUP)
+@Version(ExtensionResource.VERSION)
+final class Widget extends ExtensionResource<JsonNode, JsonNode> implements Namespaced {
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  Widget(RawJson json) {
+    super(json, JsonNode.class, JsonNode.class);
+  }
+
+  static Controller controller(Actuator<Widget> actuator) {
+    return new Builder(actuator).build();
+  }
+
+  private static final class Builder extends ExtensionControllerBuilder<Widget, Builder> {
+    Builder(Actuator<Widget> actuator) {
+      super(
+          new ExtensionKind<>(
+              Widget.class,
+              "widget",
+              GROUP + "/widget",
+              Duration.ofMinutes(1),
+              verb -> new ExtensionKind.Wording("Working", "Done", "Error")),
+          "test",
+          actuator);
+    }
+
+    @Override
+    protected Builder self() {
+      return this;
+    }
+  }
+}
