@@ -21,6 +21,7 @@
   <modules>
     <module>extensions-core</module>
     <module>extensions-testkit</module>
+    <module>controller-infrastructure</module>
   </modules>
 
   <properties>
