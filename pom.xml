@@ -22,6 +22,7 @@
     <module>extensions-core</module>
     <module>extensions-testkit</module>
     <module>controller-infrastructure</module>
+    <module>extensions-runner</module>
   </modules>
 
   <properties>

@@ -1,0 +1,221 @@
+package dev.trowel.runner;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.controller.Controller;
+import dev.trowel.runner.internal.Commands;
+import dev.trowel.runner.internal.ControllerProcess;
+import dev.trowel.runner.internal.UsageException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/**
+ * Runs controllers as a Gardener extension: with the flags, probes, metrics, logs, leader election
+ * and heartbeat that charts and dashboards expect. It owns the process. Not thread-safe.
+ *
+ * <pre>{@code
+ * ExtensionRunner.named("provider-acme").with(controller).run(args);
+ * }</pre>
+ */
+public final class ExtensionRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(ExtensionRunner.class);
+
+  private record OwnFlag(String name, String defaultValue, String description) {}
+
+  private final String name;
+  private final List<Function<Flags, Controller>> factories = new ArrayList<>();
+  private final List<OwnFlag> ownFlags = new ArrayList<>();
+
+  private ExtensionRunner(String name) {
+    this.name = name;
+  }
+
+  /**
+   * A runner without controllers.
+   *
+   * @param name the extension's name, such as {@code provider-acme}; the Leases carry it
+   */
+  public static ExtensionRunner named(String name) {
+    checkArgument(
+        name.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?"),
+        "\"%s\" cannot name a Lease; use lower-case letters, digits and -",
+        name);
+    return new ExtensionRunner(name);
+  }
+
+  /** Adds controllers, whose names must differ. */
+  @CanIgnoreReturnValue
+  public ExtensionRunner with(Controller... controllers) {
+    List.of(controllers).forEach(controller -> with(flags -> controller));
+    return this;
+  }
+
+  /**
+   * Adds a controller that is built from the flags. If the function throws, start-up fails with its
+   * message.
+   */
+  @CanIgnoreReturnValue
+  public ExtensionRunner with(Function<Flags, Controller> factory) {
+    factories.add(requireNonNull(factory, "factory"));
+    return this;
+  }
+
+  /**
+   * Declares a flag of the provider's own, such as {@code --endpoint}. {@link Flags#get} has its
+   * value.
+   */
+  @CanIgnoreReturnValue
+  public ExtensionRunner flag(String flagName, String defaultValue, String description) {
+    checkArgument(
+        flagName.matches("--[a-z][a-z0-9-]*"), "\"%s\" is not a flag such as --endpoint", flagName);
+    ownFlags.add(
+        new OwnFlag(
+            flagName,
+            requireNonNull(defaultValue, "defaultValue"),
+            requireNonNull(description, "description")));
+    return this;
+  }
+
+  /**
+   * Runs until SIGTERM or SIGINT, and then exits the JVM with 0. It exits with 2 for a wrong flag
+   * or kubeconfig, and with 1 if the cluster cannot be used or the Lease is lost.
+   */
+  public void run(String... args) {
+    System.exit(execute(args));
+  }
+
+  /**
+   * Some flags are named after the controllers, which are built from the others; so they are parsed
+   * twice.
+   */
+  private int execute(String... args) {
+    ExtensionFlags flags = new ExtensionFlags();
+    CommandLine first = commandLine(flags, List.of()).setUnmatchedArgumentsAllowed(true);
+    return first
+        .setExecutionStrategy(
+            parsed ->
+                guarded(
+                    first,
+                    () -> {
+                      flags.process.configureLogs();
+                      Flags own =
+                          new Flags(
+                              flags,
+                              ownFlags.stream()
+                                  .collect(
+                                      toMap(
+                                          OwnFlag::name,
+                                          flag ->
+                                              parsed.matchedOptionValue(
+                                                  flag.name(), flag.defaultValue()))));
+                      List<Controller> controllers =
+                          factories.stream().map(factory -> factory.apply(own)).toList();
+                      CommandLine second = commandLine(new ExtensionFlags(), controllers);
+                      return second
+                          .setExecutionStrategy(
+                              all ->
+                                  CommandLine.printHelpIfRequested(all)
+                                      ? 0
+                                      : guarded(
+                                          second,
+                                          () ->
+                                              start(flags, controllers, workers(all, controllers))))
+                          .execute(args);
+                    }))
+        .execute(args);
+  }
+
+  private static int guarded(CommandLine command, Supplier<Integer> action) {
+    try {
+      return action.get();
+    } catch (RuntimeException e) {
+      throw new CommandLine.ExecutionException(command, "failed", e);
+    }
+  }
+
+  private CommandLine commandLine(ExtensionFlags flags, List<Controller> controllers) {
+    CommandSpec spec = CommandSpec.forAnnotatedObject(flags).name(name);
+    spec.usageMessage().abbreviateSynopsis(true).description("A Gardener extension.");
+    for (OwnFlag flag : ownFlags) {
+      String description =
+          flag.description()
+              + (flag.defaultValue().isEmpty() ? "" : " Default: " + flag.defaultValue() + ".");
+      spec.addOption(
+          OptionSpec.builder(flag.name())
+              .type(String.class)
+              .paramLabel("VALUE")
+              .description(description.replace("%", "%%"))
+              .build());
+    }
+    Set<String> names = new HashSet<>(Set.of(Heartbeat.NAME));
+    for (Controller controller : controllers) {
+      checkArgument(
+          names.add(controller.name()),
+          "two controllers are named \"%s\"; give one another name in its builder",
+          controller.name());
+      spec.addOption(
+          OptionSpec.builder(workersFlag(controller))
+              .type(int.class)
+              .paramLabel("N")
+              .description("How many objects are served at once.")
+              .build());
+    }
+    return Commands.configure(new CommandLine(spec));
+  }
+
+  private static String workersFlag(Controller controller) {
+    return "--" + controller.name() + "-max-concurrent-reconciles";
+  }
+
+  private static Map<String, Integer> workers(
+      CommandLine.ParseResult parsed, List<Controller> controllers) {
+    Map<String, Integer> workers = new HashMap<>();
+    for (Controller controller : controllers) {
+      if (parsed.hasMatchedOption(workersFlag(controller))) {
+        int count = parsed.matchedOptionValue(workersFlag(controller), 0);
+        if (count <= 0) {
+          throw new UsageException(workersFlag(controller) + " must be positive, but is " + count);
+        }
+        workers.put(controller.name(), count);
+      }
+    }
+    return workers;
+  }
+
+  private int start(
+      ExtensionFlags flags, List<Controller> controllers, Map<String, Integer> workers) {
+    Heartbeat heartbeat = flags.heartbeat(name);
+    List<Controller> selected =
+        new ArrayList<>(
+            flags.select(Stream.concat(controllers.stream(), Stream.of(heartbeat)).toList()));
+    boolean silenced = heartbeat.namespace().isEmpty() && selected.remove(heartbeat);
+    return new ControllerProcess(name, flags.process, selected, workers, List.of(flags.overrides()))
+        .run(
+            () -> {
+              if (silenced) {
+                LOG.warn(
+                    "No heartbeat is sent, because its namespace is unknown; see"
+                        + " --heartbeat-namespace");
+              }
+              if (flags.webhookSettings.stream().anyMatch(value -> !value.isEmpty())) {
+                LOG.warn(
+                    "The webhook flags are ignored, because this extension has no webhook server");
+              }
+            });
+  }
+}

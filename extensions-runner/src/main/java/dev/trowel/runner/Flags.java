@@ -1,0 +1,44 @@
+package dev.trowel.runner;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** The flags that a provider's own code may need in order to build its controllers. */
+public final class Flags {
+  private final ExtensionFlags standard;
+  private final Map<String, String> own;
+
+  Flags(ExtensionFlags standard, Map<String, String> own) {
+    this.standard = standard;
+    this.own = own;
+  }
+
+  /**
+   * The value of a flag that was declared with {@link ExtensionRunner#flag}, such as {@code
+   * --endpoint}.
+   */
+  public String get(String name) {
+    String value = own.get(name);
+    if (value == null) {
+      throw new IllegalArgumentException(
+          "the flag " + name + " was not declared with ExtensionRunner.flag");
+    }
+    return value;
+  }
+
+  /** The value of {@code --config-file}. Trowel does not read that file. */
+  public Optional<Path> configFile() {
+    return Optional.of(standard.configFile).filter(name -> !name.isEmpty()).map(Path::of);
+  }
+
+  /** The value of {@code --gardener-version}. */
+  public Optional<String> gardenerVersion() {
+    return Optional.of(standard.gardenerVersion).filter(version -> !version.isEmpty());
+  }
+
+  /** The value of {@code --self-hosted-shoot-cluster}. */
+  public boolean isSelfHostedShootCluster() {
+    return standard.selfHostedShootCluster;
+  }
+}

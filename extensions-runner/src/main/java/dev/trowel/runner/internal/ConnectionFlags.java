@@ -1,0 +1,106 @@
+package dev.trowel.runner.internal;
+
+import com.google.common.base.Splitter;
+import com.google.common.net.HostAndPort;
+import dev.trowel.core.internal.client.Kubeconfigs;
+import dev.trowel.core.internal.failure.Failure;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** The flags that say which API server to use. */
+public final class ConnectionFlags {
+  private static final Path SERVICE_ACCOUNT =
+      Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
+
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      description = "Default: $KUBECONFIG, then the pod's service account, then ~/.kube/config.")
+  String kubeconfig = "";
+
+  @Option(
+      names = "--master",
+      paramLabel = "URL",
+      description = "Overrides the address of the API server.")
+  String master = "";
+
+  /** The client settings for this process. */
+  public Config config() {
+    return config(System.getenv(), SERVICE_ACCOUNT);
+  }
+
+  Config config(Map<String, String> environment, Path serviceAccount) {
+    Config config = find(environment, serviceAccount);
+    if (!master.isEmpty()) {
+      config.setMasterUrl(master.contains("://") ? master : "https://" + master);
+    }
+    return config;
+  }
+
+  /** The namespace of the pod that this process runs in; empty outside a cluster. */
+  static String podNamespace() {
+    Path file = SERVICE_ACCOUNT.resolve("namespace");
+    try {
+      return Files.exists(file) ? Files.readString(file).strip() : "";
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Config find(Map<String, String> environment, Path serviceAccount) {
+    if (!kubeconfig.isEmpty()) {
+      return read("--kubeconfig " + kubeconfig, List.of(Path.of(kubeconfig)));
+    }
+    String variable = environment.getOrDefault("KUBECONFIG", "");
+    if (!variable.isEmpty()) {
+      // As for kubectl, some files of the list may be missing.
+      List<Path> present =
+          Splitter.on(File.pathSeparator)
+              .omitEmptyStrings()
+              .splitToStream(variable)
+              .map(Path::of)
+              .filter(Files::exists)
+              .toList();
+      return read(
+          "KUBECONFIG=" + variable, present.isEmpty() ? List.of(Path.of(variable)) : present);
+    }
+    String host = environment.get("KUBERNETES_SERVICE_HOST");
+    if (host != null && Files.exists(serviceAccount.resolve("token"))) {
+      Config config = Config.empty();
+      config.setMasterUrl(
+          "https://"
+              + HostAndPort.fromParts(
+                  host,
+                  Integer.parseInt(environment.getOrDefault("KUBERNETES_SERVICE_PORT", "443"))));
+      config.setCaCertFile(serviceAccount.resolve("ca.crt").toString());
+      Kubeconfigs.useTokenFile(config, serviceAccount.resolve("token"));
+      return config;
+    }
+    Path home =
+        Path.of(
+            environment.getOrDefault("HOME", System.getProperty("user.home")), ".kube", "config");
+    if (Files.exists(home)) {
+      return read(home.toString(), List.of(home));
+    }
+    if (master.isEmpty()) {
+      throw new UsageException("no cluster is configured; pass --kubeconfig or set KUBECONFIG");
+    }
+    return Config.empty();
+  }
+
+  private static Config read(String source, List<Path> files) {
+    try {
+      return Kubeconfigs.fromFiles(files);
+    } catch (IllegalArgumentException | KubernetesClientException e) {
+      throw new UsageException(source + ": " + Failure.messageOf(e));
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.trowel.runner.internal;
+
+import dev.trowel.core.controller.Controller;
+import dev.trowel.core.internal.runtime.LeaseSettings;
+import dev.trowel.core.internal.runtime.LoopMetrics;
+import dev.trowel.core.internal.runtime.RuntimeOptions;
+import dev.trowel.core.internal.runtime.Supervisor;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs controllers as the whole job of this process.
+ *
+ * @param workers overrides the number of workers, by controller name
+ * @param settings further overrides, which controllers look up by class
+ */
+public record ControllerProcess(
+    String name,
+    ProcessFlags flags,
+    List<Controller> controllers,
+    Map<String, Integer> workers,
+    List<Object> settings) {
+  private static final Logger LOG = LoggerFactory.getLogger(ControllerProcess.class);
+
+  /**
+   * Runs until a signal arrives or the Lease is lost, and returns the exit code.
+   *
+   * @param onStarted runs once the start-up checks have passed
+   */
+  public int run(Runnable onStarted) {
+    Config config = flags.connection.config();
+    LeaseSettings lease = flags.lease(name);
+    CompletableFuture<Integer> exitCode = new CompletableFuture<>();
+    Optional<Metrics> metrics =
+        Endpoint.isOff(flags.metricsAddress) ? Optional.empty() : Optional.of(new Metrics());
+    RuntimeOptions options =
+        new RuntimeOptions(
+            lease,
+            workers,
+            settings,
+            loop -> metrics.map(all -> all.of(loop)).orElse(LoopMetrics.NONE),
+            () -> exitCode.complete(1));
+    CompletableFuture<Supervisor> started = new CompletableFuture<>();
+    try (Endpoint probes =
+            new Endpoint(
+                "--health-bind-address",
+                flags.healthAddress,
+                Map.of(
+                    "/healthz",
+                        () -> Endpoint.Page.probe(!started.isDone() || started.join().isHealthy()),
+                    "/readyz",
+                        () -> Endpoint.Page.probe(started.isDone() && started.join().isReady())));
+        Endpoint scraped =
+            new Endpoint(
+                "--metrics-bind-address",
+                flags.metricsAddress,
+                Map.of("/metrics", () -> new Endpoint.Page(200, metrics.orElseThrow().scrape())));
+        KubernetesClient client =
+            new KubernetesClientBuilder()
+                .withConfig(config)
+                .withHttpClientBuilderConsumer(
+                    http ->
+                        metrics.ifPresent(
+                            all -> http.addOrReplaceInterceptor("metrics", all.requests())))
+                .build()) {
+      Supervisor supervisor =
+          Supervisor.start(
+              client,
+              manager -> controllers.forEach(controller -> controller.install(manager)),
+              options);
+      started.complete(supervisor);
+      Signals.onTermination(() -> exitCode.complete(0));
+      if (lease != null) {
+        metrics.ifPresent(
+            all ->
+                all.gauge(
+                    "leader_election_master_status",
+                    Map.of("name", lease.lease().name()),
+                    () -> supervisor.isLeader() ? 1 : 0));
+      }
+      LOG.info(
+          "Started {} with the controllers {}",
+          name,
+          controllers.stream().map(Controller::name).toList());
+      onStarted.run();
+      // After a lost Lease another replica may be at work already, so there is no waiting for
+      // passes.
+      if (exitCode.join() == 0) {
+        LOG.info("Shutting down");
+        supervisor.close();
+      }
+      return exitCode.join();
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package dev.trowel.runner.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.trowel.core.internal.runtime.Loop;
+import dev.trowel.core.internal.runtime.LoopMetrics;
+import dev.trowel.core.internal.runtime.Outcome;
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
+
+/** The metrics of controller-runtime, under the names that a seed's dashboards query. */
+final class Metrics {
+  private static final Duration[] BUCKETS =
+      java.util.stream.LongStream.of(
+              1, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000, 60_000, 300_000,
+              1_200_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+
+  String scrape() {
+    return registry.scrape();
+  }
+
+  void gauge(String name, Map<String, String> labels, DoubleSupplier value) {
+    Gauge.builder(name, value::getAsDouble)
+        .tags(
+            labels.entrySet().stream()
+                .map(
+                    label -> io.micrometer.core.instrument.Tag.of(label.getKey(), label.getValue()))
+                .toList())
+        .register(registry);
+  }
+
+  /** Counts the requests of a client. */
+  Interceptor requests() {
+    return new Interceptor() {
+      @Override
+      public void after(
+          HttpRequest request,
+          HttpResponse<?> response,
+          AsyncBody.Consumer<List<ByteBuffer>> consumer) {
+        count(request, Integer.toString(response.code()));
+      }
+
+      @Override
+      public void afterConnectionFailure(HttpRequest request, Throwable failure) {
+        count(request, "<error>");
+      }
+
+      private void count(HttpRequest request, String code) {
+        registry
+            .counter(
+                "rest_client_requests",
+                "code",
+                code,
+                "method",
+                request.method(),
+                "host",
+                request.uri().getAuthority())
+            .increment();
+      }
+    };
+  }
+
+  /** Registers all series of a loop, so that they read zero before anything has happened. */
+  LoopMetrics of(Loop loop) {
+    String name = loop.settings().name();
+    Map<String, String> controllerLabel = Map.of("controller", name);
+    Map<String, String> queueLabels = Map.of("controller", name, "name", name);
+    gauge(
+        "controller_runtime_max_concurrent_reconciles",
+        controllerLabel,
+        () -> loop.settings().workers());
+    gauge("controller_runtime_active_workers", controllerLabel, () -> loop.runningFor().size());
+    gauge("workqueue_depth", queueLabels, loop::depth);
+    gauge("workqueue_unfinished_work_seconds", queueLabels, () -> secondsRunning(loop).sum());
+    gauge(
+        "workqueue_longest_running_processor_seconds",
+        queueLabels,
+        () -> secondsRunning(loop).max().orElse(0));
+
+    Tags controller = Tags.of("controller", name);
+    Tags queue = controller.and("name", name);
+    Map<Class<? extends Outcome>, Counter> results =
+        Maps.transformValues(
+            Map.of(
+                Outcome.Done.class,
+                "success",
+                Outcome.Failed.class,
+                "error",
+                Outcome.Again.class,
+                "requeue",
+                Outcome.After.class,
+                "requeue_after"),
+            result ->
+                registry.counter("controller_runtime_reconcile", controller.and("result", result)));
+    Map<Class<? extends Outcome>, Counter> totals = Map.copyOf(results);
+    Counter errors = registry.counter("controller_runtime_reconcile_errors", controller);
+    Counter timeouts = registry.counter("controller_runtime_reconcile_timeouts", controller);
+    Counter adds = registry.counter("workqueue_adds", queue);
+    Counter retries = registry.counter("workqueue_retries", queue);
+    Timer passTime = histogram("controller_runtime_reconcile_time", controller);
+    Timer waitTime = histogram("workqueue_queue_duration", queue);
+    Timer workTime = histogram("workqueue_work_duration", queue);
+    return new LoopMetrics() {
+      @Override
+      public void added() {
+        adds.increment();
+      }
+
+      @Override
+      public void delayed() {
+        retries.increment();
+      }
+
+      @Override
+      public void taken(Duration waited) {
+        waitTime.record(waited);
+      }
+
+      @Override
+      public void finished(Outcome outcome, Duration took, boolean timedOut) {
+        requireNonNull(totals.get(outcome.getClass())).increment();
+        errors.increment(outcome instanceof Outcome.Failed ? 1 : 0);
+        timeouts.increment(timedOut ? 1 : 0);
+        passTime.record(took);
+        workTime.record(took);
+      }
+    };
+  }
+
+  private Timer histogram(String name, Tags tags) {
+    return Timer.builder(name).tags(tags).serviceLevelObjectives(BUCKETS).register(registry);
+  }
+
+  private static java.util.stream.DoubleStream secondsRunning(Loop loop) {
+    return loop.runningFor().stream().mapToDouble(running -> running.toNanos() / 1e9);
+  }
+}

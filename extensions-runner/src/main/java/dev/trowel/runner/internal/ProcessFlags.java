@@ -1,0 +1,89 @@
+package dev.trowel.runner.internal;
+
+import dev.trowel.core.internal.runtime.LeaseSettings;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/**
+ * The flags of every process that runs controllers. Names and defaults are those of Gardener's
+ * extensions.
+ */
+public final class ProcessFlags {
+  @Mixin ConnectionFlags connection = new ConnectionFlags();
+
+  @Option(
+      names = "--leader-election",
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "BOOL",
+      description = "Work only while holding a Lease. Default: true.")
+  boolean leaderElection = true;
+
+  @Option(
+      names = "--leader-election-id",
+      paramLabel = "NAME",
+      description = "The name of that Lease. Default: <name>-leader-election.")
+  String leaderElectionId = "";
+
+  @Option(
+      names = "--leader-election-namespace",
+      paramLabel = "NAME",
+      description = "Its namespace. Default: $LEADER_ELECTION_NAMESPACE, then the pod's.")
+  String leaderElectionNamespace = "";
+
+  @Option(
+      names = "--health-bind-address",
+      paramLabel = "ADDRESS",
+      description = "Serves /healthz and /readyz; 0 for none. Default: :8081.")
+  String healthAddress = ":8081";
+
+  @Option(
+      names = "--metrics-bind-address",
+      paramLabel = "ADDRESS",
+      description = "Serves /metrics; 0 for none. Default: :8080.")
+  String metricsAddress = ":8080";
+
+  @Option(
+      names = "--log-level",
+      paramLabel = "LEVEL",
+      description = "debug, info or error. Default: info.")
+  Logs.Threshold logLevel = Logs.Threshold.INFO;
+
+  @Option(
+      names = "--log-format",
+      paramLabel = "FORMAT",
+      description = "json or text. Default: json.")
+  Logs.Format logFormat = Logs.Format.JSON;
+
+  /** The namespace that this process keeps its Leases in; empty if it is unknown. */
+  public String ownNamespace() {
+    return Stream.of(
+            leaderElectionNamespace,
+            System.getenv().getOrDefault("LEADER_ELECTION_NAMESPACE", ""),
+            ConnectionFlags.podNamespace())
+        .filter(namespace -> !namespace.isEmpty())
+        .findFirst()
+        .orElse("");
+  }
+
+  /** Sends the logs to standard error, as the flags say. */
+  public void configureLogs() {
+    Logs.configure(logLevel, logFormat);
+  }
+
+  @Nullable LeaseSettings lease(String processName) {
+    if (!leaderElection) {
+      return null;
+    }
+    if (ownNamespace().isEmpty()) {
+      throw new UsageException(
+          "leader election needs a namespace; pass --leader-election-namespace, or"
+              + " --leader-election=false");
+    }
+    return LeaseSettings.of(
+        ownNamespace(),
+        leaderElectionId.isEmpty() ? processName + "-leader-election" : leaderElectionId);
+  }
+}

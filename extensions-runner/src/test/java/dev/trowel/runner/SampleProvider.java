@@ -1,0 +1,34 @@
+package dev.trowel.runner;
+
+import dev.trowel.core.Actuator;
+import dev.trowel.core.Context;
+import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.infrastructure.InfrastructureController;
+import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
+
+/** Does what the object's region says. */
+final class SampleProvider implements Actuator<Infrastructure> {
+  public static void main(String[] args) {
+    ExtensionRunner.named("provider-sample")
+        .flag("--type", "sample", "The type to serve, 100% of it.")
+        .with(
+            flags ->
+                InfrastructureController.builder(flags.get("--type"), new SampleProvider()).build())
+        .run(args);
+  }
+
+  @Override
+  public void reconcile(Infrastructure infrastructure, Context context) throws Exception {
+    switch (infrastructure.spec().region()) {
+      case "blocks" -> new CountDownLatch(1).await();
+      case "fails" ->
+          throw new IOException(
+              "the key " + context.secret().text("key") + " is wrong\nlevel=forged");
+      default -> {}
+    }
+  }
+
+  @Override
+  public void delete(Infrastructure infrastructure, Context context) {}
+}
