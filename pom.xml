@@ -23,6 +23,9 @@
     <module>extensions-testkit</module>
     <module>controller-infrastructure</module>
     <module>extensions-runner</module>
+    <module>examples/scripted-provider</module>
+    <module>examples/local-provider</module>
+    <module>examples/demo</module>
   </modules>
 
   <properties>

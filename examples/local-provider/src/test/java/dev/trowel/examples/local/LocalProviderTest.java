@@ -1,0 +1,139 @@
+package dev.trowel.examples.local;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trowel.core.controller.Controller;
+import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.model.LastError;
+import dev.trowel.core.model.OperationType;
+import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.testkit.ActuatorContract;
+import dev.trowel.testkit.Gardenlet;
+import dev.trowel.testkit.TestSeed;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The contract that every provider should pass, and what is particular to this one. */
+class LocalProviderTest extends ActuatorContract<Infrastructure> {
+  private static final Map<String, String> CREDENTIALS =
+      Map.of("account", "tenant", "token", "open-sesame");
+
+  @TempDir Path directory;
+
+  @Override
+  protected Class<Infrastructure> kind() {
+    return Infrastructure.class;
+  }
+
+  @Override
+  protected Controller controller() {
+    return LocalProvider.controller(new DirectoryCloud(directory));
+  }
+
+  @Override
+  protected String spec() {
+    return "{type: local, providerConfig: {cidr: 10.250.0.0/16, zones: [a, b]}}";
+  }
+
+  @Override
+  protected void prepare(TestSeed seed) throws IOException {
+    new DirectoryCloud(directory).openAccount("tenant", "open-sesame", 1);
+    seed.setCredentials(CREDENTIALS);
+  }
+
+  @Override
+  protected Set<String> cloudResources(String namespace) throws IOException {
+    try (Stream<Path> files = Files.walk(directory)) {
+      return files
+          .map(file -> directory.relativize(file).toString())
+          .filter(name -> name.contains("net-"))
+          .collect(toSet());
+    }
+  }
+
+  @Test
+  void aZoneKeepsItsSubnetWhileOthersComeAndGo(TestSeed seed) throws IOException {
+    Infrastructure infrastructure = created(seed);
+
+    seed.requestReconcile(infrastructure, "providerConfig: {zones: [b, c, d]}");
+
+    InfrastructureStatus status =
+        seed.awaitSucceeded(infrastructure, OperationType.RECONCILE)
+            .providerStatus(InfrastructureStatus.class)
+            .orElseThrow();
+    assertThat(status.subnets())
+        .isEqualTo(Map.of("b", "10.250.32.0/19", "c", "10.250.0.0/19", "d", "10.250.64.0/19"));
+    Path network = directory.resolve("tenant").resolve(status.network());
+    assertThat(network.toFile().list())
+        .containsExactlyInAnyOrder("network.json", "b.subnet", "c.subnet", "d.subnet");
+    assertThat(network.resolve("b.subnet")).hasContent("10.250.32.0/19");
+  }
+
+  @Test
+  void aSecondShootExceedsTheQuotaUntilTheFirstIsDeleted(TestSeed seed) throws IOException {
+    Infrastructure first = created(seed);
+    Gardenlet other = seed.anotherShoot();
+    other.setCredentials(CREDENTIALS);
+
+    Infrastructure second = other.create(Infrastructure.class, spec());
+
+    assertThat(other.awaitError(second).codes()).containsExactly(ErrorCode.INFRA_QUOTA_EXCEEDED);
+    seed.deleteAndAwaitGone(first);
+    other.awaitSucceeded(second, OperationType.CREATE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"tenant,wrong-token", "../tenant,open-sesame"})
+  void wrongCredentialsAreUnauthenticated(String account, String token, TestSeed seed)
+      throws IOException {
+    Infrastructure infrastructure = created(seed);
+    seed.setCredentials(Map.of("account", account, "token", token));
+
+    seed.requestOperation(infrastructure, "reconcile");
+
+    assertThat(seed.awaitError(infrastructure).codes())
+        .containsExactly(ErrorCode.INFRA_UNAUTHENTICATED);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "cidr: 10.251.0.0/16 | cidr cannot change; set it back to 10.250.0.0/16",
+        "cidr: 10.250.0.1/16 | as 10.250.0.0/16 does",
+        "cidr: 300.0.0.0/8 | must be an IPv4 range",
+        "cidr: 10.250.0.0/26 | is too small",
+        "zones: [] | zones: Required value",
+        "zones: [a, a] | zones[1]: Duplicate value",
+        "zones: [../a] | zones[0]: Invalid value",
+        "zones: [a, b, c, d, e, f, g, h, i] | Too many: 9",
+        "zone: a | spec.providerConfig.zone: unknown field"
+      })
+  void aBadConfigIsRefusedAndChangesNothing(String change, String message, TestSeed seed)
+      throws IOException {
+    Infrastructure infrastructure = created(seed);
+    Set<String> before = cloudResources(seed.namespace());
+
+    seed.requestReconcile(infrastructure, "providerConfig: {" + change + "}");
+
+    LastError error = seed.awaitError(infrastructure);
+    assertThat(error.description()).contains(message);
+    assertThat(error.codes()).containsExactly(ErrorCode.CONFIGURATION_PROBLEM);
+    assertThat(cloudResources(seed.namespace())).isEqualTo(before);
+  }
+
+  private Infrastructure created(TestSeed seed) throws IOException {
+    prepare(seed);
+    seed.start(controller());
+    return seed.awaitSucceeded(seed.create(Infrastructure.class, spec()), OperationType.CREATE);
+  }
+}
