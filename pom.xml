@@ -62,6 +62,11 @@
       </dependency>
       <dependency>
         <groupId>dev.trowel</groupId>
+        <artifactId>controller-maintenance</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
         <artifactId>local-provider</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -110,6 +115,11 @@
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>3.0.1</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

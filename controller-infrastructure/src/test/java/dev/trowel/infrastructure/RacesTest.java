@@ -8,6 +8,8 @@ import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
@@ -39,8 +41,7 @@ class RacesTest extends Stage {
         .inNamespace(seed.namespace())
         .withName(infrastructure.name())
         .patch(
-            io.fabric8.kubernetes.client.dsl.base.PatchContext.of(
-                io.fabric8.kubernetes.client.dsl.base.PatchType.JSON_MERGE),
+            PatchContext.of(PatchType.JSON_MERGE),
             "{\"metadata\":{\"annotations\":{\"gardener.cloud/operation\":\"reconcile\"}}}");
 
     seed.awaitSucceeded(infrastructure, OperationType.MIGRATE);

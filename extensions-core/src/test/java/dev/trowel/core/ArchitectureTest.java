@@ -8,6 +8,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Timer;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.junit.jupiter.api.Test;
@@ -58,8 +59,7 @@ class ArchitectureTest {
         .resideOutsideOfPackage("..runtime")
         .should()
         .dependOnClassesThat()
-        .belongToAnyOf(
-            Thread.class, Executors.class, ThreadPoolExecutor.class, java.util.Timer.class)
+        .belongToAnyOf(Thread.class, Executors.class, ThreadPoolExecutor.class, Timer.class)
         .check(CORE);
   }
 }

@@ -11,16 +11,14 @@ import dev.trowel.core.internal.runtime.Backoff;
 import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.Manager;
 import dev.trowel.core.internal.runtime.Outcome;
+import dev.trowel.core.internal.time.MicroTime;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * Renews the Lease by which the gardenlet knows that this extension's health reports are current.
@@ -29,11 +27,6 @@ record Heartbeat(String extension, String namespace, Duration interval) implemen
   static final String NAME = "heartbeat";
 
   private static final ResourceKind<AnyObject> LEASES = ResourceKind.untyped(Lease.class);
-
-  /** The server refuses any other number of fraction digits. */
-  private static final DateTimeFormatter MICRO_TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
 
   @Override
   public String name() {
@@ -66,7 +59,7 @@ record Heartbeat(String extension, String namespace, Duration interval) implemen
         .putObject("spec")
         .put("holderIdentity", extension)
         .put("leaseDurationSeconds", interval.toSeconds())
-        .put("renewTime", MICRO_TIME.format(Instant.now()));
+        .put("renewTime", MicroTime.format(Instant.now()));
     try {
       api.patch(LEASES, key, Api.Part.MAIN, lease);
     } catch (KubernetesClientException e) {

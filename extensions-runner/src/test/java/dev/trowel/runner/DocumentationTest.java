@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -96,7 +97,7 @@ class DocumentationTest {
     }
     ByteArrayOutputStream messages = new ByteArrayOutputStream();
     int result =
-        javax.tools.ToolProvider.getSystemJavaCompiler()
+        ToolProvider.getSystemJavaCompiler()
             .run(null, messages, messages, arguments.toArray(String[]::new));
     assertThat(result).as("%s", messages.toString(UTF_8)).isZero();
   }

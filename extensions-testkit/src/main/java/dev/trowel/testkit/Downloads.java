@@ -5,6 +5,7 @@ import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -81,7 +82,7 @@ final class Downloads {
   static Binaries.Download envtest(URI archive, String sha512) {
     return scratch -> {
       Path file = scratch.resolve("envtest.tar.gz");
-      java.net.URLConnection connection = archive.toURL().openConnection();
+      URLConnection connection = archive.toURL().openConnection();
       connection.setConnectTimeout(15_000);
       connection.setReadTimeout(60_000);
       try (InputStream body = connection.getInputStream()) {

@@ -188,7 +188,7 @@ public final class LocalApiServer implements AutoCloseable {
   /** A further administrator's client, whose requests pass an interceptor. The caller closes it. */
   public KubernetesClient newClient(Interceptor interceptor) {
     return new KubernetesClientBuilder()
-        .withConfig(Kubeconfigs.fromFiles(List.of(kubeconfig)))
+        .withConfig(Kubeconfigs.fromFiles(List.of(kubeconfig), ""))
         .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("testkit", interceptor))
         .build();
   }
@@ -233,7 +233,7 @@ public final class LocalApiServer implements AutoCloseable {
     if (!Files.exists(directory.resolve("apiserver.key"))) {
       return false;
     }
-    Config config = Kubeconfigs.fromFiles(List.of(kubeconfig));
+    Config config = Kubeconfigs.fromFiles(List.of(kubeconfig), "");
     config.setRequestRetryBackoffLimit(0);
     try {
       return client().newClient(config.getRequestConfig()).raw("/readyz") != null;

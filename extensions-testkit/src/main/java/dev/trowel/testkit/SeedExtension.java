@@ -3,6 +3,8 @@ package dev.trowel.testkit;
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
@@ -32,8 +34,7 @@ final class SeedExtension implements ExecutionCondition, ParameterResolver {
             + ": it needs a real API server, but "
             + problem.get();
     // Past System.err, which a build tool may send to a file that nobody reads.
-    new PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.err), true, UTF_8)
-        .println(reason);
+    new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8).println(reason);
     return ConditionEvaluationResult.disabled(reason);
   }
 

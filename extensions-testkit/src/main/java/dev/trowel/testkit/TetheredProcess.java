@@ -2,6 +2,8 @@ package dev.trowel.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.EvictingQueue;
+import com.google.common.collect.Queues;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -27,9 +29,7 @@ final class TetheredProcess implements AutoCloseable {
       """;
 
   private final Process shell;
-  private final Queue<String> lastLines =
-      com.google.common.collect.Queues.synchronizedQueue(
-          com.google.common.collect.EvictingQueue.create(15));
+  private final Queue<String> lastLines = Queues.synchronizedQueue(EvictingQueue.create(15));
 
   TetheredProcess(Path scratch, List<String> command) throws IOException {
     shell =

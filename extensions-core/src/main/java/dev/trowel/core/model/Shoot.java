@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 @Group(Shoot.GROUP)
 @Version(Shoot.VERSION)
 public final class Shoot extends ApiObject implements Namespaced {
-  static final String GROUP = "core.gardener.cloud";
-  static final String VERSION = "v1beta1";
+  /** The API group of the kinds in a garden cluster. */
+  public static final String GROUP = "core.gardener.cloud";
+
+  /** The version of that group. */
+  public static final String VERSION = "v1beta1";
 
   /**
    * The networks that the owner asked for.

@@ -3,6 +3,7 @@ package dev.trowel.core.shoot;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Strings;
+import com.google.common.primitives.Ints;
 import dev.trowel.core.SecretData;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
@@ -91,7 +92,7 @@ public final class ShootClients {
                       config.getPassword())
                   .anyMatch(value -> !Strings.isNullOrEmpty(value));
       checkArgument(hasCredentials, "its token has not been issued yet");
-      config.setRequestTimeout(com.google.common.primitives.Ints.saturatedCast(timeout.toMillis()));
+      config.setRequestTimeout(Ints.saturatedCast(timeout.toMillis()));
       return config;
     } catch (IllegalArgumentException e) {
       throw new ExtensionException(secret + ": data.kubeconfig", e);

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import org.assertj.core.util.introspection.PropertyOrFieldSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -162,9 +163,7 @@ class ClusterTest {
     Cluster same = cluster(profile.formatted("p"), "metadata: {name: shoot--b}");
     Cluster other = cluster(profile.formatted("q"));
 
-    Object held =
-        org.assertj.core.util.introspection.PropertyOrFieldSupport.EXTRACTION.getValueOf(
-            "spec.cloudProfile", one);
+    Object held = PropertyOrFieldSupport.EXTRACTION.getValueOf("spec.cloudProfile", one);
     assertThat(same).extracting("spec.cloudProfile").isSameAs(held);
     assertThat(other).extracting("spec.cloudProfile").isNotEqualTo(held);
   }

@@ -32,6 +32,17 @@ public final class ConnectionFlags {
       description = "Overrides the address of the API server.")
   String master = "";
 
+  @Option(
+      names = "--context",
+      paramLabel = "NAME",
+      description = "The context of the kubeconfig. Default: its current one.")
+  String context = "";
+
+  /** Whether any of these flags was given. */
+  public boolean isGiven() {
+    return !(kubeconfig + master + context).isEmpty();
+  }
+
   /** The client settings for this process. */
   public Config config() {
     return config(System.getenv(), SERVICE_ACCOUNT);
@@ -73,7 +84,7 @@ public final class ConnectionFlags {
           "KUBECONFIG=" + variable, present.isEmpty() ? List.of(Path.of(variable)) : present);
     }
     String host = environment.get("KUBERNETES_SERVICE_HOST");
-    if (host != null && Files.exists(serviceAccount.resolve("token"))) {
+    if (host != null && context.isEmpty() && Files.exists(serviceAccount.resolve("token"))) {
       Config config = Config.empty();
       config.setMasterUrl(
           "https://"
@@ -96,9 +107,9 @@ public final class ConnectionFlags {
     return Config.empty();
   }
 
-  private static Config read(String source, List<Path> files) {
+  private Config read(String source, List<Path> files) {
     try {
-      return Kubeconfigs.fromFiles(files);
+      return Kubeconfigs.fromFiles(files, context);
     } catch (IllegalArgumentException | KubernetesClientException e) {
       throw new UsageException(source + ": " + Failure.messageOf(e));
     }

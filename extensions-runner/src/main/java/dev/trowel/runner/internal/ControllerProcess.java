@@ -61,7 +61,15 @@ public record ControllerProcess(
             new Endpoint(
                 "--metrics-bind-address",
                 flags.metricsAddress,
-                Map.of("/metrics", () -> new Endpoint.Page(200, metrics.orElseThrow().scrape())));
+                Map.of(
+                    "/metrics",
+                    () ->
+                        new Endpoint.Page(
+                            200,
+                            metrics
+                                .orElseThrow()
+                                .scrape(
+                                    started.isDone() ? started.join().readings() : List.of()))));
         KubernetesClient client =
             new KubernetesClientBuilder()
                 .withConfig(config)

@@ -6,26 +6,32 @@ import com.google.common.collect.Maps;
 import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.LoopMetrics;
 import dev.trowel.core.internal.runtime.Outcome;
+import dev.trowel.core.internal.runtime.Reading;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
 
 /** The metrics of controller-runtime, under the names that a seed's dashboards query. */
 final class Metrics {
   private static final Duration[] BUCKETS =
-      java.util.stream.LongStream.of(
+      LongStream.of(
               1, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000, 60_000, 300_000,
               1_200_000)
           .mapToObj(Duration::ofMillis)
@@ -34,18 +40,32 @@ final class Metrics {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-  String scrape() {
+  private final Map<String, MultiGauge> exported = new HashMap<>();
+
+  /** All series, with the controllers' own figures in place of those of the last scrape. */
+  synchronized String scrape(List<Reading> readings) {
+    readings.forEach(
+        reading ->
+            exported.computeIfAbsent(
+                reading.name(), name -> MultiGauge.builder(name).register(registry)));
+    exported.forEach(
+        (name, gauge) ->
+            gauge.register(
+                readings.stream()
+                    .filter(reading -> reading.name().equals(name))
+                    .map(reading -> MultiGauge.Row.of(tags(reading.labels()), reading.value()))
+                    .toList(),
+                true));
     return registry.scrape();
   }
 
+  private static Tags tags(Map<String, String> labels) {
+    return Tags.of(
+        labels.entrySet().stream().map(label -> Tag.of(label.getKey(), label.getValue())).toList());
+  }
+
   void gauge(String name, Map<String, String> labels, DoubleSupplier value) {
-    Gauge.builder(name, value::getAsDouble)
-        .tags(
-            labels.entrySet().stream()
-                .map(
-                    label -> io.micrometer.core.instrument.Tag.of(label.getKey(), label.getValue()))
-                .toList())
-        .register(registry);
+    Gauge.builder(name, value::getAsDouble).tags(tags(labels)).register(registry);
   }
 
   /** Counts the requests of a client. */
@@ -150,7 +170,7 @@ final class Metrics {
     return Timer.builder(name).tags(tags).serviceLevelObjectives(BUCKETS).register(registry);
   }
 
-  private static java.util.stream.DoubleStream secondsRunning(Loop loop) {
+  private static DoubleStream secondsRunning(Loop loop) {
     return loop.runningFor().stream().mapToDouble(running -> running.toNanos() / 1e9);
   }
 }

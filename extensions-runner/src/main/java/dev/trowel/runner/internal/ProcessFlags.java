@@ -68,6 +68,11 @@ public final class ProcessFlags {
         .orElse("");
   }
 
+  /** Turns leader election off, for a process that writes nothing. */
+  public void withoutLeaderElection() {
+    leaderElection = false;
+  }
+
   /** Sends the logs to standard error, as the flags say. */
   public void configureLogs() {
     Logs.configure(logLevel, logFormat);

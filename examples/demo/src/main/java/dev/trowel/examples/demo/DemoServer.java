@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Optional;
+import java.util.logging.LogManager;
 
 /** The demo's API server: a real one where that can be had, and otherwise fabric8's in memory. */
 record DemoServer(String description, KubernetesClient client, Path kubeconfig, Runnable stop) {
@@ -38,7 +39,7 @@ record DemoServer(String description, KubernetesClient client, Path kubeconfig, 
           server::close);
     }
     System.out.println("No real API server: " + problem.get() + ".");
-    java.util.logging.LogManager.getLogManager().reset(); // It would log each request.
+    LogManager.getLogManager().reset(); // It would log each request.
     KubernetesMockServer server =
         new KubernetesMockServer(
             new io.fabric8.mockwebserver.Context(),

@@ -8,6 +8,8 @@ import dev.trowel.core.model.OperationType;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.Handover;
+import io.fabric8.kubernetes.client.Watcher;
+import io.fabric8.kubernetes.client.WatcherException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,7 +90,7 @@ final class Story {
       throws InterruptedException, ExecutionException, TimeoutException {
     CompletableFuture<Infrastructure> deleted = new CompletableFuture<>();
     var watcher =
-        new io.fabric8.kubernetes.client.Watcher<Infrastructure>() {
+        new Watcher<Infrastructure>() {
           @Override
           public void eventReceived(Action event, Infrastructure version) {
             if (event == Action.DELETED) {
@@ -97,7 +99,7 @@ final class Story {
           }
 
           @Override
-          public void onClose(io.fabric8.kubernetes.client.WatcherException cause) {
+          public void onClose(WatcherException cause) {
             deleted.completeExceptionally(cause);
           }
         };

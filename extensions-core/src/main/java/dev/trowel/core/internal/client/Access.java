@@ -6,6 +6,7 @@ import dev.trowel.core.internal.json.RawJson;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Something that a controller must be allowed to do.
@@ -35,6 +36,11 @@ public record Access(
   /** The same, for objects of one name. */
   public Access named(String only) {
     return new Access(kind, subresource, namespace, only, verbs);
+  }
+
+  /** Whether it changes nothing. */
+  public boolean isReadOnly() {
+    return Set.of("get", "list", "watch").containsAll(verbs);
   }
 
   /** Asks the server. Returns what it denies, such as {@code list, watch on namespaces}. */

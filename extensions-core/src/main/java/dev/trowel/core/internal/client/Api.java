@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import com.google.common.net.UrlEscapers;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.RequestConfig;
@@ -17,9 +21,12 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,12 +46,15 @@ public final class Api {
    */
   private static final int RETRIES = 3;
 
+  private static final int PAGE_SIZE = 250;
   private static final String JSON = "application/json";
 
   /** The part of an object that a patch goes to. */
   public enum Part {
     MAIN,
-    STATUS
+    STATUS,
+    /** The main part, checked by the server and not stored. */
+    DRY_RUN
   }
 
   private final HttpClient http;
@@ -74,9 +84,60 @@ public final class Api {
   /** Sends one merge patch as it is. Most callers want a {@link Writer}. */
   public <R extends ApiObject> R patch(
       ResourceKind<R> kind, ObjectKey key, Part part, ObjectNode patch) {
-    String path = kind.path(key) + (part == Part.STATUS ? "/status" : "");
+    String path =
+        kind.path(key)
+            + (part == Part.STATUS ? "/status" : "")
+            + (part == Part.DRY_RUN ? "?dryRun=All" : "");
     return kind.decoder()
         .apply(send("PATCH", path, "application/merge-patch+json", Json.text(patch)));
+  }
+
+  /**
+   * The objects of a kind, fetched a page at a time as the stream is read.
+   *
+   * @param namespace empty for all namespaces
+   * @param labelSelector empty for all objects
+   */
+  public <R extends ApiObject> Stream<R> list(
+      ResourceKind<R> kind, String namespace, String labelSelector) {
+    String path = listPath(kind, namespace, labelSelector, PAGE_SIZE);
+    return Stream.iterate(
+            send("GET", path, JSON, null),
+            Objects::nonNull,
+            page ->
+                page.at("metadata", "continue")
+                    .map(token -> token.as(String.class))
+                    .filter(token -> !token.isEmpty())
+                    .map(token -> send("GET", path + "&continue=" + query(token), JSON, null))
+                    .orElse(null))
+        .flatMap(page -> page.at("items").map(RawJson::elements).orElse(List.of()).stream())
+        .map(item -> kind.decoder().apply(item.named("")));
+  }
+
+  /** The server's own words for a refusal, or else all that is known of the failure. */
+  public static String messageOf(Throwable failure) {
+    return failure instanceof KubernetesClientException refused
+            && refused.getStatus() != null
+            && !Strings.isNullOrEmpty(refused.getStatus().getMessage())
+        ? refused.getStatus().getMessage()
+        : Failure.messageOf(failure);
+  }
+
+  /** Whether the server has read a request and will not accept it: 400, 403 or 422. */
+  public static boolean isRefusal(KubernetesClientException failure) {
+    return failure.getCode() == 400 || failure.getCode() == 403 || failure.getCode() == 422;
+  }
+
+  private static String listPath(
+      ResourceKind<?> kind, String namespace, String labelSelector, int limit) {
+    return kind.path(namespace)
+        + "?limit="
+        + limit
+        + (labelSelector.isEmpty() ? "" : "&labelSelector=" + query(labelSelector));
+  }
+
+  private static String query(String value) {
+    return UrlEscapers.urlFormParameterEscaper().escape(value);
   }
 
   /** Asks for the deletion of an object. */
@@ -85,8 +146,8 @@ public final class Api {
   }
 
   /** Whether the server knows the kind. It takes the permission to list it. */
-  public boolean serves(ResourceKind<?> kind, String namespace) {
-    return find(kind.path(namespace) + "?limit=1").isPresent();
+  public boolean serves(ResourceKind<?> kind, String namespace, String labelSelector) {
+    return find(listPath(kind, namespace, labelSelector, 1)).isPresent();
   }
 
   /** The address of the server. */
@@ -121,17 +182,25 @@ public final class Api {
     }
     RawJson answer = RawJson.of(requireNonNullElse(response.body(), new byte[0]));
     if (!response.isSuccessful()) {
+      var status = new Status();
+      status.setCode(response.code());
+      status.setMessage(reason(answer));
       throw new KubernetesClientException(
-          "%s %s was refused with %d%s".formatted(method, path, response.code(), reason(answer)),
+          "%s %s was refused with %d%s"
+              .formatted(
+                  method,
+                  path,
+                  response.code(),
+                  status.getMessage().isEmpty() ? "" : ": " + status.getMessage()),
           response.code(),
-          null);
+          status);
     }
     return answer;
   }
 
   private static String reason(RawJson status) {
     try {
-      return status.at("message").map(message -> ": " + message.as(String.class)).orElse("");
+      return status.at("message").map(message -> message.as(String.class)).orElse("");
     } catch (ExtensionException notJson) {
       return "";
     }

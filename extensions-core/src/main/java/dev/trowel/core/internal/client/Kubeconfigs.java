@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Turns kubeconfigs into client settings that inherit nothing from this process. Errors are {@link
@@ -26,8 +27,11 @@ import java.util.function.Supplier;
 public final class Kubeconfigs {
   private Kubeconfigs() {}
 
-  /** Settings from the user's own files. Where they disagree, the first one wins. */
-  public static Config fromFiles(List<Path> files) {
+  /**
+   * Settings from the user's own files, for a context or else the current one. Where files
+   * disagree, the first one wins.
+   */
+  public static Config fromFiles(List<Path> files, String context) {
     return toConfig(
         files.stream()
             .map(
@@ -38,6 +42,7 @@ public final class Kubeconfigs {
                   return parsed(() -> KubeConfigUtils.parseConfig(file.toAbsolutePath().toFile()));
                 })
             .toList(),
+        context,
         files.get(0).toAbsolutePath());
   }
 
@@ -64,7 +69,7 @@ public final class Kubeconfigs {
       checkArgument(
           !impersonates, "user \"%s\" impersonates another, which is not allowed", entry.getName());
     }
-    return toConfig(List.of(kubeconfig), Path.of("kubeconfig").toAbsolutePath());
+    return toConfig(List.of(kubeconfig), "", Path.of("kubeconfig").toAbsolutePath());
   }
 
   /**
@@ -93,10 +98,12 @@ public final class Kubeconfigs {
   }
 
   private static Config toConfig(
-      List<io.fabric8.kubernetes.api.model.Config> kubeconfigs, Path location) {
+      List<io.fabric8.kubernetes.api.model.Config> kubeconfigs, String wanted, Path location) {
     String current =
-        kubeconfigs.stream()
-            .map(kubeconfig -> Strings.nullToEmpty(kubeconfig.getCurrentContext()))
+        Stream.concat(
+                Stream.of(wanted),
+                kubeconfigs.stream()
+                    .map(kubeconfig -> Strings.nullToEmpty(kubeconfig.getCurrentContext())))
             .filter(name -> !name.isEmpty())
             .findFirst()
             .orElse("");
@@ -109,7 +116,9 @@ public final class Kubeconfigs {
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
-                        "its current-context is not set, or names no context"));
+                        current.isEmpty()
+                            ? "its current-context is not set"
+                            : "it has no context \"" + current + "\""));
     // Left to fabric8, a missing server would mean this pod's own, and a missing scheme might mean
     // http.
     checkArgument(

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -88,31 +89,69 @@ public final class Writer<R extends ApiObject> {
    */
   @CanIgnoreReturnValue
   public synchronized R patch(Api.Part part, Guard guard, Function<R, ObjectNode> change) {
+    AtomicInteger attempts = new AtomicInteger();
+    return retrying(
+        version ->
+            send(
+                part,
+                change.apply(version),
+                attempts.getAndIncrement() == 0 || guard == Guard.VERSION));
+  }
+
+  /**
+   * Runs writes that belong together, each made with {@link #patchOnce}. After a conflict in any of
+   * them the function is given the object as it then is, and starts over; four times at most.
+   */
+  @CanIgnoreReturnValue
+  public synchronized <T> T retrying(Function<R, T> writes) {
     for (int attempt = 0; ; attempt++) {
-      if (inDoubt) {
-        learn(api.get(kind, current.key()).orElseThrow(() -> new ObjectGoneException(current)));
-      }
-      ObjectNode patch = change.apply(current);
-      if (patch.isEmpty()) {
-        return current;
-      }
-      if (guard == Guard.VERSION || attempt == 0) {
-        patch = patch.deepCopy();
-        patch.withObjectProperty("metadata").put("resourceVersion", current.resourceVersion());
-      }
-      inDoubt = true; // Until an answer says what the server has.
       try {
-        return learn(api.patch(kind, current.key(), part, patch));
+        return writes.apply(inDoubt ? reread() : current);
       } catch (KubernetesClientException e) {
-        // A missing subresource is a 404 too.
-        if (e.getCode() == 404 && api.get(kind, current.key()).filter(this::isSame).isEmpty()) {
-          throw new ObjectGoneException(current);
-        }
         if (e.getCode() != 409 || attempt == PAUSES.size()) {
           throw e;
         }
         Uninterruptibles.sleepUninterruptibly(PAUSES.get(attempt));
       }
+    }
+  }
+
+  /**
+   * Sends one patch that relies on the newest known version, unless it is empty. A conflict is
+   * raised.
+   */
+  @CanIgnoreReturnValue
+  public synchronized R patchOnce(Api.Part part, ObjectNode patch) {
+    return send(part, patch, true);
+  }
+
+  /** Reads the object from the server. */
+  @CanIgnoreReturnValue
+  public synchronized R reread() {
+    return learn(api.get(kind, current.key()).orElseThrow(() -> new ObjectGoneException(current)));
+  }
+
+  private R send(Api.Part part, ObjectNode patch, boolean guarded) {
+    if (patch.isEmpty()) {
+      return current;
+    }
+    String version = current.resourceVersion();
+    ObjectNode body = patch.deepCopy();
+    if (guarded) {
+      body.withObjectProperty("metadata").put("resourceVersion", version);
+    }
+    inDoubt = true; // Until an answer says what the server has.
+    try {
+      R answer = api.patch(kind, current.key(), part, body);
+      return learn(part == Api.Part.DRY_RUN ? current : answer);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 404) {
+        reread(); // A missing subresource is a 404 too.
+      } else if (Api.isRefusal(e) && !reread().resourceVersion().equals(version)) {
+        // Admission runs before the version is compared, and may have judged a stale patch.
+        throw new KubernetesClientException(e.getMessage(), 409, e.getStatus());
+      }
+      throw e;
     }
   }
 

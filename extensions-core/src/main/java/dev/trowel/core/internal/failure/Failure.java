@@ -4,6 +4,8 @@ import com.google.common.collect.Sets;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.KnownCodes;
+import java.net.UnknownHostException;
+import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -66,8 +68,8 @@ public record Failure(String message, List<ErrorCode> codes, @Nullable Duration 
     }
     // The message of these is only a path or a host name; what went wrong is in the class.
     boolean bareName =
-        link instanceof java.net.UnknownHostException
-            || (link instanceof java.nio.file.FileSystemException file && file.getReason() == null);
+        link instanceof UnknownHostException
+            || (link instanceof FileSystemException file && file.getReason() == null);
     return bareName ? link.getClass().getSimpleName() + ": " + message : message;
   }
 

@@ -3,6 +3,7 @@ package dev.trowel.core.internal.json;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.core.exc.InputCoercionException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
@@ -11,6 +12,7 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.google.common.base.Throwables;
+import com.google.common.primitives.Primitives;
 import dev.trowel.core.internal.failure.Failure;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -60,11 +62,9 @@ final class Mismatches {
       return Failure.messageOf(failure.getCause()); // The class's own constructor refused it.
     }
     if (failure instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
-      return "must be "
-          + shapeOf(com.google.common.primitives.Primitives.wrap(mismatch.getTargetType()));
+      return "must be " + shapeOf(Primitives.wrap(mismatch.getTargetType()));
     }
-    if (Throwables.getRootCause(failure)
-        instanceof com.fasterxml.jackson.core.exc.InputCoercionException) {
+    if (Throwables.getRootCause(failure) instanceof InputCoercionException) {
       return "is out of range";
     }
     return failure instanceof InvalidDefinitionException ? "must be a list" : "cannot be decoded";

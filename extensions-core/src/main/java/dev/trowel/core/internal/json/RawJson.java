@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,8 +72,7 @@ public final class RawJson {
     members.forEach(
         (name, value) -> {
           text.writeBytes((text.size() > 1 ? ",\"" : "\"").getBytes(UTF_8));
-          text.writeBytes(
-              com.fasterxml.jackson.core.io.JsonStringEncoder.getInstance().quoteAsUTF8(name));
+          text.writeBytes(JsonStringEncoder.getInstance().quoteAsUTF8(name));
           text.writeBytes("\":".getBytes(UTF_8));
           text.write(value.bytes, value.offset, value.length);
         });
@@ -198,7 +199,7 @@ public final class RawJson {
 
   @Override
   public int hashCode() {
-    java.util.zip.CRC32 checksum = new java.util.zip.CRC32();
+    CRC32 checksum = new CRC32();
     checksum.update(view());
     return (int) checksum.getValue();
   }

@@ -51,11 +51,7 @@ public final class Owners {
               manager.shared(OwnerRecord.class, () -> manager.optionalCache(Source.all(RECORDS)));
           // Without the CRD or the permission to watch it, each pass pays for one request.
           return new Owners(
-              key ->
-                  (cache.isFilled() ? cache.get(key) : manager.api().get(RECORDS, key))
-                      .flatMap(OwnerRecord::claim),
-              settings,
-              manager.tasks());
+              key -> cache.get(key).flatMap(OwnerRecord::claim), settings, manager.tasks());
         });
   }
 

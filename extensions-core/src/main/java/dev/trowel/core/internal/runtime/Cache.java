@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,27 +45,33 @@ public final class Cache<R extends ApiObject> {
   private final Map<ObjectKey, R> ahead = new ConcurrentHashMap<>();
 
   private final List<Listener<R>> listeners = new CopyOnWriteArrayList<>();
+  private final Function<ObjectKey, Optional<R>> server;
   private volatile boolean filled;
   private boolean announced;
 
-  Cache() {}
+  Cache(Function<ObjectKey, Optional<R>> server) {
+    this.server = server;
+  }
 
   /** Adds a listener. Call it while the controller is being installed. */
   public void listen(Listener<R> listener) {
     listeners.add(listener);
   }
 
-  /** Whether the objects have been listed. An optional cache may never be filled. */
-  public boolean isFilled() {
-    return filled;
-  }
-
   /** The object, never older than a version passed to {@link #remember}. */
   public Optional<R> get(ObjectKey key) {
+    if (!filled) {
+      return server.apply(key); // An optional cache that has no watch.
+    }
     // In this order, since an entry leaves the first map only after the second has caught up.
     R written = ahead.get(key);
     return Optional.ofNullable(watched.get(key))
         .map(seen -> written != null && isNewer(written, seen) ? written : seen);
+  }
+
+  /** The keys of all objects. */
+  public Set<ObjectKey> keys() {
+    return Collections.unmodifiableSet(watched.keySet());
   }
 
   /** The objects of one namespace. */

@@ -19,12 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a {@link Cache} current with one of fabric8's informers. */
 final class Informer<R extends ApiObject> implements AutoCloseable {
   private final Source<R> source;
-  private final Cache<R> cache = new Cache<>();
+  private final Cache<R> cache;
   private @Nullable SharedIndexInformer<GenericKubernetesResource> running;
   private boolean closed;
 
-  Informer(Source<R> source) {
+  Informer(Source<R> source, Cache<R> cache) {
     this.source = source;
+    this.cache = cache;
   }
 
   Source<R> source() {

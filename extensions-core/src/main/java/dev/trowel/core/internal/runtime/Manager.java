@@ -38,6 +38,7 @@ public final class Manager {
   private final List<Informer<?>> informers = new ArrayList<>();
   private final Set<Informer<?>> optional = new HashSet<>();
   private final List<Access> required = new ArrayList<>();
+  private final List<Supplier<List<Reading>>> exports = new ArrayList<>();
   private final List<Loop> loops = new ArrayList<>();
 
   Manager(KubernetesClient client, RuntimeOptions options) {
@@ -91,11 +92,23 @@ public final class Manager {
     return inform(source).cache();
   }
 
-  /** A new cache that stays unfilled if its objects cannot be watched when the term begins. */
+  /**
+   * A new cache that reads from the server instead, if its objects cannot be watched when the term
+   * begins.
+   */
   public <R extends ApiObject> Cache<R> optionalCache(Source<R> source) {
     Informer<R> informer = inform(source);
     optional.add(informer);
     return informer.cache();
+  }
+
+  /** Adds figures to the process's metrics. The supplier is asked at each scrape. */
+  public void export(Supplier<List<Reading>> readings) {
+    exports.add(readings);
+  }
+
+  List<Reading> readings() {
+    return exports.stream().flatMap(readings -> readings.get().stream()).toList();
   }
 
   /** A new control loop. */
@@ -114,14 +127,15 @@ public final class Manager {
   /** Raises an {@link IllegalStateException} with one line if a permission or a kind is missing. */
   void preflight() {
     List<String> denied =
-        required.stream().flatMap(access -> access.denied(api).stream()).distinct().toList();
+        required.stream().flatMap(access -> denied(access).stream()).distinct().toList();
     checkState(
         denied.isEmpty(), "missing permissions at %s: %s", api.server(), String.join("; ", denied));
     List<String> unknown =
         informers.stream()
             .filter(informer -> !optional.contains(informer))
             .map(Informer::source)
-            .filter(source -> !api.serves(source.kind(), source.namespace()))
+            .filter(
+                source -> !api.serves(source.kind(), source.namespace(), source.labelSelector()))
             .map(source -> source.kind().resourceName())
             .distinct()
             .toList();
@@ -168,14 +182,23 @@ public final class Manager {
   }
 
   private <R extends ApiObject> Informer<R> inform(Source<R> source) {
-    Informer<R> informer = new Informer<>(source);
+    Informer<R> informer = new Informer<>(source, new Cache<>(key -> api.get(source.kind(), key)));
     informers.add(informer);
     return informer;
   }
 
+  /**
+   * Asking takes a POST, so controllers that only read do not ask; the lists that follow tell
+   * enough.
+   */
+  private Optional<String> denied(Access access) {
+    return required.stream().allMatch(Access::isReadOnly) ? Optional.empty() : access.denied(api);
+  }
+
   private boolean canWatch(Source<?> source) {
     try {
-      return source.access().denied(api).isEmpty() && api.serves(source.kind(), source.namespace());
+      return denied(source.access()).isEmpty()
+          && api.serves(source.kind(), source.namespace(), source.labelSelector());
     } catch (KubernetesClientException e) {
       LOG.warn("Not watching {}: {}", source.kind().resourceName(), Failure.messageOf(e));
       return false;

@@ -5,6 +5,7 @@ import dev.trowel.core.internal.failure.Failure;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -71,6 +72,11 @@ public final class Supervisor implements AutoCloseable {
   /** Whether this replica is the one that works. */
   public boolean isLeader() {
     return phase == Phase.FILLING || phase == Phase.WORKING;
+  }
+
+  /** The figures that the controllers export. A standby has none. */
+  public List<Reading> readings() {
+    return phase == Phase.WORKING ? manager.readings() : List.of();
   }
 
   /** Cancels the passes and waits up to 30 seconds for them. */

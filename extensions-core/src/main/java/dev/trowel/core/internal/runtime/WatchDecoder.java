@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ListMeta;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -58,7 +59,7 @@ final class WatchDecoder<R extends ApiObject> extends KubernetesSerialization {
     return type.cast(
         new WatchEvent(
             action.equals("ERROR")
-                ? super.unmarshal(object.toString(), io.fabric8.kubernetes.api.model.Status.class)
+                ? super.unmarshal(object.toString(), Status.class)
                 : wrap(object),
             action));
   }

@@ -1,0 +1,5 @@
+/** Kubernetes Events. */
+@NullMarked
+package dev.trowel.core.internal.event;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,89 @@
+package dev.trowel.core.internal.manifest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.POJONode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.trowel.core.internal.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiPredicate;
+
+/** One object from a file. Immutable. */
+public final class Manifest {
+  private final String origin;
+  private final ObjectNode tree;
+
+  Manifest(String origin, ObjectNode tree) {
+    this.origin = origin;
+    this.tree = tree;
+  }
+
+  /** Where it starts, for messages: {@code shoots.yaml, document 2, line 14}. */
+  public String origin() {
+    return origin;
+  }
+
+  /** Its {@code kind}; empty if it has none. */
+  public String kind() {
+    return tree.path("kind").asText("");
+  }
+
+  /** The API group in its {@code apiVersion}; empty for the core group, or if it has none. */
+  public String group() {
+    String apiVersion = tree.path("apiVersion").asText("");
+    return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+  }
+
+  /**
+   * The object as a new tree, without the fields that are null.
+   *
+   * @param isText is asked about each unquoted number or boolean, with its path, such as {@code
+   *     [spec, workers, 0, name]}. If it agrees, the scalar keeps its spelling and becomes text.
+   */
+  public ObjectNode json(BiPredicate<List<String>, Unquoted> isText) {
+    return (ObjectNode) resolve(tree, new ArrayList<>(), isText);
+  }
+
+  /** This item of a typed list, with the type that it may have left out. */
+  Manifest typed(JsonNode list) {
+    ObjectNode copy =
+        Json.object()
+            .put("apiVersion", list.path("apiVersion").asText(""))
+            .put("kind", list.path("kind").asText().replaceFirst("List$", ""));
+    return new Manifest(origin, copy.setAll(tree));
+  }
+
+  private static JsonNode resolve(
+      JsonNode node, List<String> path, BiPredicate<List<String>, Unquoted> isText) {
+    if (node instanceof POJONode holder && holder.getPojo() instanceof Unquoted scalar) {
+      return isText.test(path, scalar) ? TextNode.valueOf(scalar.spelling()) : scalar.value();
+    }
+    if (node.isArray()) {
+      ArrayNode list = JsonNodeFactory.instance.arrayNode(node.size());
+      node.forEach(
+          element -> list.add(child(element, Integer.toString(list.size()), path, isText)));
+      return list;
+    }
+    if (!node.isObject()) {
+      return node;
+    }
+    ObjectNode object = Json.object();
+    node.propertyStream()
+        .filter(field -> !field.getValue().isNull())
+        .forEach(
+            field ->
+                object.set(field.getKey(), child(field.getValue(), field.getKey(), path, isText)));
+    return object;
+  }
+
+  private static JsonNode child(
+      JsonNode node, String name, List<String> path, BiPredicate<List<String>, Unquoted> isText) {
+    path.add(name);
+    JsonNode resolved = resolve(node, path, isText);
+    path.remove(path.size() - 1);
+    return resolved;
+  }
+}
