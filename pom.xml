@@ -22,6 +22,7 @@
     <module>extensions-core</module>
     <module>extensions-testkit</module>
     <module>controller-infrastructure</module>
+    <module>controller-maintenance</module>
     <module>extensions-runner</module>
     <module>examples/scripted-provider</module>
     <module>examples/local-provider</module>

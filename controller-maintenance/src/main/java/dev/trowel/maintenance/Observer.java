@@ -1,0 +1,152 @@
+package dev.trowel.maintenance;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableMap;
+import dev.trowel.core.internal.runtime.Cancellation;
+import dev.trowel.core.internal.runtime.Loop;
+import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.internal.runtime.Outcome;
+import dev.trowel.core.internal.runtime.Reading;
+import dev.trowel.core.internal.runtime.Reconciler;
+import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.maintenance.decision.MaintenanceWindow;
+import dev.trowel.maintenance.decision.Update;
+import dev.trowel.maintenance.internal.Schedule;
+import dev.trowel.maintenance.plan.Planner;
+import dev.trowel.maintenance.plan.ShootPlan;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The reconciler that writes nothing: it keeps each Shoot's outlook current, for the metrics. */
+final class Observer implements Reconciler {
+  private static final Logger LOG = LoggerFactory.getLogger(Observer.class);
+  private static final String PREFIX = "trowel_maintenance_";
+
+  /** The little that is kept of a plan. The schedule is null for a Shoot that cannot be planned. */
+  private record Outlook(
+      @Nullable Schedule schedule, boolean held, List<ShootPlan.Upgrade> forced) {
+    String state(Instant now) {
+      if (schedule == null) {
+        return "unplannable";
+      }
+      return held ? "held" : schedule.isDue(now) ? "due" : "waiting";
+    }
+  }
+
+  private record Series(String name, Map<String, String> labels) {}
+
+  private final Garden garden;
+  private final Planner planner;
+  private final Clock clock;
+  private final boolean perShoot;
+  private final Map<ObjectKey, Outlook> outlooks = new ConcurrentHashMap<>();
+
+  private Observer(Garden garden, Settings settings, boolean perShoot) {
+    this.garden = garden;
+    this.planner =
+        Planner.of(settings.step(), garden.profiles())
+            .withSyncPeriodOverwriteRespected(settings.respectIgnore());
+    this.clock = settings.clock();
+    this.perShoot = perShoot;
+  }
+
+  static void install(Manager manager, Garden garden, Settings settings, boolean perShoot) {
+    Observer observer = new Observer(garden, settings, perShoot);
+    Loop loop = manager.loop(settings.loop(), observer);
+    garden.onShootChange((before, after) -> loop.add(requireNonNullElse(after, before).key()));
+    garden.onProfileChange(loop::add);
+    manager.export(observer::readings);
+  }
+
+  @Override
+  public Outcome reconcile(ObjectKey key, Cancellation cancellation) {
+    Instant now = clock.instant();
+    Optional<Shoot> shoot = garden.shoot(key);
+    ShootPlan plan =
+        shoot
+            .map(found -> planner.plan(found, now, Instant.MAX))
+            .orElse(new ShootPlan.Deleting(key));
+    if (plan instanceof ShootPlan.Scheduled scheduled) {
+      outlooks.put(
+          key,
+          new Outlook(
+              Schedule.of(shoot.orElseThrow()),
+              scheduled.hold() != null,
+              scheduled.upgrades().stream().filter(upgrade -> upgrade.update().forced()).toList()));
+      // If the window passes without a run, all that was planned moves by a day.
+      MaintenanceWindow window = scheduled.window();
+      Instant begin = window.allowsStartAt(now) ? window.lastBegin(now) : window.nextBegin(now);
+      return new Outcome.After(
+          Duration.between(now, begin.plus(window.effectiveLength()).plusSeconds(1)));
+    }
+    if (plan instanceof ShootPlan.Unplannable unplannable) {
+      LOG.warn("Cannot be planned: {}", unplannable.cause());
+      outlooks.put(key, new Outlook(null, false, List.of()));
+    } else {
+      outlooks.remove(key);
+    }
+    return new Outcome.Done();
+  }
+
+  private List<Reading> readings() {
+    Instant now = clock.instant();
+    Map<Series, Double> values = new HashMap<>();
+    if (!perShoot) {
+      Stream.of("due", "waiting", "held", "unplannable")
+          .forEach(state -> values.put(new Series("shoots", Map.of("state", state)), 0.0));
+    }
+    outlooks.forEach(
+        (shoot, outlook) -> {
+          values.merge(
+              new Series("shoots", labels(shoot, Map.of("state", outlook.state(now)))),
+              1.0,
+              Double::sum);
+          for (ShootPlan.Upgrade upgrade : outlook.forced()) {
+            Update update = upgrade.update();
+            Map<String, String> labels =
+                labels(
+                    shoot,
+                    Map.of(
+                        "component",
+                        requireNonNullElse(update.component().image(), "kubernetes"),
+                        "from",
+                        update.from(),
+                        "to",
+                        update.error() == null ? update.to() : "none"));
+            values.merge(new Series("forced_upgrades", labels), 1.0, Double::sum);
+            values.merge(
+                new Series("forced_upgrade_seconds", labels),
+                (double) Math.max(0, Duration.between(now, upgrade.time()).toSeconds()),
+                Math::min);
+          }
+        });
+    return values.entrySet().stream()
+        .map(
+            series ->
+                new Reading(
+                    PREFIX + series.getKey().name(), series.getKey().labels(), series.getValue()))
+        .toList();
+  }
+
+  private Map<String, String> labels(ObjectKey shoot, Map<String, String> labels) {
+    return perShoot
+        ? ImmutableMap.<String, String>builder()
+            .putAll(labels)
+            .put("shoot_namespace", shoot.namespace())
+            .put("shoot", shoot.name())
+            .buildOrThrow()
+        : labels;
+  }
+}
