@@ -24,6 +24,7 @@
     <module>controller-infrastructure</module>
     <module>controller-maintenance</module>
     <module>extensions-runner</module>
+    <module>cli</module>
     <module>examples/scripted-provider</module>
     <module>examples/local-provider</module>
     <module>examples/demo</module>

@@ -1,0 +1,124 @@
+package dev.trowel.cli;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.model.CloudProfile;
+import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.maintenance.decision.NamespacedCloudProfile;
+import dev.trowel.maintenance.plan.Profiles;
+import dev.trowel.runner.internal.ConnectionFlags;
+import dev.trowel.runner.internal.UsageException;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a plan's Shoots and profiles come from: files first, and then a garden that is only read.
+ */
+final class PlanSources implements AutoCloseable {
+  private final GardenFiles files;
+  private final Consumer<String> warn;
+  private final @Nullable KubernetesClient client;
+  private final Map<String, Optional<CloudProfile>> cloudProfiles = new HashMap<>();
+  private final Map<ObjectKey, Optional<NamespacedCloudProfile>> namespacedProfiles =
+      new HashMap<>();
+
+  PlanSources(List<String> arguments, ConnectionFlags connection, Consumer<String> warn) {
+    this.files = new GardenFiles(arguments, warn);
+    this.warn = warn;
+    boolean live =
+        arguments.isEmpty()
+            || connection.isGiven()
+            || (files.shoots.isEmpty() && files.hasProfiles());
+    try {
+      this.client =
+          live ? new KubernetesClientBuilder().withConfig(connection.config()).build() : null;
+    } catch (UsageException e) {
+      throw connection.isGiven()
+          ? e
+          : new UsageException("no Shoot was given with -f, and " + e.getMessage());
+    }
+  }
+
+  /** The Shoots of the files if they have any, and otherwise those of the garden. */
+  List<GardenFiles.Entry> shoots(
+      String namespace, String selector, Predicate<Map<String, String>> matches) {
+    if (client == null || !files.shoots.isEmpty()) {
+      return files.shoots.stream()
+          .filter(
+              entry ->
+                  (namespace.isEmpty() || entry.key().namespace().equals(namespace))
+                      && (entry.shoot() == null || matches.test(entry.shoot().labels())))
+          .toList();
+    }
+    Api api = new Api(client);
+    checkState(
+        api.serves(ResourceKind.of(Shoot.class), namespace, selector),
+        "%s has no Shoots API; is it a garden cluster?",
+        api.server());
+    return api.list(ResourceKind.of(Shoot.class), namespace, selector)
+        .map(GardenFiles.Entry::of)
+        .toList();
+  }
+
+  Profiles profiles() {
+    return Profiles.from(
+        name ->
+            cloudProfiles.computeIfAbsent(
+                name,
+                absent ->
+                    Optional.ofNullable(files.cloudProfiles.get(name))
+                        .or(() -> live(CloudProfile.class, ObjectKey.clusterScoped(name)))),
+        key ->
+            namespacedProfiles.computeIfAbsent(
+                key,
+                absent ->
+                    Optional.ofNullable(files.namespacedProfiles.get(key))
+                        .or(() -> liveNamespaced(key))));
+  }
+
+  private Optional<NamespacedCloudProfile> liveNamespaced(ObjectKey key) {
+    Optional<NamespacedCloudProfile> found = live(NamespacedCloudProfile.class, key);
+    found
+        .flatMap(NamespacedCloudProfile::parent)
+        .filter(files.cloudProfiles::containsKey)
+        .ifPresent(
+            parent ->
+                warn.accept(
+                    "the Shoots of NamespacedCloudProfile %s are planned without the given CloudProfile %s, because only Gardener merges the two"
+                        .formatted(key, parent)));
+    return found;
+  }
+
+  private <R extends ApiObject> Optional<R> live(Class<R> type, ObjectKey key) {
+    try {
+      return client == null ? Optional.empty() : new Api(client).get(ResourceKind.of(type), key);
+    } catch (KubernetesClientException | IllegalArgumentException e) {
+      if (e instanceof KubernetesClientException failed && failed.getCode() != 403) {
+        throw e;
+      }
+      throw new ExtensionException(
+          type.getSimpleName() + " " + key + " cannot be read",
+          e); // It concerns only the Shoots of that profile.
+    }
+  }
+
+  @Override
+  public void close() {
+    if (client != null) {
+      client.close();
+    }
+  }
+}
