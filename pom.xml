@@ -69,6 +69,16 @@
       </dependency>
       <dependency>
         <groupId>dev.trowel</groupId>
+        <artifactId>controller-csimigration</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
+        <artifactId>storageclass-migration</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
         <artifactId>local-provider</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -46,7 +46,7 @@
 
   <profiles>
     <profile>
-      <!-- Runs the tests a second time on Gardener's own CRDs, where a copy lies beside the checkout. -->
+      <!-- Repeats the tests of what is stored on Gardener's own CRDs, where a copy lies beside the checkout. -->
       <id>gardener-crds</id>
       <activation>
         <file>
@@ -64,6 +64,12 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <includes>
+                    <include>ContextTest</include>
+                    <include>LifecycleTest</include>
+                    <include>OwnerCheckTest</include>
+                    <include>WritesWithoutAControllerTest</include>
+                  </includes>
                   <reportNameSuffix>gardener-crds</reportNameSuffix>
                   <systemPropertyVariables>
                     <trowel.crds>${shared.directory}/data/gardener/crds</trowel.crds>

@@ -27,6 +27,8 @@ import java.util.stream.Stream;
  * {@code exec}, an auth provider or impersonation is refused.
  */
 public final class ShootClients {
+  private static final Duration UNTIL_ISSUED = Duration.ofSeconds(10);
+
   private final Api seed;
   private final boolean external;
   private final Duration timeout;
@@ -64,7 +66,8 @@ public final class ShootClients {
    * few hours.
    *
    * @param namespace the shoot's namespace in the seed
-   * @throws ExtensionException if the kubeconfig is missing, refused, or has no credentials yet
+   * @throws ExtensionException if the kubeconfig is refused; with a retry delay if it or its token
+   *     is not there yet
    */
   public KubernetesClient open(String namespace) {
     List<String> names = external ? List.of("gardener") : List.of("gardener-internal", "gardener");
@@ -75,8 +78,9 @@ public final class ShootClients {
       }
     }
     throw new ExtensionException(
-        "the shoot has no kubeconfig yet: there is no Secret %s in the namespace %s"
-            .formatted(String.join(" or ", names), namespace));
+            "the shoot has no kubeconfig yet: there is no Secret %s in the namespace %s"
+                .formatted(String.join(" or ", names), namespace))
+        .retryAfter(UNTIL_ISSUED);
   }
 
   private Config configIn(SecretData secret) {
@@ -91,8 +95,13 @@ public final class ShootClients {
                       config.getClientKeyFile(),
                       config.getPassword())
                   .anyMatch(value -> !Strings.isNullOrEmpty(value));
-      checkArgument(hasCredentials, "its token has not been issued yet");
+      if (!hasCredentials) {
+        throw new ExtensionException(
+                secret + ": data.kubeconfig: its token has not been issued yet")
+            .retryAfter(UNTIL_ISSUED);
+      }
       config.setRequestTimeout(Ints.saturatedCast(timeout.toMillis()));
+      config.setConnectionTimeout(config.getRequestTimeout());
       return config;
     } catch (IllegalArgumentException e) {
       throw new ExtensionException(secret + ": data.kubeconfig", e);

@@ -3,6 +3,7 @@ package dev.trowel.runner.internal;
 import com.google.common.base.CharMatcher;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.internal.failure.Failure;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 
 /** Runs a command line so that a user's mistake gets one line and no stack trace. */
@@ -26,14 +27,28 @@ public final class Commands {
                     failed, Failure.messageOf(failure), failure instanceof UsageException ? 2 : 1));
   }
 
+  /** Builds something from flags. A value that is refused becomes a {@link UsageException}. */
+  public static <T> T checked(Supplier<T> builder) {
+    try {
+      return builder.get();
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(Failure.messageOf(e));
+    }
+  }
+
   private static int report(CommandLine command, String message, int exitCode) {
+    warn(command, message);
+    return exitCode;
+  }
+
+  /** Prints one line on standard error, whatever characters the message has. */
+  public static void warn(CommandLine command, String message) {
     command
         .getErr()
         .println(
             command.getCommandSpec().root().name()
                 + ": "
-                + CharMatcher.whitespace().trimAndCollapseFrom(message, ' '));
+                + CharMatcher.javaIsoControl().trimAndCollapseFrom(message, ' '));
     command.getErr().flush();
-    return exitCode;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
 import com.google.common.net.UrlEscapers;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.failure.Failure;
@@ -20,12 +21,14 @@ import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +49,7 @@ public final class Api {
    */
   private static final int RETRIES = 3;
 
-  private static final int PAGE_SIZE = 250;
+  private static final int PAGE_SIZE = 500;
   private static final String JSON = "application/json";
 
   /** The part of an object that a patch goes to. */
@@ -59,13 +62,30 @@ public final class Api {
 
   private final HttpClient http;
   private final String server;
+  private final long timeoutMillis;
 
   /** Uses the client and never closes it. */
   public Api(KubernetesClient client) {
+    this(client, RETRIES);
+  }
+
+  /**
+   * For a caller that decides about each repeat itself, since a repeated write can answer with the
+   * echo of the first.
+   */
+  public static Api withoutRepeats(KubernetesClient client) {
+    return new Api(client, 0);
+  }
+
+  private Api(KubernetesClient client, int retries) {
     RequestConfig own = client.getConfiguration().getRequestConfig();
     RequestConfig brief =
-        new RequestConfigBuilder(own).withRequestRetryBackoffLimit(RETRIES).build();
+        new RequestConfigBuilder(own).withRequestRetryBackoffLimit(retries).build();
     this.http = client.getHttpClient().newBuilder().tag(brief).build();
+    this.timeoutMillis =
+        own.getRequestTimeout() > 0
+            ? Math.min(own.getRequestTimeout(), TIMEOUT.toMillis())
+            : TIMEOUT.toMillis();
     this.server = CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString());
   }
 
@@ -76,9 +96,15 @@ public final class Api {
 
   /** Creates an object and returns it as stored. The type fields are filled in. */
   public <R extends ApiObject> R create(ResourceKind<R> kind, String namespace, ObjectNode object) {
+    return create(kind, namespace, object, "");
+  }
+
+  /** The same with a query, such as {@code ?dryRun=All}. */
+  public <R extends ApiObject> R create(
+      ResourceKind<R> kind, String namespace, ObjectNode object, String query) {
     ObjectNode typed =
         object.deepCopy().put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
-    return kind.decoder().apply(send("POST", kind.path(namespace), JSON, Json.text(typed)));
+    return kind.decoder().apply(send("POST", kind.path(namespace) + query, JSON, Json.text(typed)));
   }
 
   /** Sends one merge patch as it is. Most callers want a {@link Writer}. */
@@ -100,7 +126,13 @@ public final class Api {
    */
   public <R extends ApiObject> Stream<R> list(
       ResourceKind<R> kind, String namespace, String labelSelector) {
-    String path = listPath(kind, namespace, labelSelector, PAGE_SIZE);
+    return list(kind, namespace, labelSelector, PAGE_SIZE);
+  }
+
+  /** The same, with pages of this size. */
+  public <R extends ApiObject> Stream<R> list(
+      ResourceKind<R> kind, String namespace, String labelSelector, int pageSize) {
+    String path = listPath(kind, namespace, labelSelector, pageSize);
     return Stream.iterate(
             send("GET", path, JSON, null),
             Objects::nonNull,
@@ -128,6 +160,25 @@ public final class Api {
     return failure.getCode() == 400 || failure.getCode() == 403 || failure.getCode() == 422;
   }
 
+  /**
+   * Whether a failure says that a cluster cannot be reached for now: no answer, 429, 502 to 504, or
+   * an {@link ExtensionException} with a delay, as for credentials that have not been issued yet.
+   */
+  public static boolean isOutage(Throwable failure) {
+    for (Throwable link : Throwables.getCausalChain(failure)) {
+      if (link instanceof KubernetesClientException answered && answered.getCode() > 0) {
+        return answered.getCode() == 429
+            || (answered.getCode() >= 502 && answered.getCode() <= 504);
+      }
+      if (link instanceof IOException
+          || link instanceof TimeoutException
+          || (link instanceof ExtensionException delayed && delayed.retryDelay().isPresent())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static String listPath(
       ResourceKind<?> kind, String namespace, String labelSelector, int limit) {
     return kind.path(namespace)
@@ -143,6 +194,54 @@ public final class Api {
   /** Asks for the deletion of an object. */
   public void delete(ResourceKind<?> kind, ObjectKey key) {
     send("DELETE", kind.path(key), JSON, null);
+  }
+
+  /**
+   * Deletes this very object. A namesake is answered with 409, and so is a newer version if the
+   * guard is {@code VERSION}.
+   */
+  public void delete(ResourceKind<?> kind, ApiObject object, Writer.Guard guard) {
+    send("DELETE", kind.path(object.key()), JSON, Json.text(deleteOptions(object, guard)));
+  }
+
+  /** Has the server check such a deletion, and not carry it out. */
+  public void dryRunDelete(ResourceKind<?> kind, ApiObject object, Writer.Guard guard) {
+    ObjectNode options = deleteOptions(object, guard);
+    options
+        .putArray("dryRun")
+        .add("All"); // In the query it would be ignored, and the object deleted.
+    send("DELETE", kind.path(object.key()), JSON, Json.text(options));
+  }
+
+  private static ObjectNode deleteOptions(ApiObject object, Writer.Guard guard) {
+    // The other policies would add a finalizer.
+    ObjectNode options =
+        Json.object()
+            .put("apiVersion", "v1")
+            .put("kind", "DeleteOptions")
+            .put("propagationPolicy", "Background");
+    options
+        .putObject("preconditions")
+        .put("uid", object.uid())
+        .put("resourceVersion", guard == Writer.Guard.VERSION ? object.resourceVersion() : null);
+    return options;
+  }
+
+  /**
+   * Whether an object exists. Unlike {@link #get}, it fails if the server does not know the kind.
+   */
+  public boolean exists(ResourceKind<?> kind, ObjectKey key) {
+    try {
+      send("GET", kind.path(key), JSON, null);
+      return true;
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 404
+          && e.getStatus() != null
+          && "NotFound".equals(e.getStatus().getReason())) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   /** Whether the server knows the kind. It takes the permission to list it. */
@@ -172,7 +271,7 @@ public final class Api {
         http.newHttpRequestBuilder()
             .uri(server + path)
             .method(method, contentType, body)
-            .timeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+            .timeout(timeoutMillis, TimeUnit.MILLISECONDS)
             .build();
     HttpResponse<byte[]> response;
     try {
@@ -184,7 +283,8 @@ public final class Api {
     if (!response.isSuccessful()) {
       var status = new Status();
       status.setCode(response.code());
-      status.setMessage(reason(answer));
+      status.setMessage(statusField(answer, "message"));
+      status.setReason(statusField(answer, "reason"));
       throw new KubernetesClientException(
           "%s %s was refused with %d%s"
               .formatted(
@@ -198,9 +298,9 @@ public final class Api {
     return answer;
   }
 
-  private static String reason(RawJson status) {
+  private static String statusField(RawJson status, String name) {
     try {
-      return status.at("message").map(message -> message.as(String.class)).orElse("");
+      return status.at(name).map(text -> text.as(String.class)).orElse("");
     } catch (ExtensionException notJson) {
       return "";
     }

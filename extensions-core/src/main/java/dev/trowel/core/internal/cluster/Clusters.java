@@ -1,7 +1,10 @@
 package dev.trowel.core.internal.cluster;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.AnyObject;
+import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.runtime.Cache;
 import dev.trowel.core.internal.runtime.Manager;
@@ -10,6 +13,7 @@ import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.Namespace;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,13 +25,16 @@ public final class Clusters {
   /**
    * A Cluster can be above 1 MiB, and a page is in memory whole before equal profiles are merged.
    */
-  private static final long PAGE_SIZE = 10;
+  private static final int PAGE_SIZE = 10;
+
+  /** The kind. */
+  public static final ResourceKind<Cluster> KIND = ResourceKind.of(Cluster.class);
 
   private final Cache<Cluster> clusters;
   private final Cache<AnyObject> shootNamespaces;
 
   private Clusters(Manager manager) {
-    clusters = manager.cache(Source.all(ResourceKind.of(Cluster.class)).paged(PAGE_SIZE));
+    clusters = cache(manager);
     shootNamespaces =
         manager.cache(
             Source.all(ResourceKind.untyped(Namespace.class))
@@ -37,6 +44,17 @@ public final class Clusters {
   /** The instance that a manager's controllers share. */
   public static Clusters of(Manager manager) {
     return manager.shared(Clusters.class, () -> new Clusters(manager));
+  }
+
+  /** Just the shared cache, for a controller that needs no namespaces. */
+  public static Cache<Cluster> cache(Manager manager) {
+    return manager.shared(Cluster.class, () -> manager.cache(Source.all(KIND).paged(PAGE_SIZE)));
+  }
+
+  /** All Clusters, read once from the server. */
+  public static List<Cluster> list(Api api) {
+    checkState(api.serves(KIND, "", ""), "%s has no Clusters API; is it a seed?", api.server());
+    return api.list(KIND, "", "", PAGE_SIZE).toList();
   }
 
   /** Whether a Cluster exists, can be read, and has no failed shoot. */

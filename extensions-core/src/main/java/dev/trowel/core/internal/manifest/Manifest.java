@@ -26,6 +26,11 @@ public final class Manifest {
     return origin;
   }
 
+  /** Whether it is an item of a plain {@code List} that does not say what it is. */
+  public boolean isUntypedItem() {
+    return tree.has("kind") && kind().isEmpty();
+  }
+
   /** Its {@code kind}; empty if it has none. */
   public String kind() {
     return tree.path("kind").asText("");
