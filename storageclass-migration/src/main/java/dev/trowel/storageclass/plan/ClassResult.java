@@ -1,0 +1,30 @@
+package dev.trowel.storageclass.plan;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result for one class.
+ *
+ * @param name the class; or a journal that cannot be read
+ * @param outcome what became of it
+ * @param reason why, for people
+ * @param differences all that a replacement changes
+ * @param previous with {@link ClassOutcome#INCOMPLETE}, the old class as JSON; otherwise null
+ */
+public record ClassResult(
+    String name,
+    ClassOutcome outcome,
+    String reason,
+    List<Difference> differences,
+    @Nullable String previous) {
+  /** Copies the list. */
+  public ClassResult {
+    differences = List.copyOf(differences);
+  }
+
+  /** The same class and differences, with another outcome. */
+  public ClassResult endedAs(ClassOutcome other, String why) {
+    return new ClassResult(name, other, why, differences, null);
+  }
+}
