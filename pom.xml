@@ -23,6 +23,7 @@
     <module>extensions-testkit</module>
     <module>controller-infrastructure</module>
     <module>controller-maintenance</module>
+    <module>controller-csimigration</module>
     <module>storageclass-migration</module>
     <module>extensions-runner</module>
     <module>cli</module>

@@ -1,0 +1,110 @@
+package dev.trowel.csimigration;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.controller.Controller;
+import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.model.Cluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * Builds the controller that waits until an upgraded shoot has no old kubelet, deletes the
+ * provider's legacy StorageClasses, and has the provider's webhook look at the control plane again.
+ * It runs in a seed, and never touches a volume or a claim.
+ */
+public final class CsiMigrationController {
+  /** The controller's name in flags, logs and metrics. */
+  public static final String NAME = "csimigration_controller";
+
+  private CsiMigrationController() {}
+
+  /**
+   * Starts a controller's description.
+   *
+   * @param migrationVersion the Kubernetes minor with which shoots move to CSI, such as {@code
+   *     1.18}
+   */
+  public static Builder builder(String providerType, String migrationVersion) {
+    checkArgument(!providerType.isBlank(), "the provider type must not be blank");
+    checkArgument(
+        migrationVersion.matches("v?\\d+\\.\\d+(\\.\\d+)?"),
+        "the migration version must be major.minor, such as 1.18, but is \"%s\"",
+        migrationVersion);
+    return new Builder(providerType, migrationVersion);
+  }
+
+  /** The options of the controller. Not thread-safe. */
+  public static final class Builder {
+    private final String providerType;
+    private final String migrationVersion;
+    private final Map<String, String> legacyClasses = new HashMap<>();
+    private Predicate<Cluster> filter = cluster -> true;
+    private int workers = 5;
+
+    private Builder(String providerType, String migrationVersion) {
+      this.providerType = providerType;
+      this.migrationVersion = migrationVersion;
+    }
+
+    /**
+     * Deletes the class of this name if it has this provisioner. The provider's chart brings its
+     * successor.
+     */
+    @CanIgnoreReturnValue
+    public Builder legacyClass(String name, String provisioner) {
+      checkArgument(
+          !name.isBlank() && !provisioner.isBlank(),
+          "a legacy class needs a name and a provisioner");
+      legacyClasses.put(name, provisioner);
+      return this;
+    }
+
+    /** Serves only Clusters that also pass this test, which must not block. */
+    @CanIgnoreReturnValue
+    public Builder filter(Predicate<Cluster> further) {
+      filter = filter.and(further);
+      return this;
+    }
+
+    /** How many shoots are served at once. The default is 5. */
+    @CanIgnoreReturnValue
+    public Builder workers(int workers) {
+      checkArgument(workers > 0, "the number of workers must be positive, but is %s", workers);
+      this.workers = workers;
+      return this;
+    }
+
+    /** The controller. Later changes to this builder do not affect it. */
+    public Controller build() {
+      return new Built(providerType, migrationVersion, Map.copyOf(legacyClasses), filter, workers);
+    }
+  }
+
+  record Built(
+      String providerType,
+      String migrationVersion,
+      Map<String, String> legacyClasses,
+      Predicate<Cluster> filter,
+      int workers)
+      implements Controller {
+    @Override
+    public String name() {
+      return NAME;
+    }
+
+    @Override
+    public List<Class<? extends HasMetadata>> kinds() {
+      return List.of(Cluster.class, Migrator.ControlPlane.class);
+    }
+
+    @Override
+    public void install(Manager manager) {
+      Migrator.install(manager, this);
+    }
+  }
+}

@@ -1,0 +1,333 @@
+package dev.trowel.csimigration;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.controller.Controllers;
+import dev.trowel.core.controller.RunningControllers;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.cluster.Clusters;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.testkit.LocalApiServer;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MigrationTest extends TwoClusters {
+  @ParameterizedTest
+  @ValueSource(strings = {"v1.17.9", ""})
+  void itWaitsForTheLastOldKubeletAndThenDeletesOnlyTheLegacyClasses(String kubelet) {
+    createNode("new", "v1.18.2-gke.1");
+    createNode("old", kubelet);
+    seed.updateShoot("spec: {ofTomorrow: [1]}");
+    start();
+    settle();
+    assertThat(classes()).hasSize(3);
+    assertThat(marks()).isEmpty();
+
+    shootApi.send(
+        "PATCH",
+        "/api/v1/nodes/old/status",
+        "application/merge-patch+json",
+        "{\"status\": {\"nodeInfo\": {\"kubeletVersion\": \"v1.18.0\"}}}");
+    nudge();
+
+    awaitFinished();
+    settle();
+    assertThat(classes()).containsExactly("gp2", "own");
+    assertThat(patched())
+        .containsExactly(
+            "cluster", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "cluster");
+    assertThat(
+            seedApi
+                .get(Clusters.KIND, ObjectKey.clusterScoped(seed.namespace()))
+                .orElseThrow()
+                .field(JsonNode.class, "spec", "shoot", "spec", "ofTomorrow"))
+        .isPresent();
+  }
+
+  @Test
+  void theEmptyPatchesCallAWebhookThatAlreadySeesTheMark(@TempDir Path directory) throws Exception {
+    List<String> seen = new CopyOnWriteArrayList<>();
+    String configuration = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations";
+    try (LoopbackHttps webhook =
+        new LoopbackHttps(
+            directory,
+            exchange -> {
+              try (exchange) {
+                JsonNode request =
+                    RawJson.of(exchange.getRequestBody().readAllBytes())
+                        .as(JsonNode.class)
+                        .get("request");
+                boolean complete =
+                    CsiConditions.of(
+                            seedApi
+                                .get(Clusters.KIND, ObjectKey.clusterScoped(seed.namespace()))
+                                .orElseThrow(),
+                            "1.18")
+                        .migrationComplete();
+                seen.add(request.get("name").asText());
+                ObjectNode review =
+                    Json.object()
+                        .put("apiVersion", "admission.k8s.io/v1")
+                        .put("kind", "AdmissionReview");
+                review
+                    .putObject("response")
+                    .put("uid", request.get("uid").asText())
+                    .put("allowed", true)
+                    .put("patchType", "JSONPatch")
+                    .put(
+                        "patch",
+                        (complete
+                                ? "[{\"op\": \"add\", \"path\":"
+                                    + " \"/spec/template/spec/containers/0/args\", \"value\":"
+                                    + " [\"--csi-only\"]}]"
+                                : "[]")
+                            .getBytes(UTF_8));
+                exchange.getResponseHeaders().set("Content-Type", "application/json");
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write(Json.text(review).getBytes(UTF_8));
+              }
+            })) {
+      seedApi.send(
+          "POST",
+          configuration,
+          "application/yaml",
+          """
+          {metadata: {name: csi}, webhooks: [{name: csi.example.com, clientConfig: %s, sideEffects: None, admissionReviewVersions: [v1],
+            namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}, rules: [{apiGroups: [apps], apiVersions: [v1], resources: [deployments], operations: [UPDATE]}]}]}
+          """
+              .formatted(webhook.clientConfig(), seed.namespace()));
+      await()
+          .until(
+              () -> {
+                seedApi.send(
+                    "PATCH",
+                    "/apis/apps/v1/namespaces/" + seed.namespace() + "/deployments/kube-scheduler",
+                    "application/merge-patch+json",
+                    "{}");
+                return !seen.isEmpty();
+              });
+      seen.clear();
+
+      start();
+
+      awaitFinished();
+      assertThat(seen).isEqualTo(COMPONENTS);
+      assertThat(seed.client().apps().deployments().inNamespace(seed.namespace()).list().getItems())
+          .hasSize(3)
+          .allSatisfy(
+              deployment ->
+                  assertThat(
+                          deployment
+                              .getSpec()
+                              .getTemplate()
+                              .getSpec()
+                              .getContainers()
+                              .get(0)
+                              .getArgs())
+                      .containsExactly("--csi-only"));
+    } finally {
+      seedApi.send("DELETE", configuration + "/csi", "application/json", null);
+    }
+  }
+
+  /** The first stop comes after the write in the shoot, the others after each write in the seed. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4})
+  void itResumesAfterAStopAtEachWriteAndSparesTheSuccessorClass(int writes) {
+    AtomicInteger left = new AtomicInteger(writes);
+    seed.beforeRequest(
+        request ->
+            checkState(
+                left.get() >= 0
+                    && (!request.method().equals("PATCH") || left.getAndDecrement() > 0),
+                "the process is dead"));
+    // Asleep at first, so that the stop cannot hit the start-up.
+    seed.updateShoot("spec: {hibernation: {enabled: true}}");
+    start();
+    seed.updateShoot("spec: {hibernation: {enabled: false}}");
+    await().until(() -> left.get() < 0);
+    seed.stop();
+    seed.beforeRequest(request -> {});
+    createClass("default", "csi");
+
+    start();
+
+    awaitFinished();
+    assertThat(classes()).containsExactly("default", "gp2", "own");
+    assertThat(patched()).containsSubsequence(COMPONENTS);
+  }
+
+  @Test
+  void aNewShootIsMarkedInOneWriteAndNeverContacted() {
+    deleteControlPlane();
+
+    start();
+
+    awaitFinished();
+    assertThat(patched()).containsExactly("cluster");
+    assertThat(seed.requests()).noneMatch(request -> request.path().contains("/secrets/"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "spec: {provider: {type: other}}",
+        "spec: {kubernetes: {version: 1.17.9}}",
+        "status: {lastOperation: {state: Failed}}",
+        "spec: {hibernation: {enabled: true}}",
+        "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}",
+        "spec: {provider: {workers: [{name: empty, maximum: 0, kubernetes: {version: 1.17.9}}]}}",
+        "metadata: {annotations:"
+            + " {alpha.csimigration.shoot.extensions.gardener.cloud/kubernetes-version: '1.19'}}",
+        "metadata: {labels: {filtered: out}}"
+      })
+  void someShootsAreLeftAsTheyAre(String patch) {
+    seed.updateShoot(patch);
+
+    seed.start(
+        builder()
+            .filter(cluster -> !cluster.shoot().orElseThrow().labels().containsKey("filtered"))
+            .build());
+    settle();
+
+    assertThat(patched()).isEmpty();
+    assertThat(classes()).hasSize(3);
+  }
+
+  @Test
+  void aShootThatArrivesFromAnotherSeedIsNotTakenForNew() {
+    deleteControlPlane();
+    seed.updateShoot("status: {lastOperation: {type: Restore}}");
+
+    start();
+    settle();
+
+    assertThat(marks()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{spec: {kubernetes: {version: 1.19.0}}} | has passed the migration version",
+        "null | it has no Shoot",
+        "{spec: {provider: 7}} | spec.shoot.spec.provider: must be an object",
+        "{metadata: {annotations:"
+            + " {alpha.csimigration.shoot.extensions.gardener.cloud/kubernetes-version: soon}}} |"
+            + " \"soon\" is not a version"
+      })
+  void whatIsLeftUnmigratedIsLoggedOnce(String shoot, String message) {
+    seed.updateCluster("spec: {shoot: %s}".formatted(shoot));
+    start();
+    settle();
+
+    nudge();
+    settle();
+
+    assertThat(logs)
+        .filteredOn(line -> line.contains(seed.namespace()))
+        .singleElement()
+        .asString()
+        .contains(message);
+    assertThat(marks()).isEmpty();
+  }
+
+  @Test
+  void allThreeAreTriedAndAMissingOneKeepsItUnfinished() {
+    seed.client()
+        .apps()
+        .deployments()
+        .inNamespace(seed.namespace())
+        .withName("kube-apiserver")
+        .delete();
+    start();
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(logs)
+                    .anyMatch(line -> line.contains("/kube-apiserver could not be patched")));
+    assertThat(patched()).containsSequence(COMPONENTS);
+    assertThat(marks()).containsExactly(CsiConditions.NEEDS_COMPLETE);
+
+    createDeployment("kube-apiserver");
+
+    awaitFinished();
+  }
+
+  @Test
+  void aMarkNeverLandsOnARecreatedCluster() {
+    AtomicBoolean first = new AtomicBoolean(true);
+    seed.beforeRequest(
+        request -> {
+          if (request.method().equals("PATCH") && first.getAndSet(false)) {
+            seed.deleteCluster();
+            seed.updateCluster("{}");
+          }
+        });
+
+    start();
+    settle();
+
+    assertThat(patched()).contains("cluster");
+    assertThat(marks()).isEmpty();
+  }
+
+  @Test
+  void theControlPlaneIsNotToldWhileOurOwnViewLacksTheMark() {
+    List<String> patches = new CopyOnWriteArrayList<>();
+    try (KubernetesClient deaf =
+            LocalApiServer.shared()
+                .newClient(
+                    new Interceptor() {
+                      @Override
+                      public void before(
+                          BasicBuilder builder, HttpRequest request, RequestTags tags) {
+                        if (request.uri().toString().contains("watch=true")) {
+                          builder.uri(URI.create(request.uri() + "&labelSelector=matches-nothing"));
+                        } else if (request.method().equals("PATCH")) {
+                          patches.add(request.uri().getPath());
+                        }
+                      }
+                    });
+        RunningControllers running = Controllers.start(deaf, builder().build())) {
+      await().until(() -> patches.size() >= 2);
+    }
+
+    assertThat(patches).allMatch(path -> path.contains("/clusters/"));
+  }
+
+  @Test
+  void aMissingCrdIsNotTakenForAMissingControlPlane() {
+    assertThatThrownBy(
+            () ->
+                shootApi.exists(
+                    ResourceKind.untyped(Migrator.ControlPlane.class),
+                    new ObjectKey("default", "a")))
+        .hasMessageContaining("404");
+    assertThat(
+            seedApi.exists(
+                ResourceKind.untyped(Migrator.ControlPlane.class), new ObjectKey("default", "a")))
+        .isFalse();
+  }
+}
