@@ -32,6 +32,14 @@
       <artifactId>controller-maintenance</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>controller-csimigration</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>storageclass-migration</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
     </dependency>

@@ -9,6 +9,7 @@ import dev.trowel.maintenance.decision.Rotation;
 import dev.trowel.maintenance.decision.Update;
 import dev.trowel.maintenance.plan.Planner;
 import dev.trowel.maintenance.plan.ShootPlan;
+import dev.trowel.runner.internal.Commands;
 import dev.trowel.runner.internal.ConnectionFlags;
 import dev.trowel.runner.internal.Logs;
 import dev.trowel.runner.internal.UsageException;
@@ -133,9 +134,9 @@ final class MaintenancePlanCommand implements Callable<Integer> {
     if (end.isPresent() && end.get().isBefore(start)) {
       throw new UsageException("--until " + until + " is before the start of the plan, " + start);
     }
-    Predicate<Map<String, String>> matches = labels();
+    Predicate<Map<String, String>> matches = Commands.checked(() -> LabelSelectors.parse(selector));
     CommandLine console = requireNonNull(spec).commandLine();
-    Consumer<String> warn = message -> console.getErr().println("trowel: " + message);
+    Consumer<String> warn = message -> Commands.warn(console, message);
     try (PlanSources sources = new PlanSources(files, connection, warn)) {
       Planner planner =
           Planner.of(settings.step(), sources.profiles())
@@ -194,14 +195,6 @@ final class MaintenancePlanCommand implements Callable<Integer> {
       findings.merge(Finding.FAILED, 1, Integer::sum);
     }
     return plan;
-  }
-
-  private Predicate<Map<String, String>> labels() {
-    try {
-      return LabelSelectors.parse(selector);
-    } catch (IllegalArgumentException e) {
-      throw new UsageException("--selector: " + e.getMessage());
-    }
   }
 
   private static Instant time(String flag, String text, LocalTime ofADate) {

@@ -5,12 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.maintenance.MaintenanceController;
 import dev.trowel.maintenance.MaintenanceScope;
+import dev.trowel.runner.internal.Commands;
 import dev.trowel.runner.internal.ControllerProcess;
 import dev.trowel.runner.internal.ProcessFlags;
-import dev.trowel.runner.internal.UsageException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -83,22 +82,20 @@ final class MaintenanceRunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    MaintenanceScope scope;
-    Controller controller;
-    try {
-      checkArgument(observeOnly || !metricsPerShoot, "--metrics-per-shoot needs --observe-only");
-      scope = scope();
-      controller =
-          MaintenanceController.builder(scope)
-              .step(settings.step())
-              .respectSyncPeriodOverwrite(settings.respectIgnore)
-              .observeOnly(observeOnly)
-              .metricsPerShoot(metricsPerShoot)
-              .workers(workers)
-              .build();
-    } catch (IllegalArgumentException e) {
-      throw new UsageException(Failure.messageOf(e));
-    }
+    MaintenanceScope scope = Commands.checked(this::scope);
+    Controller controller =
+        Commands.checked(
+            () -> {
+              checkArgument(
+                  observeOnly || !metricsPerShoot, "--metrics-per-shoot needs --observe-only");
+              return MaintenanceController.builder(scope)
+                  .step(settings.step())
+                  .respectSyncPeriodOverwrite(settings.respectIgnore)
+                  .observeOnly(observeOnly)
+                  .metricsPerShoot(metricsPerShoot)
+                  .workers(workers)
+                  .build();
+            });
     process.configureLogs();
     if (observeOnly) {
       process.withoutLeaderElection();

@@ -29,6 +29,14 @@ enum Output {
     out.print(first ? "[]\n" : this == JSON ? "\n]\n" : "");
   }
 
+  /** Prints a JSON or YAML document. */
+  void print(JsonNode document, PrintWriter out) {
+    out.print(
+        this == JSON
+            ? document.toPrettyString() + "\n"
+            : new KubernetesSerialization(new ObjectMapper(), false).asYaml(document));
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

@@ -12,7 +12,11 @@ import picocli.CommandLine.Option;
 @Command(
     name = "trowel",
     description = "Tools and controllers for Gardener.",
-    subcommands = Trowel.MaintenanceCommands.class,
+    subcommands = {
+      Trowel.MaintenanceCommands.class,
+      StorageClassCommands.class,
+      Trowel.CsiMigrationCommands.class
+    },
     synopsisSubcommandLabel = "COMMAND")
 public final class Trowel {
   @Option(
@@ -28,6 +32,13 @@ public final class Trowel {
       subcommands = {MaintenancePlanCommand.class, MaintenanceRunCommand.class},
       synopsisSubcommandLabel = "COMMAND")
   static final class MaintenanceCommands {}
+
+  @Command(
+      name = "csi-migration",
+      description = "Retires legacy StorageClasses after a shoot's upgrade.",
+      subcommands = CsiMigrationRunCommand.class,
+      synopsisSubcommandLabel = "COMMAND")
+  static final class CsiMigrationCommands {}
 
   private Trowel() {}
 

@@ -83,7 +83,7 @@ class LiveGardenTest {
 
   @Test
   void aGardenOfSeveralPagesIsPlannedWhole() {
-    IntStream.range(0, 260)
+    IntStream.range(0, 510)
         .parallel()
         .forEach(
             i ->
@@ -92,7 +92,7 @@ class LiveGardenTest {
                     seed.namespace(),
                     Json.object().set("metadata", Json.object().put("name", "s" + i))));
 
-    assertThat(plan().json()).hasSize(262);
+    assertThat(plan().json()).hasSize(512);
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.trowel.examples.local.LocalProvider;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
+import io.fabric8.kubernetes.api.model.storage.StorageClassBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,6 +66,19 @@ public final class Demo {
     story.play();
     if (keep) {
       story.createAnother();
+      // For trying trowel storageclass.
+      server
+          .client()
+          .resource(
+              new StorageClassBuilder()
+                  .withNewMetadata()
+                  .withName("standard")
+                  .addToAnnotations("storageclass.kubernetes.io/is-default-class", "true")
+                  .endMetadata()
+                  .withProvisioner("disk.csi.example.com")
+                  .addToParameters("type", "ssd")
+                  .build())
+          .create();
     }
     Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(scratch)));
     if (keep) {
@@ -111,6 +125,7 @@ public final class Demo {
           %2$s annotate infrastructure demo gardener.cloud/operation=reconcile
           find %3$s -type f
           tail %4$s
+          ./trowel storageclass plan -f examples/storageclass/standard.yaml
         """,
         server.kubeconfig(), kubectl, cloud, log);
   }
