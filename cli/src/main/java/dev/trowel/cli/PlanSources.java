@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ApiObject;
@@ -64,13 +65,10 @@ final class PlanSources implements AutoCloseable {
           .toList();
     }
     Api api = new Api(client);
-    checkState(
-        api.serves(ResourceKind.of(Shoot.class), namespace, selector),
-        "%s has no Shoots API; is it a garden cluster?",
-        api.server());
-    return api.list(ResourceKind.of(Shoot.class), namespace, selector)
-        .map(GardenFiles.Entry::of)
-        .toList();
+    Source<Shoot> shoots =
+        Source.all(ResourceKind.of(Shoot.class)).in(namespace).labelled(selector);
+    checkState(api.serves(shoots), "%s has no Shoots API; is it a garden cluster?", api.server());
+    return api.list(shoots).map(GardenFiles.Entry::of).toList();
   }
 
   Profiles profiles() {

@@ -52,13 +52,7 @@ record ShootStorage(Api api) {
                   .toList();
           for (AnyObject each : legacy) {
             beforeEach.run();
-            try {
-              api.delete(CLASSES, each, Writer.Guard.IDENTITY);
-            } catch (KubernetesClientException e) {
-              if (e.getCode() != 404) {
-                throw e;
-              }
-            }
+            api.deleteIfPresent(CLASSES, each, Writer.Guard.IDENTITY);
           }
           return legacy.stream().map(AnyObject::name).toList();
         });

@@ -3,14 +3,10 @@ package dev.trowel.testkit;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.ImmutableMap;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.OpenCrds;
 import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -24,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -34,13 +31,29 @@ final class Crds {
   private static final ResourceKind<AnyObject> CRDS =
       ResourceKind.untyped(CustomResourceDefinition.class);
 
+  /** The fields that a garden's API server can select by, and a CRD only if it says so. */
+  private static final Map<String, List<String>> SELECTABLE =
+      Map.of(
+          "shoots.core.gardener.cloud",
+          List.of("spec.seedName", "status.seedName"),
+          "backupbuckets.core.gardener.cloud",
+          List.of("spec.seedName"),
+          "controllerinstallations.core.gardener.cloud",
+          List.of("spec.seedRef.name"));
+
   private Crds() {}
 
   /** Installs a stand-in unless the kind has a CRD. */
   static void install(Api api, Class<? extends HasMetadata> type) {
     ResourceKind<AnyObject> kind = ResourceKind.untyped(type);
     if (api.get(CRDS, ObjectKey.clusterScoped(kind.resourceName())).isEmpty()) {
-      api.create(CRDS, "", standIn(kind, ExtensionResource.class.isAssignableFrom(type)));
+      api.create(
+          CRDS,
+          "",
+          OpenCrds.of(
+              kind,
+              ExtensionResource.class.isAssignableFrom(type),
+              SELECTABLE.getOrDefault(kind.resourceName(), List.of())));
       awaitServed(api, kind.resourceName(), kind.path(""));
     }
   }
@@ -81,51 +94,5 @@ final class Crds {
             }),
         "the CRD %s was not established",
         name);
-  }
-
-  private static ObjectNode standIn(ResourceKind<?> kind, boolean extension) {
-    ObjectNode crd = Json.object();
-    crd.putObject("metadata").put("name", kind.resourceName());
-    ObjectNode spec =
-        crd.putObject("spec")
-            .put("group", kind.group())
-            .put("scope", kind.namespaced() ? "Namespaced" : "Cluster");
-    spec.putObject("names").put("kind", kind.kind()).put("plural", kind.plural());
-    ObjectNode version =
-        spec.putArray("versions")
-            .addObject()
-            .put("name", kind.version())
-            .put("served", true)
-            .put("storage", true);
-    version.putObject("subresources").putObject("status");
-    ObjectNode parts =
-        open(version.putObject("schema").putObject("openAPIV3Schema")).putObject("properties");
-    open(parts.putObject("spec"));
-    open(parts.putObject("status"));
-    if (extension) {
-      ArrayNode columns = version.putArray("additionalPrinterColumns");
-      ImmutableMap.of(
-              "Type",
-              ".spec.type",
-              "Operation",
-              ".status.lastOperation.type",
-              "Status",
-              ".status.lastOperation.state",
-              "Description",
-              ".status.lastOperation.description")
-          .forEach(
-              (name, path) ->
-                  columns
-                      .addObject()
-                      .put("name", name)
-                      .put("type", "string")
-                      .put("jsonPath", path));
-    }
-    return crd;
-  }
-
-  @CanIgnoreReturnValue
-  private static ObjectNode open(ObjectNode schema) {
-    return schema.put("type", "object").put("x-kubernetes-preserve-unknown-fields", true);
   }
 }

@@ -86,7 +86,7 @@ public final class ShootClients {
   private Config configIn(SecretData secret) {
     try {
       checkArgument(secret.keys().contains("kubeconfig"), "Required value");
-      Config config = Kubeconfigs.fromUntrusted(secret.text("kubeconfig"));
+      Config config = Kubeconfigs.fromUntrusted(secret.text("kubeconfig"), true);
       boolean hasCredentials =
           config.getOauthTokenProvider() != null
               || Stream.of(

@@ -1,7 +1,6 @@
 package dev.trowel.runner.internal;
 
 import com.google.common.base.Splitter;
-import com.google.common.net.HostAndPort;
 import dev.trowel.core.internal.client.Kubeconfigs;
 import dev.trowel.core.internal.failure.Failure;
 import io.fabric8.kubernetes.client.Config;
@@ -13,12 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Option;
 
 /** The flags that say which API server to use. */
 public final class ConnectionFlags {
-  private static final Path SERVICE_ACCOUNT =
-      Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
 
   @Option(
       names = "--kubeconfig",
@@ -45,7 +43,7 @@ public final class ConnectionFlags {
 
   /** The client settings for this process. */
   public Config config() {
-    return config(System.getenv(), SERVICE_ACCOUNT);
+    return config(System.getenv(), Kubeconfigs.SERVICE_ACCOUNT);
   }
 
   Config config(Map<String, String> environment, Path serviceAccount) {
@@ -58,7 +56,7 @@ public final class ConnectionFlags {
 
   /** The namespace of the pod that this process runs in; empty outside a cluster. */
   static String podNamespace() {
-    Path file = SERVICE_ACCOUNT.resolve("namespace");
+    Path file = Kubeconfigs.SERVICE_ACCOUNT.resolve("namespace");
     try {
       return Files.exists(file) ? Files.readString(file).strip() : "";
     } catch (IOException e) {
@@ -83,17 +81,10 @@ public final class ConnectionFlags {
       return read(
           "KUBECONFIG=" + variable, present.isEmpty() ? List.of(Path.of(variable)) : present);
     }
-    String host = environment.get("KUBERNETES_SERVICE_HOST");
-    if (host != null && context.isEmpty() && Files.exists(serviceAccount.resolve("token"))) {
-      Config config = Config.empty();
-      config.setMasterUrl(
-          "https://"
-              + HostAndPort.fromParts(
-                  host,
-                  Integer.parseInt(environment.getOrDefault("KUBERNETES_SERVICE_PORT", "443"))));
-      config.setCaCertFile(serviceAccount.resolve("ca.crt").toString());
-      Kubeconfigs.useTokenFile(config, serviceAccount.resolve("token"));
-      return config;
+    Optional<Config> ofPod =
+        context.isEmpty() ? Kubeconfigs.inCluster(environment, serviceAccount) : Optional.empty();
+    if (ofPod.isPresent()) {
+      return ofPod.get();
     }
     Path home =
         Path.of(

@@ -1,6 +1,7 @@
 package dev.trowel.core.internal.client;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
@@ -49,7 +50,6 @@ public final class Api {
    */
   private static final int RETRIES = 3;
 
-  private static final int PAGE_SIZE = 500;
   private static final String JSON = "application/json";
 
   /** The part of an object that a patch goes to. */
@@ -66,7 +66,7 @@ public final class Api {
 
   /** Uses the client and never closes it. */
   public Api(KubernetesClient client) {
-    this(client, RETRIES);
+    this(client, RETRIES, TIMEOUT);
   }
 
   /**
@@ -74,18 +74,23 @@ public final class Api {
    * echo of the first.
    */
   public static Api withoutRepeats(KubernetesClient client) {
-    return new Api(client, 0);
+    return withoutRepeats(client, TIMEOUT);
   }
 
-  private Api(KubernetesClient client, int retries) {
+  /** The same, with less time for each request. */
+  public static Api withoutRepeats(KubernetesClient client, Duration timeout) {
+    return new Api(client, 0, timeout);
+  }
+
+  private Api(KubernetesClient client, int retries, Duration timeout) {
     RequestConfig own = client.getConfiguration().getRequestConfig();
     RequestConfig brief =
         new RequestConfigBuilder(own).withRequestRetryBackoffLimit(retries).build();
     this.http = client.getHttpClient().newBuilder().tag(brief).build();
     this.timeoutMillis =
         own.getRequestTimeout() > 0
-            ? Math.min(own.getRequestTimeout(), TIMEOUT.toMillis())
-            : TIMEOUT.toMillis();
+            ? Math.min(own.getRequestTimeout(), timeout.toMillis())
+            : timeout.toMillis();
     this.server = CharMatcher.is('/').trimTrailingFrom(client.getMasterUrl().toString());
   }
 
@@ -119,20 +124,17 @@ public final class Api {
   }
 
   /**
-   * The objects of a kind, fetched a page at a time as the stream is read.
-   *
-   * @param namespace empty for all namespaces
-   * @param labelSelector empty for all objects
+   * The objects of a kind in a namespace, or in all if that is empty, that match a label selector.
    */
   public <R extends ApiObject> Stream<R> list(
       ResourceKind<R> kind, String namespace, String labelSelector) {
-    return list(kind, namespace, labelSelector, PAGE_SIZE);
+    return list(Source.all(kind).in(namespace).labelled(labelSelector));
   }
 
-  /** The same, with pages of this size. */
-  public <R extends ApiObject> Stream<R> list(
-      ResourceKind<R> kind, String namespace, String labelSelector, int pageSize) {
-    String path = listPath(kind, namespace, labelSelector, pageSize);
+  /** The objects, fetched a page at a time as the stream is read. */
+  public <R extends ApiObject> Stream<R> list(Source<R> source) {
+    ResourceKind<R> kind = source.kind();
+    String path = listPath(source);
     return Stream.iterate(
             send("GET", path, JSON, null),
             Objects::nonNull,
@@ -179,12 +181,16 @@ public final class Api {
     return false;
   }
 
-  private static String listPath(
-      ResourceKind<?> kind, String namespace, String labelSelector, int limit) {
-    return kind.path(namespace)
+  private static String listPath(Source<?> source) {
+    return source.kind().path(source.namespace())
         + "?limit="
-        + limit
-        + (labelSelector.isEmpty() ? "" : "&labelSelector=" + query(labelSelector));
+        + source.pageSize()
+        + (source.labelSelector().isEmpty()
+            ? ""
+            : "&labelSelector=" + query(source.labelSelector()))
+        + source.fields().entrySet().stream()
+            .map(field -> "&fieldSelector=" + query(field.getKey() + "=" + field.getValue()))
+            .collect(joining());
   }
 
   private static String query(String value) {
@@ -202,6 +208,17 @@ public final class Api {
    */
   public void delete(ResourceKind<?> kind, ApiObject object, Writer.Guard guard) {
     send("DELETE", kind.path(object.key()), JSON, Json.text(deleteOptions(object, guard)));
+  }
+
+  /** The same, but it is no error if the object has gone. */
+  public void deleteIfPresent(ResourceKind<?> kind, ApiObject object, Writer.Guard guard) {
+    try {
+      delete(kind, object, guard);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != 404) {
+        throw e;
+      }
+    }
   }
 
   /** Has the server check such a deletion, and not carry it out. */
@@ -245,8 +262,8 @@ public final class Api {
   }
 
   /** Whether the server knows the kind. It takes the permission to list it. */
-  public boolean serves(ResourceKind<?> kind, String namespace, String labelSelector) {
-    return find(listPath(kind, namespace, labelSelector, 1)).isPresent();
+  public boolean serves(Source<?> source) {
+    return find(listPath(source.paged(1))).isPresent();
   }
 
   /** The address of the server. */
@@ -254,7 +271,8 @@ public final class Api {
     return server;
   }
 
-  private Optional<RawJson> find(String path) {
+  /** The answer to a GET; empty for 404. */
+  public Optional<RawJson> find(String path) {
     try {
       return Optional.of(send("GET", path, JSON, null));
     } catch (KubernetesClientException e) {

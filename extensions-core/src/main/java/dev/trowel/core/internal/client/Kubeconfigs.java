@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
+import com.google.common.net.HostAndPort;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedCluster;
@@ -16,7 +17,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -25,7 +28,28 @@ import java.util.stream.Stream;
  * IllegalArgumentException}s that never quote the file, since it holds credentials.
  */
 public final class Kubeconfigs {
+  /** Where a pod finds its credentials. */
+  public static final Path SERVICE_ACCOUNT =
+      Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
+
   private Kubeconfigs() {}
+
+  /** Settings for the cluster that this process runs in; empty outside a pod. */
+  public static Optional<Config> inCluster(Map<String, String> environment, Path serviceAccount) {
+    String host = environment.get("KUBERNETES_SERVICE_HOST");
+    if (host == null || !Files.exists(serviceAccount.resolve("token"))) {
+      return Optional.empty();
+    }
+    Config config = Config.empty();
+    config.setMasterUrl(
+        "https://"
+            + HostAndPort.fromParts(
+                host,
+                Integer.parseInt(environment.getOrDefault("KUBERNETES_SERVICE_PORT", "443"))));
+    config.setCaCertFile(serviceAccount.resolve("ca.crt").toString());
+    useTokenFile(config, serviceAccount.resolve("token"));
+    return Optional.of(config);
+  }
 
   /**
    * Settings from the user's own files, for a context or else the current one. Where files
@@ -49,8 +73,10 @@ public final class Kubeconfigs {
   /**
    * Settings from a kubeconfig that someone else wrote. It may not run a program or act as another
    * user.
+   *
+   * @param mayNameFiles whether it may take a token, key or certificate from a file of ours
    */
-  public static Config fromUntrusted(String text) {
+  public static Config fromUntrusted(String text, boolean mayNameFiles) {
     io.fabric8.kubernetes.api.model.Config kubeconfig =
         parsed(() -> KubeConfigUtils.parseConfigFromString(text));
     for (NamedAuthInfo entry : kubeconfig.getUsers()) {
@@ -68,6 +94,20 @@ public final class Kubeconfigs {
               || !user.getAsUserExtra().isEmpty();
       checkArgument(
           !impersonates, "user \"%s\" impersonates another, which is not allowed", entry.getName());
+      checkArgument(
+          mayNameFiles
+              || Stream.of(user.getTokenFile(), user.getClientKey(), user.getClientCertificate())
+                  .allMatch(Strings::isNullOrEmpty),
+          "user \"%s\" names a file, which is not allowed",
+          entry.getName());
+    }
+    for (NamedCluster entry : kubeconfig.getClusters()) {
+      checkArgument(
+          mayNameFiles
+              || entry.getCluster() == null
+              || Strings.isNullOrEmpty(entry.getCluster().getCertificateAuthority()),
+          "cluster \"%s\" names a file, which is not allowed",
+          entry.getName());
     }
     return toConfig(List.of(kubeconfig), "", Path.of("kubeconfig").toAbsolutePath());
   }
@@ -75,7 +115,7 @@ public final class Kubeconfigs {
   /**
    * Makes the client read its token from a file for each request, so that it follows a rotation.
    */
-  public static void useTokenFile(Config config, Path file) {
+  private static void useTokenFile(Config config, Path file) {
     checkArgument(Files.isReadable(file), "the token file %s is not readable", file);
     config.setOauthTokenProvider(
         () -> {

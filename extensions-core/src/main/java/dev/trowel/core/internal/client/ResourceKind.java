@@ -45,6 +45,13 @@ public record ResourceKind<R extends ApiObject>(
         });
   }
 
+  /** A kind that has no class here, with its objects left as JSON. */
+  public static ResourceKind<AnyObject> untyped(
+      String group, String version, String kind, String plural, boolean namespaced) {
+    return new ResourceKind<>(
+        group, version, kind, plural, namespaced, json -> new AnyObject(kind, json));
+  }
+
   /** The kind of any annotated fabric8 class, with its objects left as JSON. */
   public static ResourceKind<AnyObject> untyped(Class<? extends HasMetadata> type) {
     String kind = HasMetadata.getKind(type);

@@ -6,9 +6,9 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.internal.runtime.Cache;
 import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Source;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
@@ -53,8 +53,8 @@ public final class Clusters {
 
   /** All Clusters, read once from the server. */
   public static List<Cluster> list(Api api) {
-    checkState(api.serves(KIND, "", ""), "%s has no Clusters API; is it a seed?", api.server());
-    return api.list(KIND, "", "", PAGE_SIZE).toList();
+    checkState(api.serves(Source.all(KIND)), "%s has no Clusters API; is it a seed?", api.server());
+    return api.list(Source.all(KIND).paged(PAGE_SIZE)).toList();
   }
 
   /** Whether a Cluster exists, can be read, and has no failed shoot. */

@@ -3,6 +3,7 @@ package dev.trowel.core.internal.event;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.ResourceKind;
@@ -10,9 +11,12 @@ import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.time.MicroTime;
 import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.time.Clock;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,25 +25,45 @@ public record Events(Api api, String controller, Clock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(Events.class);
   private static final ResourceKind<AnyObject> KIND =
       ResourceKind.untyped(io.fabric8.kubernetes.api.model.events.v1.Event.class);
-  private static final int MAX_NOTE_BYTES = 1024;
+
+  /** The longest message that the server accepts. */
+  public static final int MAX_NOTE_BYTES = 1024;
 
   /** Says that something went as it should. */
   public void normal(ApiObject about, String reason, String message) {
-    emit(about, "Normal", reason, message);
+    emit(about, "Normal", reason, "Reconcile", message);
   }
 
   /** Says that something went wrong. */
   public void warning(ApiObject about, String reason, String message) {
-    emit(about, "Warning", reason, message);
+    emit(about, "Warning", reason, "Reconcile", message);
   }
 
-  private void emit(ApiObject about, String type, String reason, String message) {
+  /** Counts a repeat on an Event that was emitted before. Returns false if that has expired. */
+  public boolean repeat(ObjectKey event, int count) {
+    ObjectNode patch = Json.object();
+    patch
+        .putObject("series")
+        .put("count", count)
+        .put("lastObservedTime", MicroTime.format(clock.instant()));
+    try {
+      api.patch(KIND, event, Api.Part.MAIN, patch);
+      return true;
+    } catch (KubernetesClientException e) {
+      return false;
+    }
+  }
+
+  /** Emits any Event, and returns its key if it was stored. */
+  @CanIgnoreReturnValue
+  public Optional<ObjectKey> emit(
+      ApiObject about, String type, String reason, String action, String message) {
     ObjectNode event =
         Json.object()
             .put("type", type)
             .put("reason", reason)
             .put("note", fitted(message))
-            .put("action", "Reconcile")
+            .put("action", action)
             .put("reportingController", controller)
             .put("reportingInstance", controller)
             .put("eventTime", MicroTime.format(clock.instant()));
@@ -52,10 +76,13 @@ public record Events(Api api, String controller, Clock clock) {
         .put("name", about.name())
         .put("uid", about.uid());
     try {
-      api.create(KIND, about.namespace().isEmpty() ? "default" : about.namespace(), event);
+      return Optional.of(
+          api.create(KIND, about.namespace().isEmpty() ? "default" : about.namespace(), event)
+              .key());
     } catch (RuntimeException e) {
       LOG.warn(
           "The event {} about {} could not be stored: {}", reason, about, Failure.messageOf(e));
+      return Optional.empty();
     }
   }
 

@@ -2,11 +2,11 @@ package dev.trowel.core.internal.lifecycle;
 
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.internal.cluster.Clusters;
 import dev.trowel.core.internal.decision.Trigger;
 import dev.trowel.core.internal.runtime.Cache;
 import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Source;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.resource.ObjectKey;

@@ -1,7 +1,11 @@
 package dev.trowel.core.internal.manifest;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.io.MoreFiles;
 import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.json.RawJson;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,8 +13,10 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
@@ -96,6 +102,28 @@ public final class ManifestReader {
               ? "is not UTF-8; save it in that encoding"
               : Failure.messageOf(e));
     }
+  }
+
+  /**
+   * The one document of a settings file, which may be empty. A file that cannot be read raises an
+   * {@link IllegalArgumentException}.
+   *
+   * @param reader calls {@link #read} or {@link #parse}
+   * @param isText see {@link Manifest#json}
+   */
+  public static RawJson single(
+      String source,
+      Consumer<Consumer<Manifest>> reader,
+      BiPredicate<List<String>, Unquoted> isText) {
+    List<Manifest> documents = new ArrayList<>();
+    try {
+      reader.accept(documents::add);
+    } catch (BadManifestException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+    checkArgument(
+        documents.size() <= 1, "%s: must have one document, but has %s", source, documents.size());
+    return RawJson.of(documents.isEmpty() ? "{}" : Json.text(documents.get(0).json(isText)));
   }
 
   private static List<Path> filesAt(Path path) throws IOException {

@@ -1,6 +1,7 @@
 package dev.trowel.core.internal.runtime;
 
 import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -63,6 +64,7 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
     // With a limit fabric8 also asks for a consistent list, not for one that may be old.
     running =
         selected
+            .withFields(source.fields())
             .withLimit(source.pageSize())
             .runnableInformer(0)
             .itemStore(new Store())

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import dev.trowel.core.internal.client.Access;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.resource.ApiObject;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +41,8 @@ public final class Manager {
   private final Set<Informer<?>> optional = new HashSet<>();
   private final List<Access> required = new ArrayList<>();
   private final List<Supplier<List<Reading>>> exports = new ArrayList<>();
+  private final List<BooleanSupplier> conditions = new ArrayList<>();
+  private final List<Runnable> endings = new ArrayList<>();
   private final List<Loop> loops = new ArrayList<>();
 
   Manager(KubernetesClient client, RuntimeOptions options) {
@@ -107,6 +111,25 @@ public final class Manager {
     exports.add(readings);
   }
 
+  /** Makes the process unready while a condition does not hold. */
+  public void readyOnlyIf(BooleanSupplier condition) {
+    conditions.add(condition);
+  }
+
+  /** Runs when the term has ended, and its passes have or are given up. */
+  public void atEnd(Runnable action) {
+    endings.add(action);
+  }
+
+  boolean isReady() {
+    return conditions.stream().allMatch(BooleanSupplier::getAsBoolean);
+  }
+
+  void end() {
+    endings.forEach(Runnable::run);
+    tasks.close();
+  }
+
   List<Reading> readings() {
     return exports.stream().flatMap(readings -> readings.get().stream()).toList();
   }
@@ -134,8 +157,7 @@ public final class Manager {
         informers.stream()
             .filter(informer -> !optional.contains(informer))
             .map(Informer::source)
-            .filter(
-                source -> !api.serves(source.kind(), source.namespace(), source.labelSelector()))
+            .filter(source -> !api.serves(source))
             .map(source -> source.kind().resourceName())
             .distinct()
             .toList();
@@ -197,8 +219,7 @@ public final class Manager {
 
   private boolean canWatch(Source<?> source) {
     try {
-      return denied(source.access()).isEmpty()
-          && api.serves(source.kind(), source.namespace(), source.labelSelector());
+      return denied(source.access()).isEmpty() && api.serves(source);
     } catch (KubernetesClientException e) {
       LOG.warn("Not watching {}: {}", source.kind().resourceName(), Failure.messageOf(e));
       return false;

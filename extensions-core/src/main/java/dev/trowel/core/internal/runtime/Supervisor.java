@@ -66,7 +66,7 @@ public final class Supervisor implements AutoCloseable {
 
   /** True for a leader whose caches are filled, and for a standby. */
   public boolean isReady() {
-    return phase != Phase.FILLING && isHealthy();
+    return phase != Phase.FILLING && isHealthy() && (phase != Phase.WORKING || manager.isReady());
   }
 
   /** Whether this replica is the one that works. */
@@ -108,8 +108,7 @@ public final class Supervisor implements AutoCloseable {
   }
 
   private void term() {
-    try (Tasks tasks = manager.tasks();
-        Candidacy candidacy = new Candidacy(client, options.lease())) {
+    try (Candidacy candidacy = new Candidacy(client, options.lease())) {
       CompletableFuture<?> end = CompletableFuture.anyOf(closing, candidacy.lost());
       try {
         lead(candidacy.won(), end);
@@ -126,6 +125,8 @@ public final class Supervisor implements AutoCloseable {
       if (!manager.awaitStopped(GRACE)) {
         LOG.warn("Some passes ignore their cancellation and are left running");
       }
+    } finally {
+      manager.end();
     }
   }
 

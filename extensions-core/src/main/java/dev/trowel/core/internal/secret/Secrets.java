@@ -4,6 +4,7 @@ import dev.trowel.core.SecretData;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Map;
@@ -20,8 +21,11 @@ public final class Secrets {
 
   /** The Secret's values; empty if it does not exist. */
   public static Optional<SecretData> read(Api api, ObjectKey key) {
-    return api.get(KIND, key)
-        .flatMap(secret -> secret.field(Content.class))
-        .map(content -> SecretData.of(key, content.data()));
+    return api.get(KIND, key).map(Secrets::dataOf);
+  }
+
+  /** The values of a Secret that has been read. */
+  public static SecretData dataOf(ApiObject secret) {
+    return SecretData.of(secret.key(), secret.field(Content.class).orElseThrow().data());
   }
 }
