@@ -24,6 +24,7 @@
     <module>controller-infrastructure</module>
     <module>controller-maintenance</module>
     <module>controller-csimigration</module>
+    <module>controller-seed</module>
     <module>storageclass-migration</module>
     <module>extensions-runner</module>
     <module>cli</module>
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>dev.trowel</groupId>
         <artifactId>controller-csimigration</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
+        <artifactId>controller-seed</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

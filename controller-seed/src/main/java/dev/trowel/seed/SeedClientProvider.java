@@ -1,0 +1,104 @@
+package dev.trowel.seed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.Kubeconfigs;
+import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.model.Seed;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Says how to reach the cluster that a Seed stands for. The garden's client is never used in its
+ * place.
+ */
+@FunctionalInterface
+public interface SeedClientProvider {
+  /**
+   * The way to a cluster.
+   *
+   * @param identity equal for as long as the credentials stay the same; the client is replaced when
+   *     it changes
+   * @param connect makes the client
+   * @param owned whether the controller closes that client
+   */
+  record Connection(Object identity, Supplier<KubernetesClient> connect, boolean owned) {}
+
+  /** Looks up the present credentials. It is asked at most every 5 seconds for each Seed. */
+  Connection locate(Seed seed, KubernetesClient garden) throws Exception;
+
+  /** A kubeconfig file for each Seed's name. A file that changes is read again. */
+  static SeedClientProvider kubeconfigs(Map<String, Path> files) {
+    Map<String, Path> copy = Map.copyOf(files);
+    return (seed, garden) -> {
+      Path file =
+          Optional.ofNullable(copy.get(seed.name()))
+              .orElseThrow(() -> new ExtensionException("no kubeconfig is configured for " + seed));
+      return owning(
+          Hashing.sha256().hashBytes(Files.readAllBytes(file)),
+          file.toString(),
+          () -> Kubeconfigs.fromFiles(List.of(file), ""));
+    };
+  }
+
+  /** The cluster that this process runs in, with its pod's service account. */
+  static SeedClientProvider inCluster() {
+    return (seed, garden) ->
+        owning(
+            "in-cluster",
+            "the service account",
+            () ->
+                Kubeconfigs.inCluster(System.getenv(), Kubeconfigs.SERVICE_ACCOUNT)
+                    .orElseThrow(
+                        () -> new IllegalArgumentException("this process does not run in a pod")));
+  }
+
+  /** A client of the caller's, which is never closed. */
+  static SeedClientProvider fixed(KubernetesClient client) {
+    return (seed, garden) -> new Connection(client, () -> client, false);
+  }
+
+  /**
+   * The key {@code kubeconfig} of the Secret in {@code spec.secretRef}. It may not run a program,
+   * name a file or impersonate.
+   */
+  static SeedClientProvider fromSecretRef() {
+    return (seed, garden) -> {
+      ObjectKey key =
+          seed.field(ObjectKey.class, "spec", "secretRef")
+              .orElseThrow(() -> new ExtensionException(seed + ": spec.secretRef: Required value"));
+      String text =
+          Secrets.read(new Api(garden), key)
+              .orElseThrow(() -> new ExtensionException("Secret " + key + " does not exist"))
+              .text("kubeconfig");
+      return owning(
+          Hashing.sha256().hashString(text, UTF_8),
+          "Secret " + key + ": data.kubeconfig",
+          () -> Kubeconfigs.fromUntrusted(text, false));
+    };
+  }
+
+  private static Connection owning(Object identity, String source, Supplier<Config> config) {
+    return new Connection(
+        identity,
+        () -> {
+          try {
+            return new KubernetesClientBuilder().withConfig(config.get()).build();
+          } catch (IllegalArgumentException e) {
+            throw new ExtensionException(source, e);
+          }
+        },
+        true);
+  }
+}

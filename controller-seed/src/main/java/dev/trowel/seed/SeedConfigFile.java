@@ -1,0 +1,138 @@
+package dev.trowel.seed;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.internal.json.ProviderJson;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.internal.manifest.ManifestReader;
+import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.seed.bootstrap.Bootstrapper;
+import dev.trowel.seed.image.ImageVector;
+import dev.trowel.seed.manifests.DefaultBootstrapper;
+import dev.trowel.seed.manifests.ManifestGroup;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The controller's config file. Paths in it are relative to it. */
+record SeedConfigFile(
+    @Nullable String syncPeriod,
+    @Nullable String retryPeriod,
+    @Nullable String minimumKubernetesVersion,
+    @Nullable Boolean heartbeat,
+    Map<String, String> capacity,
+    Map<String, String> reserved,
+    @Nullable String imageVector,
+    @Nullable Bootstrap bootstrap) {
+
+  record Bootstrap(
+      @Nullable Boolean namespaces,
+      @Nullable Boolean clusterIdentity,
+      @Nullable Boolean priorityClasses,
+      @Nullable Boolean extensionCrds,
+      @Nullable String crdDirectory,
+      @Nullable String timeout,
+      List<GroupEntry> groups) {}
+
+  record GroupEntry(String name, List<String> files, List<String> dependsOn, boolean adopt) {}
+
+  /** Raises an {@link IllegalArgumentException} that names the file and the key. */
+  static void apply(Path file, SeedController.Builder builder) {
+    try {
+      RawJson json =
+          ManifestReader.single(
+              file.toString(),
+              sink ->
+                  ManifestReader.read(
+                      file.toAbsolutePath().toString(), InputStream.nullInputStream(), sink),
+              (path, scalar) -> scalar.value().isNumber());
+      ProviderJson.decodeStrictly(json, SeedConfigFile.class)
+          .applyTo(builder, file.toAbsolutePath());
+    } catch (ExtensionException | IllegalArgumentException e) {
+      String message = Failure.messageOf(e);
+      throw new IllegalArgumentException(
+          message.startsWith(file.toAbsolutePath().toString()) ? message : file + ": " + message,
+          e);
+    }
+  }
+
+  private void applyTo(SeedController.Builder builder, Path file) {
+    set("syncPeriod", syncPeriod, text -> builder.syncPeriod(GoDurations.parse(text)));
+    set("retryPeriod", retryPeriod, text -> builder.retryPeriod(GoDurations.parse(text)));
+    set("minimumKubernetesVersion", minimumKubernetesVersion, builder::minimumKubernetesVersion);
+    set("heartbeat", heartbeat, builder::heartbeat);
+    set(
+        "imageVector",
+        imageVector,
+        path -> builder.images(ImageVector.read(file.resolveSibling(path))));
+    builder.capacity(capacity, reserved);
+    if (bootstrap != null) {
+      builder.bootstrapper(bootstrapper(bootstrap, file));
+    }
+  }
+
+  private static Bootstrapper bootstrapper(Bootstrap config, Path file) {
+    DefaultBootstrapper.Builder builder = DefaultBootstrapper.builder();
+    Map.of(
+            DefaultBootstrapper.Basic.NAMESPACES,
+            requireNonNullElse(config.namespaces, true),
+            DefaultBootstrapper.Basic.CLUSTER_IDENTITY,
+            requireNonNullElse(config.clusterIdentity, true),
+            DefaultBootstrapper.Basic.PRIORITY_CLASSES,
+            requireNonNullElse(config.priorityClasses, true),
+            DefaultBootstrapper.Basic.EXTENSION_CRDS,
+            requireNonNullElse(config.extensionCrds, true))
+        .forEach(
+            (basic, on) -> {
+              if (!on) {
+                builder.without(basic);
+              }
+            });
+    set(
+        "bootstrap.crdDirectory",
+        config.crdDirectory,
+        path -> builder.crdDirectory(existing(file, path)));
+    set("bootstrap.timeout", config.timeout, text -> builder.timeout(GoDurations.parse(text)));
+    for (int i = 0; i < config.groups.size(); i++) {
+      set(
+          "bootstrap.groups[" + i + "]",
+          config.groups.get(i),
+          entry -> {
+            ManifestGroup group =
+                ManifestGroup.named(entry.name).after(entry.dependsOn.toArray(String[]::new));
+            for (String path : entry.files) {
+              group = group.withFile(existing(file, path));
+            }
+            builder.group(entry.adopt ? group.adopting() : group);
+          });
+    }
+    try {
+      return builder.build();
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("bootstrap.groups", e);
+    }
+  }
+
+  private static Path existing(Path config, String path) {
+    Path resolved = config.resolveSibling(path);
+    checkArgument(Files.exists(resolved), "%s does not exist", resolved);
+    return resolved;
+  }
+
+  private static <T> void set(String key, @Nullable T value, Consumer<T> setter) {
+    try {
+      if (value != null) {
+        setter.accept(value);
+      }
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(key, e);
+    }
+  }
+}

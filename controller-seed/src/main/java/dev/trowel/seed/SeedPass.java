@@ -1,0 +1,324 @@
+package dev.trowel.seed;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import dev.trowel.core.internal.client.AnyObject;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.MetadataPatch;
+import dev.trowel.core.internal.client.ObjectGoneException;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.internal.failure.Redactor;
+import dev.trowel.core.internal.runtime.Cancellation;
+import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.internal.runtime.Outcome;
+import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.internal.status.Report;
+import dev.trowel.core.model.Condition;
+import dev.trowel.core.model.ConditionStatus;
+import dev.trowel.core.model.Seed;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.version.Versions;
+import dev.trowel.seed.bootstrap.BootstrapContext;
+import dev.trowel.seed.bootstrap.GardenSecrets;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One pass over one Seed, after it is known that no gardenlet serves it. */
+final class SeedPass {
+  private static final Logger LOG = LoggerFactory.getLogger(SeedPass.class);
+
+  /** A step has failed, and says what {@code Bootstrapped} becomes; null keeps it. */
+  private static final class StepFailed extends Exception {
+    final transient @Nullable Condition condition;
+
+    StepFailed(String text, Throwable cause, @Nullable Condition condition) {
+      super(text, cause);
+      this.condition = condition;
+    }
+  }
+
+  private interface Action {
+    void run() throws Exception;
+  }
+
+  /**
+   * The seed's client, or what went wrong in getting it. That is reported only where the client is
+   * needed.
+   */
+  interface SeedCluster {
+    SeedClients.Use get() throws Exception;
+  }
+
+  private final Manager manager;
+  private final SeedSettings settings;
+  private final Writer<Seed> writer;
+  private final Seed seed;
+  private final SeedCluster cluster;
+  private final SeedStatus status;
+  private final RepeatedEvents events;
+  private final Cancellation cancellation;
+  private final Api garden;
+  private final Redactor redactor = new Redactor();
+
+  SeedPass(
+      Manager manager,
+      SeedSettings settings,
+      Writer<Seed> writer,
+      SeedCluster cluster,
+      SeedStatus status,
+      RepeatedEvents events,
+      Cancellation cancellation) {
+    this.manager = manager;
+    this.settings = settings;
+    this.writer = writer;
+    this.seed = writer.current();
+    this.cluster = cluster;
+    this.status = status;
+    this.events = events;
+    this.cancellation = cancellation;
+    this.garden = manager.api();
+  }
+
+  /** {@link Outcome.Done} means that the Seed is released. */
+  Outcome perform() {
+    status.start();
+    try {
+      return seed.isDeleting() ? delete() : reconcile();
+    } catch (StepFailed failed) {
+      Throwable safe = redactor.clean(failed);
+      if (!cancellation.isAtLeast(Cancellation.Reason.SHUTDOWN)) {
+        try {
+          status.fail(requireNonNull(failed.getMessage()), failed.condition);
+        } catch (RuntimeException second) {
+          safe.addSuppressed(second);
+        }
+      }
+      return new Outcome.Failed(safe);
+    }
+  }
+
+  private Outcome reconcile() throws StepFailed {
+    String namespace = "seed-" + seed.name();
+    check(
+        "failed to get seed namespace in garden cluster: %s",
+        () ->
+            checkState(
+                garden.exists(GardenKinds.NAMESPACES, ObjectKey.clusterScoped(namespace)),
+                "the namespace %s does not exist",
+                namespace));
+    check("Failed to create a Seed object (%s).", this::prepare);
+    check("failed to get seed client: %s", cluster::get);
+    keep(
+        "could not add finalizer to Seed: %s",
+        () ->
+            writer.patch(
+                Api.Part.MAIN,
+                Writer.Guard.VERSION,
+                now -> new MetadataPatch(now).addFinalizer(GardenKinds.FINALIZER).build()));
+    keep("%s", () -> new SecretGuard(garden).protect(writer));
+    require("K8SVersionTooOld", "%s", () -> requireFloor(cluster.get().version()));
+    AtomicReference<GardenSecrets> secrets = new AtomicReference<>();
+    require("GardenSecretsError", "%s", () -> secrets.set(readSecrets(namespace)));
+    require(
+        "BootstrappingFailed",
+        "%s",
+        () -> {
+          recordIdentity(new Api(cluster.get().client()));
+          call(
+              context -> settings.bootstrapper().bootstrap(context, requireNonNull(secrets.get())));
+        });
+    keep(
+        "%s",
+        () ->
+            status.set(
+                SeedStatus.bootstrapped(
+                    ConditionStatus.TRUE,
+                    "BootstrappingSucceeded",
+                    "Seed cluster has been bootstrapped successfully.")));
+    keep("%s", () -> new BackupBuckets(garden, settings.clock()).ensure(seed));
+    keep("%s", status::succeed);
+    return new Outcome.After(settings.syncPeriod());
+  }
+
+  private Outcome delete() throws StepFailed {
+    DeletionGuards guards = new DeletionGuards(garden);
+    BackupBuckets buckets = new BackupBuckets(garden, settings.clock());
+    Map<String, List<String>> blocking = new LinkedHashMap<>();
+    keep(
+        "%s",
+        () -> {
+          blocking.put("Shoots", guards.shoots(seed));
+          blocking.values().removeIf(List::isEmpty);
+          if (blocking.isEmpty()) { // Deleting the bucket cannot be undone.
+            buckets.delete(seed);
+          }
+          blocking.put("BackupBuckets", buckets.on(seed));
+          blocking.values().removeIf(List::isEmpty);
+        });
+    if (!blocking.isEmpty()) {
+      blocking.forEach(
+          (kind, names) ->
+              events.emit(
+                  seed,
+                  "Normal",
+                  "ResourceReferenced",
+                  "Delete",
+                  DeletionGuards.blockedBy(kind, names)));
+      return new Outcome.After(
+          blocking.containsKey("Shoots") ? settings.waitForShoots() : settings.waitForBuckets());
+    }
+    require(
+        "DebootstrapFailed",
+        "Failed to delete Seed Cluster (%s).",
+        () -> {
+          prepare();
+          call(settings.bootstrapper()::teardown);
+          guards.requireNoInstallations(seed);
+        });
+    keep("%s", this::release);
+    return new Outcome.Done();
+  }
+
+  private void release() {
+    SecretGuard secrets = new SecretGuard(garden);
+    boolean kept = secrets.releaseAll(seed);
+    try {
+      writer.patch(
+          Api.Part.MAIN,
+          Writer.Guard.VERSION,
+          now -> new MetadataPatch(now).removeFinalizer(GardenKinds.FINALIZER).build());
+    } catch (ObjectGoneException e) {
+      LOG.debug("The Seed is gone already");
+    }
+    if (kept) {
+      secrets.releaseAll(
+          seed); // Or two Seeds that go together would each leave the Secret to the other.
+    }
+  }
+
+  private void prepare() throws Exception {
+    cancellation.interruptibly(
+        () -> {
+          settings.bootstrapper().prepare(seed);
+          return true;
+        });
+  }
+
+  private void requireFloor(String version) {
+    if (Versions.compare(version, "<", settings.floor())) {
+      String problem =
+          "the Kubernetes version of the Seed cluster must be at least %s, but is %s"
+              .formatted(settings.floor(), version);
+      checkState(!settings.enforceFloor(), "%s", problem);
+      LOG.warn("Going on although {}", problem);
+    }
+  }
+
+  private GardenSecrets readSecrets(String namespace) {
+    GardenSecrets secrets =
+        SecretRoles.sort(
+            seed,
+            garden.list(Secrets.KIND, namespace, SecretRoles.LABEL).toList(),
+            warning -> LOG.warn("{}", warning));
+    secrets
+        .byRole()
+        .values()
+        .forEach(secret -> secret.keys().forEach(key -> redactor.hide(secret.bytes(key))));
+    return secrets;
+  }
+
+  /** It can never be changed, so an empty one must not get in. */
+  private void recordIdentity(Api api) {
+    if (identity().isEmpty()) {
+      Optional<AnyObject> map =
+          api.get(
+              ResourceKind.untyped(ConfigMap.class),
+              new ObjectKey("kube-system", "cluster-identity"));
+      String found =
+          map.isPresent()
+              ? map.get().field(String.class, "data", "cluster-identity").orElse("")
+              : api.get(GardenKinds.NAMESPACES, ObjectKey.clusterScoped("kube-system"))
+                  .orElseThrow()
+                  .uid();
+      checkState(
+          !found.isEmpty(),
+          "ConfigMap kube-system/cluster-identity: data.cluster-identity: Required value");
+      status.edit(stored -> stored.put("clusterIdentity", found));
+    }
+  }
+
+  private String identity() {
+    return writer.current().field(String.class, "status", "clusterIdentity").orElse("");
+  }
+
+  private interface Work {
+    void on(BootstrapContext context) throws Exception;
+  }
+
+  private void call(Work work) throws Exception {
+    BootstrapContext context =
+        new BootstrapCall(
+            seed, manager, cluster.get(), identity(), settings.images(), status, cancellation);
+    try {
+      cancellation.interruptibly(
+          () -> {
+            work.on(context);
+            return true;
+          });
+    } finally {
+      status.endProgress();
+    }
+  }
+
+  private void keep(String form, Action action) throws StepFailed {
+    step(form, action, text -> null);
+  }
+
+  private void check(String form, Action action) throws StepFailed {
+    step(
+        form,
+        action,
+        text -> SeedStatus.bootstrapped(ConditionStatus.UNKNOWN, "ConditionCheckError", text));
+  }
+
+  private void require(String reason, String form, Action action) throws StepFailed {
+    step(form, action, text -> SeedStatus.bootstrapped(ConditionStatus.FALSE, reason, text));
+  }
+
+  /**
+   * The one place where an exception becomes a status. A cancellation says nothing about the
+   * cluster, so it keeps the condition.
+   */
+  private void step(String form, Action action, Function<String, @Nullable Condition> condition)
+      throws StepFailed {
+    try {
+      cancellation.check();
+      action.run();
+    } catch (Throwable e) {
+      if (e instanceof ObjectGoneException gone
+          && garden
+              .get(GardenKinds.SEEDS, seed.key())
+              .filter(now -> now.uid().equals(seed.uid()))
+              .isEmpty()) {
+        throw gone;
+      }
+      String text =
+          form.replace(
+              "%s",
+              com.google.common.base.Ascii.truncate(
+                  redactor.clean(Failure.messageOf(e)), Report.MAX_DESCRIPTION, "..."));
+      throw new StepFailed(text, e, cancellation.isCancelled() ? null : condition.apply(text));
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.trowel.seed.bootstrap;
+
+import dev.trowel.core.model.Seed;
+import dev.trowel.seed.flow.FlowContext;
+import dev.trowel.seed.image.ImageVector;
+import io.fabric8.kubernetes.client.KubernetesClient;
+
+/**
+ * What a {@link Bootstrapper} works with. Progress goes into the Seed's status. Trowel implements
+ * this interface.
+ */
+public interface BootstrapContext extends FlowContext {
+  /** The Seed. */
+  Seed seed();
+
+  /** The garden's client. Do not close it. */
+  KubernetesClient gardenClient();
+
+  /** The seed cluster's client. Do not close it. */
+  KubernetesClient seedClient();
+
+  /** The seed cluster's version, such as {@code v1.34.3}. */
+  String kubernetesVersion();
+
+  /** The seed cluster's identity; in a teardown it is empty if there never was one. */
+  String clusterIdentity();
+
+  /** The image vector, with its overrides. */
+  ImageVector images();
+
+  /** Whether the work should stop. The thread is interrupted too. */
+  boolean isCancelled();
+
+  /**
+   * Throws while extensions are still installed on the Seed. A teardown can ask before it removes
+   * what they need.
+   */
+  void requireNoControllerInstallations();
+}

@@ -1,0 +1,36 @@
+package dev.trowel.seed.bootstrap;
+
+import dev.trowel.core.SecretData;
+import dev.trowel.core.resource.ObjectKey;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Secrets that Gardener copies into a Seed's namespace in the garden.
+ *
+ * @param byRole by the label {@code gardener.cloud/role}; a default domain is under {@code
+ *     default-domain-<domain>}
+ * @param internalDomain that of the Seed's spec if it has one, or else that of its Secret
+ * @param defaultDomains those of the Seed's spec if it has any, or else those of their Secrets
+ */
+public record GardenSecrets(
+    Map<String, SecretData> byRole, Optional<Domain> internalDomain, List<Domain> defaultDomains) {
+  /**
+   * A DNS domain for shoots.
+   *
+   * @param type the DNS provider
+   * @param domain the name
+   * @param zone the provider's id of the zone, if it is given
+   * @param credentialsRef the object in the garden that has the credentials
+   */
+  public record Domain(
+      String type, String domain, @Nullable String zone, @Nullable ObjectKey credentialsRef) {}
+
+  /** Copies the map and the list. */
+  public GardenSecrets {
+    byRole = Map.copyOf(byRole);
+    defaultDomains = List.copyOf(defaultDomains);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.trowel.seed.image;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import dev.trowel.core.version.Versions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of an image vector. */
+record Entry(
+    @Nullable String name,
+    @Nullable String ref,
+    @Nullable String repository,
+    @Nullable String tag,
+    @Nullable String version,
+    @Nullable String runtimeVersion,
+    @Nullable String targetVersion,
+    List<String> architectures) {
+  private static final Pattern EXACT = Pattern.compile("=|v?\\d+\\.\\d+\\.\\d+");
+
+  /** What an override must repeat in order to replace this entry. */
+  List<Object> key() {
+    return Arrays.asList(name, runtimeVersion, targetVersion, architectures);
+  }
+
+  List<String> problems() {
+    List<String> problems = new ArrayList<>();
+    if (Strings.isNullOrEmpty(name)) {
+      problems.add("name: Required value");
+    }
+    if (ref == null && repository == null) {
+      problems.add("ref: Required value: give ref or repository");
+    }
+    if (ref != null && (repository != null || tag != null)) {
+      problems.add("ref: Forbidden: it cannot go with repository or tag");
+    }
+    Map.of("ref", "".equals(ref), "repository", "".equals(repository), "tag", "".equals(tag))
+        .forEach(
+            (field, empty) -> {
+              if (empty) {
+                problems.add(field + ": must not be empty");
+              }
+            });
+    checkConstraint("runtimeVersion", runtimeVersion, problems);
+    checkConstraint("targetVersion", targetVersion, problems);
+    Collections.sort(problems);
+    return problems;
+  }
+
+  Entry overriddenBy(Entry override) {
+    String newTag = override.ref != null ? null : override.tag != null ? override.tag : tag;
+    String newVersion =
+        override.version != null ? override.version : version != null ? version : tag;
+    return new Entry(
+        name,
+        override.ref,
+        override.repository,
+        newTag,
+        newVersion,
+        runtimeVersion,
+        targetVersion,
+        architectures);
+  }
+
+  /** How well it fits; empty if it does not. */
+  OptionalInt score(@Nullable String runtime, @Nullable String target, String architecture) {
+    List<String> supported = architectures.isEmpty() ? List.of("amd64", "arm64") : architectures;
+    int[] scores = {
+      score(runtimeVersion, runtime),
+      score(targetVersion, target),
+      !supported.contains(architecture) ? -1 : supported.size() == 1 ? 2 : 1
+    };
+    return IntStream.of(scores).anyMatch(score -> score < 0)
+        ? OptionalInt.empty()
+        : OptionalInt.of(IntStream.of(scores).sum());
+  }
+
+  String reference(@Nullable String target) {
+    if (ref != null) {
+      return ref;
+    }
+    String label =
+        tag != null || target == null ? tag : "v" + CharMatcher.is('v').trimLeadingFrom(target);
+    return requireNonNull(repository)
+        + (label == null ? "" : (label.startsWith("sha256:") ? "@" : ":") + label);
+  }
+
+  private static int score(@Nullable String constraint, @Nullable String version) {
+    if (constraint == null || version == null) {
+      return 0;
+    }
+    return !Versions.satisfies(version, constraint)
+        ? -1
+        : EXACT.matcher(constraint).lookingAt() ? 2 : 1;
+  }
+
+  private static void checkConstraint(
+      String field, @Nullable String constraint, List<String> problems) {
+    try {
+      if (constraint != null) {
+        Versions.satisfies("0", constraint);
+      }
+    } catch (IllegalArgumentException e) {
+      problems.add(field + ": " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package dev.trowel.seed.manifests;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.client.AnyObject;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.json.ProviderJson;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * What may have been created in a seed cluster. It is stored as JSON under the key {@code
+ * inventory} of a ConfigMap, and extended before anything is applied, so that a crash orphans
+ * nothing.
+ *
+ * @param groups the user's groups, each with those that it depends on; a teardown needs them after
+ *     the config has forgotten
+ */
+record Inventory(int version, List<Item> objects, Map<String, List<String>> groups) {
+  static final Inventory EMPTY = new Inventory(1, List.of(), Map.of());
+
+  private static final ResourceKind<AnyObject> MAPS = ResourceKind.untyped(ConfigMap.class);
+
+  record Item(String group, String kind, String namespace, String name, String component) {
+    ObjectId id() {
+      return new ObjectId(group, kind, namespace, name);
+    }
+  }
+
+  static Inventory of(List<Bundle> bundles, List<ManifestGroup> groups) {
+    return new Inventory(
+        1,
+        bundles.stream()
+            .flatMap(
+                bundle ->
+                    bundle.objects().stream()
+                        .map(ObjectId::of)
+                        .map(
+                            id ->
+                                new Item(
+                                    id.group(),
+                                    id.kind(),
+                                    id.namespace(),
+                                    id.name(),
+                                    bundle.name())))
+            .toList(),
+        groups.stream()
+            .collect(
+                toMap(
+                    group -> group.name,
+                    group -> group.dependencies,
+                    (first, second) -> first,
+                    TreeMap::new)));
+  }
+
+  /** This and all of a newer one, which wins where both have an object or a group. */
+  Inventory extendedBy(Inventory newer) {
+    Map<String, List<String>> all = new TreeMap<>(groups);
+    all.putAll(newer.groups);
+    return new Inventory(
+        1, Stream.concat(notIn(newer).stream(), newer.objects.stream()).toList(), all);
+  }
+
+  List<Item> notIn(Inventory other) {
+    Set<ObjectId> kept = other.objects.stream().map(Item::id).collect(toSet());
+    return objects.stream().filter(item -> !kept.contains(item.id())).toList();
+  }
+
+  List<ObjectId> of(String component) {
+    return objects.stream().filter(item -> item.component.equals(component)).map(Item::id).toList();
+  }
+
+  /** One Seed's inventory in its cluster. */
+  record Store(Api api, String seedName) {
+    Inventory read() {
+      return stored().map(Store::parse).orElse(EMPTY);
+    }
+
+    /** Nothing is sent if nothing changes. */
+    void update(UnaryOperator<Inventory> change) {
+      Optional<AnyObject> stored = stored();
+      if (stored.isEmpty()) {
+        ObjectNode map = data(change.apply(EMPTY));
+        map.putObject("metadata")
+            .put("name", key().name())
+            .putObject("labels")
+            .put(SeedObjects.OWNER_LABEL, seedName);
+        api.create(MAPS, Basics.GARDEN, map);
+      } else {
+        new Writer<>(api, MAPS, stored.get())
+            .patch(
+                Api.Part.MAIN,
+                Writer.Guard.VERSION,
+                now -> {
+                  Inventory next = change.apply(parse(now));
+                  return next.equals(parse(now)) ? Json.object() : data(next);
+                });
+      }
+    }
+
+    void delete() {
+      stored().ifPresent(map -> api.deleteIfPresent(MAPS, map, Writer.Guard.IDENTITY));
+    }
+
+    private Optional<AnyObject> stored() {
+      Optional<AnyObject> map = api.get(MAPS, key());
+      map.ifPresent(
+          found ->
+              checkState(
+                  seedName.equals(found.labels().get(SeedObjects.OWNER_LABEL)),
+                  "%s exists and is not ours",
+                  found));
+      return map;
+    }
+
+    private ObjectKey key() {
+      return new ObjectKey(Basics.GARDEN, "trowel-inventory-" + seedName);
+    }
+
+    private static ObjectNode data(Inventory inventory) {
+      return Json.object().set("data", Json.object().put("inventory", Json.text(inventory)));
+    }
+
+    private static Inventory parse(AnyObject map) {
+      try {
+        Inventory inventory =
+            ProviderJson.decodeStrictly(
+                RawJson.of(map.field(String.class, "data", "inventory").orElse("{}"))
+                    .named("data.inventory"),
+                Inventory.class);
+        if (inventory.version != 1) {
+          throw new ExtensionException("data.inventory.version: must be 1");
+        }
+        return inventory;
+      } catch (ExtensionException e) {
+        throw new ExtensionException(map.toString(), e);
+      }
+    }
+  }
+}

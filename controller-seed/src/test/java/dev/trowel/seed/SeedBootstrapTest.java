@@ -1,0 +1,255 @@
+package dev.trowel.seed;
+
+import static dev.trowel.seed.Landscape.BACKUP;
+import static dev.trowel.seed.Landscape.CLUSTER;
+import static dev.trowel.seed.Landscape.MAPS;
+import static dev.trowel.seed.Landscape.PRIORITIES;
+import static dev.trowel.seed.Landscape.delete;
+import static dev.trowel.seed.Landscape.eventually;
+import static dev.trowel.seed.Landscape.get;
+import static dev.trowel.seed.Landscape.patch;
+import static dev.trowel.seed.Landscape.post;
+import static dev.trowel.seed.Landscape.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.controller.Controllers;
+import dev.trowel.core.controller.RunningControllers;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.model.OperationType;
+import dev.trowel.examples.local.DirectoryCloud;
+import dev.trowel.examples.local.LocalProvider;
+import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.testkit.Gardenlet;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SeedBootstrapTest extends LandscapeTest {
+  private static final String CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+
+  @Test
+  void aPlainClusterBecomesOneThatRunsAnExtension() throws IOException {
+    land.create(BACKUP);
+    land.start(land.controller().capacity(Map.of("shoots", "250"), Map.of("shoots", "10")));
+    land.awaitSuccess();
+
+    assertThat(land.condition("Bootstrapped"))
+        .isEqualTo(
+            "True | BootstrappingSucceeded | Seed cluster has been bootstrapped successfully.");
+    assertThat(land.condition("GardenletReady")).isEmpty();
+    assertThat(land.seed().at("/status/allocatable/shoots").asText()).isEqualTo("240");
+    assertThat(land.seed().at("/status/clusterIdentity"))
+        .isEqualTo(get(land.cluster, "/api/v1/namespaces/kube-system").at("/metadata/uid"));
+    assertThat(get(land.garden, land.bucketPath()).path("spec"))
+        .isEqualTo(
+            yaml(
+                "{provider: {type: local, region: north}, seedName: %s, secretRef: {namespace: garden, name: backup}}"
+                    .formatted(land.name)));
+    assertThat(
+            get(land.cluster, CRDS + "?labelSelector=trowel.dev/seed").findValuesAsText("plural"))
+        .contains("clusters", "infrastructures");
+
+    DirectoryCloud cloud = new DirectoryCloud(directory);
+    cloud.openAccount("tenant", "open-sesame", 1);
+    try (RunningControllers provider =
+            Controllers.start(CLUSTER.get().client(), LocalProvider.controller(cloud));
+        Gardenlet shoot = Gardenlet.forShoot(CLUSTER.get().client(), land.name)) {
+      await().until(provider::isReady);
+      shoot.setCredentials(Map.of("account", "tenant", "token", "open-sesame"));
+      Infrastructure created =
+          shoot.create(
+              Infrastructure.class,
+              "{type: local, providerConfig: {cidr: 10.250.0.0/16, zones: [a]}}");
+      shoot.awaitSucceeded(created, OperationType.CREATE);
+      assertThat(directory.resolve("tenant")).isDirectoryContaining("glob:**net-*");
+    }
+  }
+
+  @Test
+  void aSecondPassChangesNothingButRepairsDriftAndPrunes() throws IOException {
+    land.create(BACKUP);
+    land.pass(with(maps("app", "one", "two")));
+    Supplier<List<Object>> everything =
+        () ->
+            List.of(
+                land.owned(),
+                get(land.cluster, CRDS).path("items"),
+                get(land.cluster, "/api/v1/namespaces").path("items"));
+    List<Object> before = everything.get();
+
+    land.pass(with(maps("app", "one", "two")));
+    assertThat(everything.get()).isEqualTo(before);
+    assertThat(land.testkit.requests())
+        .filteredOn(
+            request -> request.method().equals("POST") && request.path().contains("backupbuckets"))
+        .hasSize(1);
+
+    patch(land.cluster, MAPS + "/one", "{data: {region: drifted}}");
+    delete(land.cluster, PRIORITIES + "/gardener-system-100");
+    land.pass(with(maps("app", "one")));
+    assertThat(land.owned())
+        .containsKey(PRIORITIES + "/gardener-system-100")
+        .doesNotContainKey(MAPS + "/two");
+    assertThat(get(land.cluster, MAPS + "/one").at("/data/region").asText()).isEqualTo("north");
+  }
+
+  @Test
+  void aManifestThatCannotBeRenderedAppliesAndPrunesNothing() throws IOException {
+    land.create("");
+    land.pass(with(maps("app", "one")));
+    Map<String, JsonNode> before = land.owned();
+
+    land.start(with(maps("app", "two"), maps("bad", "'${image:absent}'")));
+
+    land.awaitError("could not find image \"absent\"");
+    assertThat(land.owned()).isEqualTo(before);
+  }
+
+  @Test
+  void anObjectThatWasThereIsTouchedOnlyIfAdopted() throws IOException {
+    land.create("");
+    land.pass(with());
+    post(land.cluster, MAPS, "{metadata: {name: theirs}, data: {region: theirs}}");
+    JsonNode before = get(land.cluster, MAPS + "/theirs");
+
+    land.start(with(maps("app", "theirs")));
+    land.awaitError("ConfigMap garden/theirs exists and is not ours");
+    land.pass(with());
+    assertThat(get(land.cluster, MAPS + "/theirs")).isEqualTo(before);
+
+    land.pass(with(maps("app", "theirs").adopting()));
+    assertThat(land.owned()).containsKey(MAPS + "/theirs");
+  }
+
+  /** A stop after one write is a stop before the next, so counting up covers both. */
+  @Test
+  void aStopAtAnyWriteEndsInTheSameState() throws IOException {
+    SeedController.Builder controller = with(maps("base", "one"), maps("app", "two").after("base"));
+    List<Object> undisturbed = null;
+    boolean stopped = true;
+    int write = 0;
+    for (; stopped; write++) {
+      int stopAt = write == 0 ? Integer.MAX_VALUE : write;
+      land.create(BACKUP);
+      stopped =
+          runUntil(
+              controller,
+              stopAt,
+              () -> land.seed().at("/status/lastOperation/state").asText().equals("Succeeded"));
+      land.awaitSuccess();
+      String bucket = land.bucketPath();
+      Map<String, JsonNode> objects = land.owned();
+      objects.values().forEach(object -> ((ObjectNode) object).remove("metadata"));
+      List<Object> state =
+          List.of(
+              objects,
+              land.condition("Bootstrapped"),
+              land.seed().at("/metadata/finalizers"),
+              get(land.garden, bucket).path("spec"));
+      undisturbed = write == 0 ? state : undisturbed;
+      assertThat(state).as("stopped at write %d", write).isEqualTo(undisturbed);
+
+      land.testkit.stop();
+      delete(land.garden, land.path());
+      stopped |= runUntil(controller, stopAt, () -> land.seed().isMissingNode()) || write == 0;
+      land.awaitGone();
+      land.testkit.stop();
+      assertThat(land.owned()).as("stopped at write %d", write).isEmpty();
+      assertThat(land.garden.find(bucket)).isEmpty();
+    }
+    assertThat(write).isGreaterThan(20);
+  }
+
+  /**
+   * Lets no write through from the given one on, and then starts afresh. False if it never came.
+   */
+  private boolean runUntil(SeedController.Builder controller, int stopAt, BooleanSupplier done) {
+    AtomicInteger writes = new AtomicInteger();
+    land.refuse(request -> !request.method().equals("GET") && writes.incrementAndGet() >= stopAt);
+    land.start(controller);
+    eventually(() -> assertThat(writes.get() >= stopAt || done.getAsBoolean()).isTrue());
+    land.testkit.stop();
+    land.refuse(request -> false);
+    if (writes.get() >= stopAt) {
+      land.start(controller);
+    }
+    return writes.get() >= stopAt;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"served-v1.83/seed.json", "examples/core-seed.yaml"})
+  void gardenersOwnSeedsWorkAndKeepTheirFields(String file) throws IOException {
+    Path path = Path.of(System.getProperty("trowel.shared"), "data/gardener", file);
+    assumeTrue(Files.exists(path), "the shared data is absent");
+    JsonNode spec =
+        Json.tree(new KubernetesSerialization().unmarshal(Files.readString(path), Map.class))
+            .path("spec");
+    land.namespace("seed-" + land.name);
+    post(
+        land.garden,
+        "/api/v1/namespaces/seed-" + land.name + "/secrets",
+        "{metadata: {name: domain, labels: {gardener.cloud/role: internal-domain}, annotations:"
+            + " {dns.gardener.cloud/provider: local, dns.gardener.cloud/domain: example.com}}}");
+    land.garden.create(
+        GardenKinds.SEEDS,
+        "",
+        yaml("{metadata: {name: %s}}".formatted(land.name)).set("spec", spec));
+    patch(
+        land.garden,
+        land.path() + "/status",
+        "{status: {future: 1, conditions: [{type: Theirs, status: 'True', reason: r, message: m,"
+            + " future: 2}]}}");
+
+    land.pass(land.controller());
+
+    assertThat(land.seed().path("spec")).isEqualTo(spec);
+    assertThat(land.seed().path("status").findValuesAsText("future"))
+        .containsExactlyInAnyOrder("1", "2");
+    JsonNode bucket = get(land.garden, land.bucketPath()).path("spec");
+    assertThat(List.of("secretRef", "credentialsRef"))
+        .allSatisfy(
+            field -> assertThat(bucket.path(field)).isEqualTo(spec.path("backup").path(field)));
+  }
+
+  @Test
+  void theHeartbeatRenewsTheLeaseUntilAGardenletDoes() {
+    String lease =
+        "/apis/coordination.k8s.io/v1/namespaces/gardener-system-seed-lease/leases/" + land.name;
+    land.namespace("gardener-system-seed-lease");
+    land.create("");
+    land.start(land.controller().heartbeat(true));
+    eventually(
+        () ->
+            assertThat(land.condition("GardenletReady"))
+                .isEqualTo("True | GardenletReady | Gardenlet is posting ready status."));
+    assertThat(get(land.garden, lease).at("/spec/holderIdentity").asText()).isEqualTo(land.name);
+
+    land.testkit.stop();
+    patch(
+        land.garden,
+        lease + "?fieldManager=gardenlet",
+        "{spec: {renewTime: '%s.000001Z'}}".formatted(Instant.now().toString().substring(0, 19)));
+    List<JsonNode> before = List.of(land.seed(), get(land.garden, lease));
+    land.start(land.controller().heartbeat(true));
+
+    eventually(
+        () ->
+            assertThat(land.events())
+                .anyMatch(event -> event.path("reason").asText().equals("GardenletActive")));
+    assertThat(List.of(land.seed(), get(land.garden, lease))).isEqualTo(before);
+  }
+}

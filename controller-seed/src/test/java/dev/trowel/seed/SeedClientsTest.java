@@ -1,0 +1,61 @@
+package dev.trowel.seed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.model.Seed;
+import dev.trowel.testkit.LocalApiServer;
+import dev.trowel.testkit.TestSeed;
+import dev.trowel.testkit.WithSeed;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+@WithSeed
+class SeedClientsTest {
+  @Test
+  void theVersionIsReadAgainAndNewCredentialsGetANewClient(TestSeed garden) throws Exception {
+    AtomicInteger credentials = new AtomicInteger();
+    List<String> requests = new CopyOnWriteArrayList<>();
+    SeedClients clients =
+        new SeedClients(
+            (seed, unused) ->
+                new SeedClientProvider.Connection(
+                    credentials.get(),
+                    () ->
+                        LocalApiServer.shared()
+                            .newClient(
+                                new Interceptor() {
+                                  @Override
+                                  public void before(
+                                      BasicBuilder builder, HttpRequest sent, RequestTags tags) {
+                                    requests.add(sent.uri().getPath());
+                                  }
+                                }),
+                    true),
+            garden.client(),
+            Duration.ZERO);
+    Seed seed = RawJson.of("{\"metadata\":{\"name\":\"a\",\"uid\":\"1\"}}").as(Seed.class);
+
+    KubernetesClient replaced;
+    try (SeedClients.Use first = clients.use(seed);
+        SeedClients.Use second = clients.use(seed)) {
+      assertThat(second.client()).isSameAs(first.client());
+      assertThat(requests).containsExactly("/version", "/version");
+      credentials.incrementAndGet();
+      try (SeedClients.Use third = clients.use(seed)) {
+        assertThat(third.client()).isNotSameAs(first.client());
+      }
+      replaced = first.client();
+      assertThat(replaced.getHttpClient().isClosed()).isFalse();
+    }
+    assertThat(replaced.getHttpClient().isClosed()).isTrue();
+    clients.dropAll();
+  }
+}

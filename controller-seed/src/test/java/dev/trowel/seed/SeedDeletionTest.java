@@ -1,0 +1,147 @@
+package dev.trowel.seed;
+
+import static dev.trowel.seed.Landscape.BACKUP;
+import static dev.trowel.seed.Landscape.CORE;
+import static dev.trowel.seed.Landscape.MAPS;
+import static dev.trowel.seed.Landscape.PRIORITIES;
+import static dev.trowel.seed.Landscape.delete;
+import static dev.trowel.seed.Landscape.eventually;
+import static dev.trowel.seed.Landscape.get;
+import static dev.trowel.seed.Landscape.patch;
+import static dev.trowel.seed.Landscape.post;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class SeedDeletionTest extends LandscapeTest {
+  private static final String SHOOTS = CORE + "namespaces/default/shoots";
+  private static final String SECRETS = "/api/v1/namespaces/default/secrets";
+
+  private void awaitBlockedTwice(String by) {
+    eventually(
+        () ->
+            assertThat(land.events())
+                .anySatisfy(
+                    event -> {
+                      assertThat(event.path("message").asText())
+                          .isEqualTo(
+                              "Can't delete Seed, because the following objects are still"
+                                  + " referencing it: "
+                                  + by);
+                      assertThat(event.path("reason").asText()).isEqualTo("ResourceReferenced");
+                      assertThat(
+                              Math.max(
+                                  event.path("count").asInt(), event.at("/series/count").asInt()))
+                          .isGreaterThan(1);
+                    }));
+    assertThat(land.seed().at("/metadata/finalizers").toString()).isEqualTo("[\"gardener\"]");
+  }
+
+  private void createShoot(String spec) {
+    post(
+        land.garden,
+        SHOOTS,
+        "{apiVersion: core.gardener.cloud/v1beta1, kind: Shoot, metadata: {name: %s}, spec: {%s}}"
+            .formatted(land.name, spec));
+  }
+
+  @Test
+  void itWaitsForAShootThenForTheBucketThenFinishes() throws IOException {
+    land.create(BACKUP);
+    land.pass(with(maps("app", "one")));
+    String bucket = land.bucketPath();
+    patch(land.garden, bucket, "{metadata: {finalizers: [example.com/cloud]}}");
+    JsonNode untouched = get(land.garden, bucket);
+    createShoot("seedName: " + land.name);
+
+    delete(land.garden, land.path());
+    awaitBlockedTwice("Shoots=[default/" + land.name + "]");
+    assertThat(get(land.garden, bucket)).isEqualTo(untouched);
+
+    delete(land.garden, SHOOTS + "/" + land.name);
+    eventually(
+        () ->
+            assertThat(get(land.garden, bucket).path("metadata").has("deletionTimestamp"))
+                .isTrue());
+    awaitBlockedTwice("BackupBuckets=[" + untouched.at("/metadata/name").asText() + "]");
+    assertThat(land.owned()).containsKey(MAPS + "/one");
+
+    patch(land.garden, bucket, "{metadata: {finalizers: null}}");
+    land.awaitGone();
+    assertThat(land.garden.find(bucket)).isEmpty();
+    assertThat(land.owned()).isEmpty();
+    assertThat(
+            land.cluster.find(
+                "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/infrastructures.extensions.gardener.cloud"))
+        .isPresent();
+  }
+
+  @Test
+  void aShootThatMovesAwayBlocksAndIsNamedWithoutClusterOrNamespace() {
+    land.createSeed(land.name, "");
+    patch(land.garden, land.path(), "{metadata: {finalizers: [gardener]}}");
+    createShoot("seedName: elsewhere");
+    patch(
+        land.garden,
+        SHOOTS + "/" + land.name + "/status",
+        "{status: {seedName: %s}}".formatted(land.name));
+    delete(land.garden, land.path());
+    land.refuse(request -> request.path().equals("/version"));
+    land.start(land.controller());
+    awaitBlockedTwice("Shoots=[default/" + land.name + "]");
+
+    delete(land.garden, SHOOTS + "/" + land.name);
+    eventually(
+        () ->
+            assertThat(land.condition("Bootstrapped"))
+                .startsWith("False | DebootstrapFailed | Failed to delete Seed Cluster ("));
+
+    land.refuse(request -> false);
+    land.awaitGone();
+  }
+
+  @Test
+  void installationsStopTheTeardownAfterTheUsersManifests() throws IOException {
+    land.create("");
+    land.pass(with(maps("app", "one")));
+    post(
+        land.garden,
+        CORE + "controllerinstallations",
+        "{apiVersion: core.gardener.cloud/v1beta1, kind: ControllerInstallation, metadata: {name: %1$s}, spec: {seedRef: {name: %1$s}}}"
+            .formatted(land.name));
+
+    delete(land.garden, land.path());
+    land.awaitError("ControllerInstallations=[" + land.name + "]");
+    assertThat(land.owned())
+        .doesNotContainKey(MAPS + "/one")
+        .containsKey(PRIORITIES + "/gardener-system-100");
+
+    delete(land.garden, CORE + "controllerinstallations/" + land.name);
+    land.awaitGone();
+  }
+
+  @Test
+  void aSharedSecretIsReleasedByTheLastSeedToLeaveIt() {
+    String other = land.name + "-other";
+    String reference = "secretRef: {namespace: default, name: %s}".formatted(land.name);
+    Supplier<String> finalizers =
+        () -> get(land.garden, SECRETS + "/" + land.name).at("/metadata/finalizers").toString();
+    post(land.garden, SECRETS, "{metadata: {name: %s}}".formatted(land.name));
+    land.create(reference);
+    land.pass(land.controller());
+    land.createSeed(other, reference);
+
+    delete(land.garden, land.path());
+    land.awaitGone();
+    assertThat(finalizers.get()).isEqualTo("[\"gardener.cloud/gardener\"]");
+
+    land.create(reference);
+    land.awaitSuccess();
+    delete(land.garden, CORE + "seeds/" + other);
+    patch(land.garden, land.path(), "{spec: {secretRef: null}}");
+    eventually(() -> assertThat(finalizers.get()).isEmpty());
+  }
+}
