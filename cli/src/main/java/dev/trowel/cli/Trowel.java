@@ -15,7 +15,8 @@ import picocli.CommandLine.Option;
     subcommands = {
       Trowel.MaintenanceCommands.class,
       StorageClassCommands.class,
-      Trowel.CsiMigrationCommands.class
+      Trowel.CsiMigrationCommands.class,
+      Trowel.SeedCommands.class
     },
     synopsisSubcommandLabel = "COMMAND")
 public final class Trowel {
@@ -39,6 +40,13 @@ public final class Trowel {
       subcommands = CsiMigrationRunCommand.class,
       synopsisSubcommandLabel = "COMMAND")
   static final class CsiMigrationCommands {}
+
+  @Command(
+      name = "seed",
+      description = "Bootstraps a hosting cluster and guards its Seed.",
+      subcommands = SeedRunCommand.class,
+      synopsisSubcommandLabel = "COMMAND")
+  static final class SeedCommands {}
 
   private Trowel() {}
 
