@@ -98,7 +98,8 @@ final class SecretRoles {
                 provider,
                 domain,
                 secret.annotations().get("dns.gardener.cloud/zone"),
-                secret.key()));
+                new GardenSecrets.CredentialsRef(
+                    "v1", "Secret", secret.namespace(), secret.name())));
   }
 
   private static SecretData checked(String role, String name, SecretData data) {

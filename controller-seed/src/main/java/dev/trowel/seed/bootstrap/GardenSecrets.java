@@ -1,7 +1,6 @@
 package dev.trowel.seed.bootstrap;
 
 import dev.trowel.core.SecretData;
-import dev.trowel.core.resource.ObjectKey;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +25,17 @@ public record GardenSecrets(
    * @param credentialsRef the object in the garden that has the credentials
    */
   public record Domain(
-      String type, String domain, @Nullable String zone, @Nullable ObjectKey credentialsRef) {}
+      String type, String domain, @Nullable String zone, @Nullable CredentialsRef credentialsRef) {}
+
+  /**
+   * An object in the garden that has credentials.
+   *
+   * @param apiVersion its group and version
+   * @param kind {@code Secret} or {@code WorkloadIdentity}
+   * @param namespace its namespace
+   * @param name its name
+   */
+  public record CredentialsRef(String apiVersion, String kind, String namespace, String name) {}
 
   /** Copies the map and the list. */
   public GardenSecrets {
