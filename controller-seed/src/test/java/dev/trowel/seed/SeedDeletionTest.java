@@ -10,9 +10,11 @@ import static dev.trowel.seed.Landscape.get;
 import static dev.trowel.seed.Landscape.patch;
 import static dev.trowel.seed.Landscape.post;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -72,11 +74,68 @@ class SeedDeletionTest extends LandscapeTest {
     patch(land.garden, bucket, "{metadata: {finalizers: null}}");
     land.awaitGone();
     assertThat(land.garden.find(bucket)).isEmpty();
+    assertThat(land.testkit.requests())
+        .filteredOn(
+            request -> request.method().equals("POST") && request.path().contains("backupbuckets"))
+        .hasSize(1);
     assertThat(land.owned()).isEmpty();
     assertThat(
             land.cluster.find(
                 "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/infrastructures.extensions.gardener.cloud"))
         .isPresent();
+  }
+
+  @Test
+  void aHeldBucketIsLookedAtOnlyOncePerPeriod() {
+    land.create(BACKUP);
+    land.pass(land.controller());
+    patch(land.garden, land.bucketPath(), "{metadata: {finalizers: [example.com/cloud]}}");
+    land.testkit.stop();
+    delete(land.garden, land.path());
+
+    land.start(land.controller().blockedPeriods(Duration.ofMillis(1), Duration.ofHours(1)));
+
+    await()
+        .during(Duration.ofMillis(500))
+        .untilAsserted(
+            () ->
+                assertThat(land.testkit.requests())
+                    .filteredOn(request -> request.path().contains("backupbuckets?"))
+                    .hasSize(1));
+  }
+
+  @Test
+  void aGardenletsIdentityFindsItsShootsByLabel() {
+    land.create("");
+    land.pass(land.controller());
+    createShoot("seedName: " + land.name);
+    patch(
+        land.garden,
+        SHOOTS + "/" + land.name,
+        "{metadata: {labels: {name.seed.gardener.cloud/%s: 'true'}}}".formatted(land.name));
+    land.refuse(request -> request.path().contains("/shoots?"));
+
+    delete(land.garden, land.path());
+    land.awaitError("refused");
+
+    land.refuse(
+        request ->
+            request.path().contains("/shoots?") && !request.path().contains("labelSelector"));
+    awaitBlockedTwice("Shoots=[default/" + land.name + "]");
+  }
+
+  @Test
+  void whatIsMarkedToStayOrHasLostOurLabelOutlivesTheSeed() throws IOException {
+    land.create("");
+    land.pass(with(maps("app", "kept", "taken")));
+    patch(land.cluster, MAPS + "/kept", "{metadata: {annotations: {trowel.dev/keep: 'true'}}}");
+    patch(land.cluster, MAPS + "/taken", "{metadata: {labels: null}}");
+
+    delete(land.garden, land.path());
+    land.awaitGone();
+
+    assertThat(land.owned()).containsOnlyKeys(MAPS + "/kept");
+    assertThat(land.cluster.find(MAPS + "/taken")).isPresent();
   }
 
   @Test

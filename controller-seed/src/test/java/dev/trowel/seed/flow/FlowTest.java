@@ -1,8 +1,10 @@
 package dev.trowel.seed.flow;
 
+import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -49,6 +51,46 @@ class FlowTest {
     assertThat(ran).containsExactly("a", "c", "undo c", "undo b", "undo a");
     assertThat(reports)
         .containsSubsequence("0 Starting up", "50 c", "100 up finished", "100 down finished");
+  }
+
+  @Test
+  void aCancelledFlowAwaitsWhatRunsAndStartsNothingMore() {
+    Thread caller = Thread.currentThread();
+    Flow flow =
+        Flow.named("up")
+            .add(
+                "a",
+                unused -> {
+                  try {
+                    caller.interrupt();
+                    new CountDownLatch(1).await();
+                  } finally {
+                    ran.add("a ended");
+                  }
+                })
+            .add("b", note("b"), "a")
+            .build();
+
+    assertThatThrownBy(() -> flow.run(context)).isInstanceOf(InterruptedException.class);
+    assertThat(ran).containsExactly("a ended");
+  }
+
+  @Test
+  void aTaskIsRetriedTimedOutAndRecovered() throws Exception {
+    Task flaky =
+        unused -> {
+          ran.add("try");
+          checkState(ran.size() == 3);
+        };
+    Task stuck = unused -> new CountDownLatch(1).await();
+
+    Task.sequence(
+            flaky.retry(Duration.ZERO, Duration.ofMinutes(1)),
+            stuck.timeout(Duration.ofMillis(50)).recover(failure -> note(failure.getMessage())),
+            Task.parallel(note("x"), note("x")))
+        .run(context);
+
+    assertThat(ran).containsExactly("try", "try", "try", "it did not end within 50ms", "x", "x");
   }
 
   @Test
