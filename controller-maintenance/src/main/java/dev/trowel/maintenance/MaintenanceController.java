@@ -8,6 +8,7 @@ import dev.trowel.core.controller.Controller;
 import dev.trowel.core.internal.runtime.Backoff;
 import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.internal.time.Durations;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.maintenance.decision.Maintenance;
@@ -104,8 +105,7 @@ public final class MaintenanceController {
     /** How long one run may take. The default is 3 minutes. */
     @CanIgnoreReturnValue
     public Builder timeLimit(Duration limit) {
-      checkArgument(
-          limit.compareTo(Duration.ZERO) > 0, "the time limit must be positive, but is %s", limit);
+      Durations.requirePositive("the time limit", limit);
       this.timeLimit = limit;
       return this;
     }

@@ -1,11 +1,11 @@
 package dev.trowel.storageclass;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.internal.time.Durations;
 import dev.trowel.core.model.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
@@ -53,8 +53,7 @@ public final class StorageClassController {
     /** The time between runs; 5 minutes by default. After "try later" it is at most a minute. */
     @CanIgnoreReturnValue
     public Builder period(Duration period) {
-      checkArgument(
-          period.compareTo(Duration.ZERO) > 0, "the period must be positive, but is %s", period);
+      Durations.requirePositive("the period", period);
       this.period = period;
       return this;
     }

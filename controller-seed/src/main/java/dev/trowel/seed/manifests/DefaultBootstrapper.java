@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.time.Durations;
 import dev.trowel.core.model.Seed;
 import dev.trowel.seed.bootstrap.BootstrapContext;
 import dev.trowel.seed.bootstrap.Bootstrapper;
@@ -280,8 +281,7 @@ public final class DefaultBootstrapper implements Bootstrapper {
      */
     @CanIgnoreReturnValue
     public Builder timeout(Duration limit) {
-      checkArgument(
-          limit.compareTo(Duration.ZERO) > 0, "the timeout must be positive, but is %s", limit);
+      Durations.requirePositive("the timeout", limit);
       timeout = limit;
       return this;
     }

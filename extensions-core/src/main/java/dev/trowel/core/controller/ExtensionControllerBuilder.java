@@ -16,6 +16,7 @@ import dev.trowel.core.internal.ownership.OwnerCheckSettings;
 import dev.trowel.core.internal.runtime.Backoff;
 import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.internal.time.Durations;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.ExtensionResource;
@@ -91,8 +92,7 @@ public abstract class ExtensionControllerBuilder<
   /** How long one pass may run before it is cancelled. The default is Gardener's for the kind. */
   @CanIgnoreReturnValue
   public final B timeLimit(Duration limit) {
-    checkArgument(
-        limit.compareTo(Duration.ZERO) > 0, "the time limit must be positive, but is %s", limit);
+    Durations.requirePositive("the time limit", limit);
     this.timeLimit = limit;
     return self();
   }
@@ -173,10 +173,7 @@ public abstract class ExtensionControllerBuilder<
    */
   @CanIgnoreReturnValue
   public final B ownerCheck(TxtResolver resolver, Duration interval) {
-    checkArgument(
-        interval.compareTo(Duration.ZERO) > 0,
-        "the interval must be positive, but is %s",
-        interval);
+    Durations.requirePositive("the interval", interval);
     this.ownerCheck = OwnerCheckSettings.of(requireNonNull(resolver, "resolver"), interval);
     return self();
   }

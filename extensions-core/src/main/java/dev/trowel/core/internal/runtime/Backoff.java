@@ -2,6 +2,7 @@ package dev.trowel.core.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.trowel.core.internal.time.Durations;
 import java.time.Duration;
 
 /** Delays that double with each failure in a row, up to a ceiling. They never run out. */
@@ -11,10 +12,7 @@ public record Backoff(Duration initial, Duration ceiling) {
 
   /** Checks the bounds. */
   public Backoff {
-    checkArgument(
-        initial.compareTo(Duration.ZERO) > 0,
-        "the first back-off must be positive, but is %s",
-        initial);
+    Durations.requirePositive("the first back-off", initial);
     checkArgument(
         ceiling.compareTo(initial) >= 0,
         "the longest back-off %s is below the first, %s",
