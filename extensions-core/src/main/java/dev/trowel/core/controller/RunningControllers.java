@@ -11,7 +11,8 @@ public final class RunningControllers implements AutoCloseable {
   }
 
   /**
-   * For the host's liveness probe: false once the controllers have stopped or can no longer watch.
+   * For the host's liveness probe: false once the controllers have stopped, and while they cannot
+   * reach their Lease or watch.
    */
   public boolean isHealthy() {
     return supervisor.isHealthy();

@@ -1,13 +1,9 @@
 package dev.trowel.examples.demo;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.internal.json.MergePatch;
-import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import io.fabric8.mockwebserver.MockWebServer;
 import java.io.IOException;
@@ -20,14 +16,6 @@ import java.util.logging.LogManager;
 
 /** The demo's API server: a real one where that can be had, and otherwise fabric8's in memory. */
 record DemoServer(String description, KubernetesClient client, Path kubeconfig, Runnable stop) {
-  /** fabric8's own merge appends to lists, where Kubernetes replaces them. */
-  private static final class MergingDispatcher extends KubernetesCrudDispatcher {
-    @Override
-    public JsonNode merge(JsonNode current, String patch) {
-      return MergePatch.apply(current, RawJson.of(patch).as(JsonNode.class));
-    }
-  }
-
   static DemoServer start(Path scratch) throws IOException {
     Optional<String> problem = LocalApiServer.whyUnavailable();
     if (problem.isEmpty()) {
@@ -45,7 +33,7 @@ record DemoServer(String description, KubernetesClient client, Path kubeconfig, 
             new io.fabric8.mockwebserver.Context(),
             new MockWebServer(),
             new HashMap<>(),
-            new MergingDispatcher(),
+            new InMemoryDispatcher(),
             false);
     server.init(InetAddress.getLoopbackAddress(), 0);
     Path kubeconfig =

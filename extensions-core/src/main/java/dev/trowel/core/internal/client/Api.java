@@ -1,13 +1,9 @@
 package dev.trowel.core.internal.client;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
-import com.google.common.net.UrlEscapers;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.json.Json;
@@ -27,7 +23,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
@@ -134,15 +129,14 @@ public final class Api {
   /** The objects, fetched a page at a time as the stream is read. */
   public <R extends ApiObject> Stream<R> list(Source<R> source) {
     ResourceKind<R> kind = source.kind();
-    String path = listPath(source);
     return Stream.iterate(
-            send("GET", path, JSON, null),
+            send("GET", source.listPath(null), JSON, null),
             Objects::nonNull,
             page ->
                 page.at("metadata", "continue")
                     .map(token -> token.as(String.class))
                     .filter(token -> !token.isEmpty())
-                    .map(token -> send("GET", path + "&continue=" + query(token), JSON, null))
+                    .map(token -> send("GET", source.listPath(token), JSON, null))
                     .orElse(null))
         .flatMap(page -> page.at("items").map(RawJson::elements).orElse(List.of()).stream())
         .map(item -> kind.decoder().apply(item.named("")));
@@ -179,22 +173,6 @@ public final class Api {
       }
     }
     return false;
-  }
-
-  private static String listPath(Source<?> source) {
-    return source.kind().path(source.namespace())
-        + "?limit="
-        + source.pageSize()
-        + (source.labelSelector().isEmpty()
-            ? ""
-            : "&labelSelector=" + query(source.labelSelector()))
-        + source.fields().entrySet().stream()
-            .map(field -> "&fieldSelector=" + query(field.getKey() + "=" + field.getValue()))
-            .collect(joining());
-  }
-
-  private static String query(String value) {
-    return UrlEscapers.urlFormParameterEscaper().escape(value);
   }
 
   /** Asks for the deletion of an object. */
@@ -263,7 +241,7 @@ public final class Api {
 
   /** Whether the server knows the kind. It takes the permission to list it. */
   public boolean serves(Source<?> source) {
-    return find(listPath(source.paged(1))).isPresent();
+    return find(source.paged(1).listPath(null)).isPresent();
   }
 
   /** The address of the server. */
@@ -285,35 +263,56 @@ public final class Api {
 
   /** Sends any request and returns the body of a successful answer. */
   public RawJson send(String method, String path, String contentType, @Nullable String body) {
+    try (Answer answer =
+        exchange(method, path, contentType, body, Duration.ofMillis(timeoutMillis))) {
+      return RawJson.of(answer.readAllBytes());
+    } catch (IOException e) {
+      throw unanswered(method, path, e);
+    }
+  }
+
+  /** Sends a GET whose answer takes long or is large. The caller closes the result. */
+  Answer open(String path, Duration patience) {
+    try {
+      return exchange("GET", path, JSON, null, patience);
+    } catch (IOException e) {
+      throw unanswered("GET", path, e);
+    }
+  }
+
+  private Answer exchange(
+      String method, String path, String contentType, @Nullable String body, Duration patience)
+      throws IOException {
     HttpRequest request =
         http.newHttpRequestBuilder()
             .uri(server + path)
             .method(method, contentType, body)
-            .timeout(timeoutMillis, TimeUnit.MILLISECONDS)
+            .timeout(patience.toMillis(), TimeUnit.MILLISECONDS)
             .build();
-    HttpResponse<byte[]> response;
-    try {
-      response = http.sendAsync(request, byte[].class).join();
-    } catch (CompletionException e) {
-      throw new KubernetesClientException(method + " " + server + path + " got no answer", e);
+    Answer answer = new Answer(http, request, patience);
+    if (HttpResponse.isSuccessful(answer.code())) {
+      return answer;
     }
-    RawJson answer = RawJson.of(requireNonNullElse(response.body(), new byte[0]));
-    if (!response.isSuccessful()) {
+    try (answer) {
+      RawJson refusal = RawJson.of(answer.readAllBytes());
       var status = new Status();
-      status.setCode(response.code());
-      status.setMessage(statusField(answer, "message"));
-      status.setReason(statusField(answer, "reason"));
+      status.setCode(answer.code());
+      status.setMessage(statusField(refusal, "message"));
+      status.setReason(statusField(refusal, "reason"));
       throw new KubernetesClientException(
           "%s %s was refused with %d%s"
               .formatted(
                   method,
                   path,
-                  response.code(),
+                  answer.code(),
                   status.getMessage().isEmpty() ? "" : ": " + status.getMessage()),
-          response.code(),
+          answer.code(),
           status);
     }
-    return answer;
+  }
+
+  private KubernetesClientException unanswered(String method, String path, IOException cause) {
+    return new KubernetesClientException(method + " " + server + path + " got no answer", cause);
   }
 
   private static String statusField(RawJson status, String name) {

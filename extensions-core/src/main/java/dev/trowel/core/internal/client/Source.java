@@ -1,7 +1,12 @@
 package dev.trowel.core.internal.client;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.net.UrlEscapers;
 import dev.trowel.core.resource.ApiObject;
+import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some objects of one kind, to list or to watch.
@@ -48,5 +53,30 @@ public record Source<R extends ApiObject>(
     return Access.to(kind, "list", "watch")
         .in(namespace)
         .named(fields.getOrDefault("metadata.name", ""));
+  }
+
+  /** The request for the first page, or for the one that a token leads to. */
+  String listPath(@Nullable String token) {
+    return path("limit=" + pageSize) + (token == null ? "" : "&continue=" + escape(token));
+  }
+
+  String watchPath(String version, Duration period) {
+    return path("watch=true&allowWatchBookmarks=true&timeoutSeconds=" + period.toSeconds())
+        + "&resourceVersion="
+        + escape(version);
+  }
+
+  private String path(String query) {
+    return kind.path(namespace)
+        + "?"
+        + query
+        + (labelSelector.isEmpty() ? "" : "&labelSelector=" + escape(labelSelector))
+        + fields.entrySet().stream()
+            .map(field -> "&fieldSelector=" + escape(field.getKey() + "=" + field.getValue()))
+            .collect(joining());
+  }
+
+  private static String escape(String value) {
+    return UrlEscapers.urlFormParameterEscaper().escape(value);
   }
 }

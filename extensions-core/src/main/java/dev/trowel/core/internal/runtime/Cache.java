@@ -91,10 +91,6 @@ public final class Cache<R extends ApiObject> {
     forgetIfCaughtUp(version.key());
   }
 
-  Map<ObjectKey, R> watched() {
-    return Collections.unmodifiableMap(watched);
-  }
-
   void markFilled() {
     filled = true;
   }
@@ -104,10 +100,8 @@ public final class Cache<R extends ApiObject> {
     watched.values().forEach(object -> tell(null, object));
   }
 
-  /**
-   * Stores what the watch delivered: a version, or null for a deletion. Returns the version before.
-   */
-  synchronized @Nullable R store(ObjectKey key, @Nullable R after) {
+  /** Stores what the watch delivered: a version, or null for a deletion. */
+  synchronized void store(ObjectKey key, @Nullable R after) {
     R before = after == null ? watched.remove(key) : watched.put(key, after);
     forgetIfCaughtUp(key);
     if (before != null && after != null && !before.uid().equals(after.uid())) {
@@ -116,7 +110,6 @@ public final class Cache<R extends ApiObject> {
     } else if (!Objects.equals(versionOf(before), versionOf(after))) {
       tell(before, after);
     }
-    return before;
   }
 
   private void forgetIfCaughtUp(ObjectKey key) {

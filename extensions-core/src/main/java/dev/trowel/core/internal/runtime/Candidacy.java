@@ -2,10 +2,11 @@ package dev.trowel.core.internal.runtime;
 
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.RequestConfig;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
-import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElector;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
@@ -18,6 +19,7 @@ import java.time.ZonedDateTime;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +33,12 @@ final class Candidacy implements AutoCloseable {
   private final CompletableFuture<Boolean> won = new CompletableFuture<>();
   private final CompletableFuture<Boolean> lost = new CompletableFuture<>();
   private final Tasks tasks = new Tasks();
+  private final Contact contact;
   private @Nullable CompletableFuture<?> election;
 
   /** Without settings there is no election: the candidacy is won at once and never lost. */
-  Candidacy(KubernetesClient client, @Nullable LeaseSettings settings) {
+  Candidacy(KubernetesClient client, @Nullable LeaseSettings settings, Contact contact) {
+    this.contact = contact;
     if (settings == null) {
       won.complete(true);
       return;
@@ -44,20 +48,23 @@ final class Candidacy implements AutoCloseable {
             .withRequestTimeout((int) settings.renewDeadline().dividedBy(2).toMillis())
             .withRequestRetryBackoffLimit(0)
             .build();
+    LeaderElectionConfig config =
+        new LeaderElectionConfig(
+            new TimedLock(settings),
+            settings.duration(),
+            settings.renewDeadline(),
+            settings.retryPeriod(),
+            new LeaderCallbacks(() -> won.complete(true), () -> lost.complete(true), leader -> {}),
+            false,
+            settings.lease().name()) {
+          /** A candidate's pauses are stretched up to 2.2 times, which would delay a takeover. */
+          @Override
+          public Duration getRetryPeriod() {
+            return super.getRetryPeriod().dividedBy(won.isDone() ? 1 : 2);
+          }
+        };
     election =
-        new LeaderElector(
-                client.newClient(brief).adapt(KubernetesClient.class),
-                new LeaderElectionConfigBuilder()
-                    .withName(settings.lease().name())
-                    .withLock(new TimedLock(settings))
-                    .withLeaseDuration(settings.duration())
-                    .withRenewDeadline(settings.renewDeadline())
-                    .withRetryPeriod(settings.retryPeriod())
-                    .withLeaderCallbacks(
-                        new LeaderCallbacks(
-                            () -> won.complete(true), () -> lost.complete(true), leader -> {}))
-                    .build(),
-                tasks)
+        new LeaderElector(client.newClient(brief).adapt(KubernetesClient.class), config, tasks)
             .start();
   }
 
@@ -97,15 +104,46 @@ final class Candidacy implements AutoCloseable {
     }
 
     @Override
+    public synchronized @Nullable LeaderElectionRecord get(KubernetesClient client) {
+      AtomicReference<LeaderElectionRecord> found = new AtomicReference<>();
+      attempt(() -> found.set(super.get(client)));
+      LeaderElectionRecord record = found.get();
+      if (record != null && isHeld(record)) {
+        contact.succeeded(); // If it is free, only a write shows that this replica could lead.
+      }
+      return record;
+    }
+
+    @Override
     public synchronized void create(KubernetesClient client, LeaderElectionRecord record) {
-      super.create(client, record);
+      attempt(() -> super.create(client, record));
       renewed(record);
     }
 
     @Override
     public synchronized void update(KubernetesClient client, LeaderElectionRecord record) {
-      super.update(client, record);
+      attempt(() -> super.update(client, record));
       renewed(record);
+    }
+
+    private boolean isHeld(LeaderElectionRecord record) {
+      return record
+          .getRenewTime()
+          .plus(record.getLeaseDuration())
+          .toInstant()
+          .isAfter(Instant.now());
+    }
+
+    /** Any other exception would end the elector for good, and tell nobody. */
+    private void attempt(Runnable request) {
+      try {
+        request.run();
+      } catch (RuntimeException e) {
+        contact.failed();
+        throw e instanceof KubernetesClientException known
+            ? known
+            : new KubernetesClientException("the Lease cannot be used", e);
+      }
     }
 
     /** A Lease that was created empty, as a chart may do, is free. */
@@ -123,6 +161,7 @@ final class Candidacy implements AutoCloseable {
     }
 
     private void renewed(LeaderElectionRecord record) {
+      contact.succeeded();
       if (deadline != null) {
         deadline.cancel(false);
       }

@@ -1,32 +1,57 @@
 package dev.trowel.core.internal.runtime;
 
-import dev.trowel.core.internal.client.ResourceKind;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.Feed;
 import dev.trowel.core.internal.client.Source;
+import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.internal.time.GoDurations;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.fabric8.kubernetes.client.informers.cache.ItemStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
-/** Keeps a {@link Cache} current with one of fabric8's informers. */
+/**
+ * Keeps a {@link Cache} current: it lists, watches, and starts over after any failure.
+ *
+ * <p>fabric8's informer cannot tell a dead watch from a quiet one, hides its failures, and holds a
+ * whole page of a list in memory several times.
+ */
 final class Informer<R extends ApiObject> implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
+  private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(8));
+
+  /** The length of the first watch after a failure. Its end soon shows that watches work again. */
+  private static final Duration TRIAL = Duration.ofSeconds(1);
+
   private final Source<R> source;
   private final Cache<R> cache;
-  private @Nullable SharedIndexInformer<GenericKubernetesResource> running;
-  private boolean closed;
+  private final Feed<R> feed;
+  private final WatchSettings settings;
+  private final Contact contact;
+  private final CompletableFuture<Void> filled = new CompletableFuture<>();
+  private final CountDownLatch closed = new CountDownLatch(1);
 
-  Informer(Source<R> source, Cache<R> cache) {
+  /** Empty if the next step is to list. */
+  private String version = "";
+
+  private int failures;
+
+  Informer(Api api, Source<R> source, Cache<R> cache, WatchSettings settings) {
     this.source = source;
     this.cache = cache;
+    this.feed = new Feed<>(api, source);
+    this.settings = settings;
+    this.contact = new Contact(settings.tolerance());
   }
 
   Source<R> source() {
@@ -38,126 +63,79 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
   }
 
   /** Completes once the cache is filled. Until then, and ever after, failures are retried. */
-  synchronized CompletableFuture<Void> start(KubernetesClient client, Executor executor) {
-    if (closed) {
-      return new CompletableFuture<>();
-    }
-    ResourceKind<R> kind = source.kind();
-    var objects =
-        view(client, executor)
-            .genericKubernetesResources(
-                new ResourceDefinitionContext.Builder()
-                    .withGroup(kind.group())
-                    .withVersion(kind.version())
-                    .withKind(kind.kind())
-                    .withPlural(kind.plural())
-                    .withNamespaced(kind.namespaced())
-                    .build());
-    var scoped =
-        source.namespace().isEmpty()
-            ? objects.inAnyNamespace()
-            : objects.inNamespace(source.namespace());
-    var selected =
-        source.labelSelector().isEmpty()
-            ? scoped
-            : scoped.withLabelSelector(source.labelSelector());
-    // With a limit fabric8 also asks for a consistent list, not for one that may be old.
-    running =
-        selected
-            .withFields(source.fields())
-            .withLimit(source.pageSize())
-            .runnableInformer(0)
-            .itemStore(new Store())
-            .exceptionHandler((started, failure) -> true);
-    return running.start().thenRun(cache::markFilled).toCompletableFuture();
+  CompletableFuture<Void> start(Executor executor) {
+    executor.execute(this::run);
+    return filled;
   }
 
-  /** Whether it has ended although nobody closed it, as when the host closes its client. */
-  synchronized boolean isBroken() {
-    return !closed && running != null && running.stopped().toCompletableFuture().isDone();
+  /** Whether no watch has worked for longer than is tolerated. */
+  boolean isDeaf() {
+    return contact.isLost();
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
-    if (running != null) {
-      running.stop();
+  public void close() {
+    closed.countDown();
+    feed.close();
+  }
+
+  private void run() {
+    while (closed.getCount() > 0) {
+      try {
+        if (version.isEmpty()) {
+          list();
+        }
+        feed.watch(
+            version, failures == 0 ? settings.period() : TRIAL, settings.grace(), this::receive);
+        heard();
+      } catch (Throwable e) {
+        if (closed.getCount() > 0) {
+          recover(e);
+        }
+      }
     }
   }
 
-  /**
-   * A client with our decoding and threads on the host's connection. Closing it would close that.
-   */
-  private KubernetesClient view(KubernetesClient client, Executor executor) {
-    HttpClient.Factory sharing =
-        new HttpClient.Factory() {
-          @Override
-          public HttpClient.Builder newBuilder() {
-            return (HttpClient.Builder) client.getHttpClient().newBuilder();
-          }
-
-          @Override
-          public HttpClient.Builder newBuilder(Config config) {
-            return newBuilder();
-          }
-        };
-    return new KubernetesClientBuilder()
-        .withConfig(client.getConfiguration())
-        .withHttpClientFactory(sharing)
-        .withTaskExecutor(executor)
-        .withKubernetesSerialization(new WatchDecoder<>(source.kind()))
-        .build();
+  private void list() throws IOException {
+    Set<ObjectKey> gone = new HashSet<>(cache.keys());
+    String listed =
+        feed.list(
+            object -> {
+              gone.remove(object.key());
+              cache.store(object.key(), object);
+            });
+    gone.forEach(key -> cache.store(key, null));
+    version = listed;
+    cache.markFilled();
+    filled.complete(null);
   }
 
-  /** The cache, as the informer's store. */
-  private final class Store implements ItemStore<GenericKubernetesResource> {
-    @Override
-    public String getKey(GenericKubernetesResource item) {
-      return unwrap(item).key().toString();
+  private void receive(@Nullable R object, boolean deleted, String reached) {
+    if (object != null) {
+      cache.store(object.key(), deleted ? null : object);
     }
+    version = reached;
+    heard();
+  }
 
-    @Override
-    public @Nullable GenericKubernetesResource put(String key, GenericKubernetesResource item) {
-      return wrap(cache.store(parse(key), unwrap(item)));
-    }
+  private void heard() {
+    failures = 0;
+    contact.succeeded();
+  }
 
-    @Override
-    public @Nullable GenericKubernetesResource remove(String key) {
-      return wrap(cache.store(parse(key), null));
+  /** One broken watch is resumed. After more, only a list is sure to bring what was missed. */
+  private void recover(Throwable failure) {
+    contact.failed();
+    if (++failures > 1 || failure instanceof Feed.MustList) {
+      version = "";
     }
-
-    @Override
-    public @Nullable GenericKubernetesResource get(String key) {
-      return wrap(cache.watched().get(parse(key)));
-    }
-
-    @Override
-    public Stream<String> keySet() {
-      return cache.watched().keySet().stream().map(ObjectKey::toString);
-    }
-
-    @Override
-    public Stream<GenericKubernetesResource> values() {
-      return cache.watched().values().stream().map(WatchDecoder.Envelope::new);
-    }
-
-    @Override
-    public int size() {
-      return cache.watched().size();
-    }
-
-    private ObjectKey parse(String key) {
-      int slash = key.indexOf('/');
-      return new ObjectKey(key.substring(0, Math.max(slash, 0)), key.substring(slash + 1));
-    }
-
-    @SuppressWarnings("unchecked") // Our decoder made it.
-    private R unwrap(GenericKubernetesResource item) {
-      return (R) ((WatchDecoder.Envelope) item).object;
-    }
-
-    private @Nullable GenericKubernetesResource wrap(@Nullable R object) {
-      return object == null ? null : new WatchDecoder.Envelope(object);
-    }
+    Duration pause = BACKOFF.after(failures);
+    LOG.atLevel(failures == 1 ? Level.INFO : org.slf4j.event.Level.WARN)
+        .log(
+            "Watching {} again in {}: {}",
+            source.kind().resourceName(),
+            GoDurations.format(pause),
+            Failure.messageOf(failure));
+    boolean unused = Uninterruptibles.awaitUninterruptibly(closed, pause);
   }
 }

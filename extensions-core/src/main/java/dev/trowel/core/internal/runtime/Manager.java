@@ -121,6 +121,10 @@ public final class Manager {
     endings.add(action);
   }
 
+  boolean isIdle() {
+    return loops.stream().allMatch(loop -> loop.depth() == 0 && loop.runningFor().isEmpty());
+  }
+
   boolean isReady() {
     return conditions.stream().allMatch(BooleanSupplier::getAsBoolean);
   }
@@ -177,7 +181,7 @@ public final class Manager {
                         .thenCompose(
                             wanted ->
                                 wanted
-                                    ? informer.start(client, tasks)
+                                    ? informer.start(tasks)
                                     : CompletableFuture.<Void>completedFuture(null)))
             .toArray(CompletableFuture<?>[]::new));
   }
@@ -187,8 +191,12 @@ public final class Manager {
     loops.forEach(Loop::start);
   }
 
+  WatchSettings watchSettings() {
+    return setting(WatchSettings.class).orElse(WatchSettings.DEFAULT);
+  }
+
   boolean isBroken() {
-    return client.getHttpClient().isClosed() || informers.stream().anyMatch(Informer::isBroken);
+    return client.getHttpClient().isClosed() || informers.stream().anyMatch(Informer::isDeaf);
   }
 
   /** Cancels all passes and ends the watches. */
@@ -204,7 +212,12 @@ public final class Manager {
   }
 
   private <R extends ApiObject> Informer<R> inform(Source<R> source) {
-    Informer<R> informer = new Informer<>(source, new Cache<>(key -> api.get(source.kind(), key)));
+    Informer<R> informer =
+        new Informer<>(
+            Api.withoutRepeats(client),
+            source,
+            new Cache<>(key -> api.get(source.kind(), key)),
+            watchSettings());
     informers.add(informer);
     return informer;
   }

@@ -3,6 +3,7 @@ package dev.trowel.core.internal.runtime;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,5 +24,15 @@ public record RuntimeOptions(
   /** No overrides and no metrics. */
   public static RuntimeOptions embedded(@Nullable LeaseSettings lease) {
     return new RuntimeOptions(lease, Map.of(), List.of(), loop -> LoopMetrics.NONE, () -> {});
+  }
+
+  /** The same with one more setting. */
+  public RuntimeOptions with(Object setting) {
+    return new RuntimeOptions(
+        lease,
+        workers,
+        Stream.concat(Stream.of(setting), settings.stream()).toList(),
+        metrics,
+        onLeaseLost);
   }
 }

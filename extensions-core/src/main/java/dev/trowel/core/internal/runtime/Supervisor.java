@@ -32,6 +32,7 @@ public final class Supervisor implements AutoCloseable {
   private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
   private final Thread thread = new Thread(this::run, "trowel-supervisor");
   private volatile Manager manager;
+  private final Contact leaseContact;
   private volatile Phase phase;
 
   private Supervisor(KubernetesClient client, Consumer<Manager> install, RuntimeOptions options) {
@@ -40,6 +41,7 @@ public final class Supervisor implements AutoCloseable {
     this.options = options;
     this.phase = options.lease() == null ? Phase.FILLING : Phase.STANDING_BY;
     this.manager = installed(client, install, options);
+    this.leaseContact = new Contact(manager.watchSettings().tolerance());
   }
 
   /**
@@ -59,9 +61,9 @@ public final class Supervisor implements AutoCloseable {
     return supervisor;
   }
 
-  /** False once the controllers have stopped or can no longer watch. */
+  /** False once the controllers have stopped, or while they cannot watch or reach their Lease. */
   public boolean isHealthy() {
-    return phase != Phase.ENDED && !manager.isBroken();
+    return phase != Phase.ENDED && !manager.isBroken() && !leaseContact.isLost();
   }
 
   /** True for a leader whose caches are filled, and for a standby. */
@@ -72,6 +74,11 @@ public final class Supervisor implements AutoCloseable {
   /** Whether this replica is the one that works. */
   public boolean isLeader() {
     return phase == Phase.FILLING || phase == Phase.WORKING;
+  }
+
+  /** Whether the controllers work, and no pass runs or waits for a worker. */
+  public boolean isIdle() {
+    return phase == Phase.WORKING && manager.isIdle();
   }
 
   /** The figures that the controllers export. A standby has none. */
@@ -108,7 +115,7 @@ public final class Supervisor implements AutoCloseable {
   }
 
   private void term() {
-    try (Candidacy candidacy = new Candidacy(client, options.lease())) {
+    try (Candidacy candidacy = new Candidacy(client, options.lease(), leaseContact)) {
       CompletableFuture<?> end = CompletableFuture.anyOf(closing, candidacy.lost());
       try {
         lead(candidacy.won(), end);

@@ -1,0 +1,147 @@
+package dev.trowel.core.internal.client;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.base.Strings;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.json.JsonStream;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.resource.ApiObject;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Lists and watches one source, an object at a time. One thread reads, and any may close it. */
+public final class Feed<R extends ApiObject> implements AutoCloseable {
+  /** The version that a watch asked for is gone, or what the server sent cannot be read. */
+  public static final class MustList extends IOException {
+    MustList(String message) {
+      super(message);
+    }
+  }
+
+  /** Hears of one event of a watch. */
+  public interface Receiver<R> {
+    /** The object is null if the event only tells the version. */
+    void receive(@Nullable R object, boolean deleted, String version);
+  }
+
+  private static final Duration LIST_PATIENCE = Duration.ofMinutes(1);
+
+  private final Api api;
+  private final Source<R> source;
+  private volatile @Nullable Answer current;
+  private volatile boolean closed;
+
+  /** Sends nothing yet. */
+  public Feed(Api api, Source<R> source) {
+    this.api = api;
+    this.source = source;
+  }
+
+  /** Hands over each object as it arrives, and returns the version to watch from. */
+  public String list(Consumer<R> receiver) throws IOException {
+    ListMetadata page = new ListMetadata("", null);
+    do {
+      try (Answer answer = open(source.listPath(page.token()), LIST_PATIENCE)) {
+        page = readPage(new JsonStream(answer), receiver);
+      }
+    } while (!Strings.isNullOrEmpty(page.token()));
+    return page.resourceVersion();
+  }
+
+  /**
+   * Hands over the changes after a version, until the server ends the watch as it was asked to.
+   * That end shows that a quiet watch was alive; bookmarks do not, since a server need send none.
+   *
+   * @param grace how much longer than the period the server may be silent
+   * @throws IOException if the watch ended in any other way, and brought nothing that shows life
+   */
+  public void watch(String version, Duration period, Duration grace, Receiver<R> receiver)
+      throws IOException {
+    long start = System.nanoTime();
+    try (Answer answer = open(source.watchPath(version, period), period.plus(grace))) {
+      JsonStream events = new JsonStream(answer);
+      boolean heard = false;
+      while (events.hasNext()) {
+        deliver(events.next(), receiver);
+        heard = true;
+      }
+      if (!heard && System.nanoTime() - start < period.toNanos() / 2) {
+        throw new IOException("the server ended the watch early");
+      }
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 410) {
+        throw new MustList(Api.messageOf(e));
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    Answer open = current;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  private record ListMetadata(
+      String resourceVersion, @JsonProperty("continue") @Nullable String token) {}
+
+  private ListMetadata readPage(JsonStream page, Consumer<R> receiver) throws IOException {
+    ListMetadata metadata = null;
+    if (page.skip('{')) {
+      while (!page.skip('}')) {
+        String name = page.next().as(String.class);
+        if (name.equals("items") && page.skip('[')) {
+          while (!page.skip(']')) {
+            receiver.accept(source.kind().decoder().apply(page.next()));
+          }
+        } else if (name.equals("metadata")) {
+          metadata = page.next().as(ListMetadata.class);
+        } else {
+          page.next();
+        }
+      }
+    }
+    if (metadata == null || page.hasNext()) {
+      throw new IOException("the answer is not a list");
+    }
+    return metadata;
+  }
+
+  private void deliver(RawJson frame, Receiver<R> receiver) throws IOException {
+    try {
+      Map<String, RawJson> event = frame.members();
+      RawJson object = event.getOrDefault("object", frame).named("");
+      String type = event.getOrDefault("type", frame).as(String.class);
+      switch (type) {
+        case "ADDED", "MODIFIED", "DELETED", "BOOKMARK" -> {
+          R decoded = source.kind().decoder().apply(object);
+          receiver.receive(
+              type.equals("BOOKMARK") ? null : decoded,
+              type.equals("DELETED"),
+              decoded.resourceVersion());
+        }
+        default ->
+            throw new MustList(
+                object.at("message").map(text -> text.as(String.class)).orElse(type));
+      }
+    } catch (ExtensionException e) {
+      throw new MustList("an event cannot be read: " + e.getMessage());
+    }
+  }
+
+  private Answer open(String path, Duration patience) {
+    Answer answer = api.open(path, patience);
+    current = answer;
+    if (closed) {
+      answer.close();
+    }
+    return answer;
+  }
+}
