@@ -31,6 +31,7 @@
     <module>examples/scripted-provider</module>
     <module>examples/local-provider</module>
     <module>examples/demo</module>
+    <module>benchmarks/harness</module>
   </modules>
 
   <properties>
@@ -39,6 +40,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <fabric8.version>7.9.0</fabric8.version>
+    <test.timeout>3m</test.timeout>
     <!-- Gardener's CRDs and answer tables. Tests that need them are skipped where they are absent. -->
     <shared.directory>${maven.multiModuleProjectDirectory}/../shared</shared.directory>
   </properties>
@@ -282,7 +284,7 @@
             <systemPropertyVariables>
               <trowel.root>${maven.multiModuleProjectDirectory}</trowel.root>
               <trowel.shared>${shared.directory}</trowel.shared>
-              <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -345,4 +347,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- More than the usual sample of the fault sweep. -->
+      <id>long-sweep</id>
+      <activation>
+        <property>
+          <name>trowel.faults</name>
+        </property>
+      </activation>
+      <properties>
+        <test.timeout>2h</test.timeout>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,6 +1,5 @@
 package dev.trowel.csimigration;
 
-import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,24 +7,16 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.controller.Controllers;
-import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.cluster.Clusters;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.testkit.LocalApiServer;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.Interceptor;
-import java.net.URI;
+import dev.trowel.testkit.ApiRequest;
+import dev.trowel.testkit.Fault;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -151,33 +142,6 @@ class MigrationTest extends TwoClusters {
     }
   }
 
-  /** The first stop comes after the write in the shoot, the others after each write in the seed. */
-  @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2, 3, 4})
-  void itResumesAfterAStopAtEachWriteAndSparesTheSuccessorClass(int writes) {
-    AtomicInteger left = new AtomicInteger(writes);
-    seed.beforeRequest(
-        request ->
-            checkState(
-                left.get() >= 0
-                    && (!request.method().equals("PATCH") || left.getAndDecrement() > 0),
-                "the process is dead"));
-    // Asleep at first, so that the stop cannot hit the start-up.
-    seed.updateShoot("spec: {hibernation: {enabled: true}}");
-    start();
-    seed.updateShoot("spec: {hibernation: {enabled: false}}");
-    await().until(() -> left.get() < 0);
-    seed.stop();
-    seed.beforeRequest(request -> {});
-    createClass("default", "csi");
-
-    start();
-
-    awaitFinished();
-    assertThat(classes()).containsExactly("default", "gp2", "own");
-    assertThat(patched()).containsSubsequence(COMPONENTS);
-  }
-
   @Test
   void aNewShootIsMarkedInOneWriteAndNeverContacted() {
     deleteControlPlane();
@@ -277,15 +241,13 @@ class MigrationTest extends TwoClusters {
 
   @Test
   void aMarkNeverLandsOnARecreatedCluster() {
-    AtomicBoolean first = new AtomicBoolean(true);
-    seed.beforeRequest(
-        request -> {
-          if (request.method().equals("PATCH") && first.getAndSet(false)) {
-            seed.deleteCluster();
-            seed.updateCluster("{}");
-          }
-        });
-
+    seed.faults()
+        .beforeNext(
+            ApiRequest::isWrite,
+            () -> {
+              seed.deleteCluster();
+              seed.updateCluster("{}");
+            });
     start();
     settle();
 
@@ -295,26 +257,12 @@ class MigrationTest extends TwoClusters {
 
   @Test
   void theControlPlaneIsNotToldWhileOurOwnViewLacksTheMark() {
-    List<String> patches = new CopyOnWriteArrayList<>();
-    try (KubernetesClient deaf =
-            LocalApiServer.shared()
-                .newClient(
-                    new Interceptor() {
-                      @Override
-                      public void before(
-                          BasicBuilder builder, HttpRequest request, RequestTags tags) {
-                        if (request.uri().toString().contains("watch=true")) {
-                          builder.uri(URI.create(request.uri() + "&labelSelector=matches-nothing"));
-                        } else if (request.method().equals("PATCH")) {
-                          patches.add(request.uri().getPath());
-                        }
-                      }
-                    });
-        RunningControllers running = Controllers.start(deaf, builder().build())) {
-      await().until(() -> patches.size() >= 2);
-    }
+    seed.faults().inject(Fault.FREEZE_WATCHES, ApiRequest::isWatch);
 
-    assertThat(patches).allMatch(path -> path.contains("/clusters/"));
+    start();
+
+    await().until(() -> patched().size() >= 2);
+    assertThat(patched()).containsOnly("cluster");
   }
 
   @Test

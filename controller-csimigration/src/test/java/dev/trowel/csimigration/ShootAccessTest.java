@@ -5,21 +5,17 @@ import static org.awaitility.Awaitility.await;
 
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.shoot.ShootClients;
+import dev.trowel.testkit.ApiRequest;
+import dev.trowel.testkit.Fault;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -29,36 +25,29 @@ class ShootAccessTest extends TwoClusters {
     IntStream.range(0, 510)
         .parallel()
         .forEach(i -> createNode("n%03d".formatted(i), i == 505 ? "v1.17.0" : "v1.18.0"));
-    List<String> lists = new ArrayList<>();
-
-    try (KubernetesClient client =
-        intercepting(
-            request -> {
-              lists.add(request.uri().getQuery().replaceAll("continue=.*", "continue"));
-              if (lists.size() == 2) {
-                throw new KubernetesClientException("expired", 410, null);
-              }
-            })) {
+    seed.faults().injectAt(2, Fault.GONE, request -> true);
+    try (KubernetesClient client = seed.faults().newClient(SHOOT.get())) {
       ShootStorage storage = new ShootStorage(new Api(client));
       assertThat(storage.oldNode("1.18")).contains("n505");
       assertThat(storage.oldNode("1.19")).contains("n000");
     }
 
-    assertThat(lists)
+    assertThat(seed.requests())
+        .extracting(request -> request.path().replaceAll(".*\\?|(?<=continue)=.*", ""))
         .containsExactly(
             "limit=500", "limit=500&continue", "limit=500", "limit=500&continue", "limit=500");
   }
 
   @Test
   void aSuccessorThatAppearsAfterTheListingIsNotDeleted() {
-    try (KubernetesClient client =
-        intercepting(
-            request -> {
-              if (request.method().equals("DELETE")) {
-                shootApi.send("DELETE", CLASSES + "/default", "application/json", null);
-                createClass("default", "csi");
-              }
-            })) {
+    seed.faults()
+        .beforeNext(
+            ApiRequest::isWrite,
+            () -> {
+              shootApi.send("DELETE", CLASSES + "/default", "application/json", null);
+              createClass("default", "csi");
+            });
+    try (KubernetesClient client = seed.faults().newClient(SHOOT.get())) {
       assertThat(
               new ShootStorage(new Api(client)).deleteLegacy(Map.of("default", "legacy"), () -> {}))
           .isEmpty();
@@ -119,18 +108,6 @@ class ShootAccessTest extends TwoClusters {
               // it is collected.
               assertThat(Thread.getAllStackTraces()).hasSizeLessThan(threads + 20);
               assertThat(system.getOpenFileDescriptorCount()).isLessThan(files + 20);
-            });
-  }
-
-  private static KubernetesClient intercepting(Consumer<HttpRequest> hook) {
-    return SHOOT
-        .get()
-        .newClient(
-            new Interceptor() {
-              @Override
-              public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-                hook.accept(request);
-              }
             });
   }
 }

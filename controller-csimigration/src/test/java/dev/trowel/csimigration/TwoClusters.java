@@ -68,6 +68,10 @@ abstract class TwoClusters {
     org.awaitility.Awaitility.setDefaultPollInterval(Duration.ofMillis(20));
     listener.start();
     logger.addAppender(listener);
+    prepare(given);
+  }
+
+  void prepare(TestSeed given) throws IOException {
     seed = given;
     seedApi = new Api(seed.client());
     shootApi = new Api(SHOOT.get().client());

@@ -13,8 +13,8 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.KnownCodes;
 import dev.trowel.core.model.LastError;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.Gardenlet;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -226,11 +226,7 @@ class ErrorsTest extends Stage {
   @Test
   void anErrorThatCannotBeWrittenStillDecidesTheRetry() {
     on("reconcile", throwing(ExtensionException.requeueAfter(NEVER)));
-    before(
-        "Error",
-        () -> {
-          throw new KubernetesClientException("unreachable");
-        });
+    seed.faults().injectAt(1, Fault.FORBIDDEN, labelled("Error"));
     start();
 
     Infrastructure infrastructure = create();

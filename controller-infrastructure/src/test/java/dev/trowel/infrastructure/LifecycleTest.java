@@ -103,15 +103,16 @@ class LifecycleTest extends Stage {
     start();
     Infrastructure infrastructure = created();
     List<Boolean> lookedReady = new CopyOnWriteArrayList<>();
-    seed.beforeRequest(
-        request -> {
-          if (isOurs(request)) {
-            Infrastructure now = seed.get(infrastructure);
-            lookedReady.add(
-                Annotations.operation(now).isEmpty()
-                    && now.lastOperation().orElseThrow().succeeded());
-          }
-        });
+    seed.faults()
+        .beforeRequest(
+            request -> {
+              if (isOurs(request)) {
+                Infrastructure now = seed.get(infrastructure);
+                lookedReady.add(
+                    Annotations.operation(now).isEmpty()
+                        && now.lastOperation().orElseThrow().succeeded());
+              }
+            });
 
     reconciled(infrastructure);
 

@@ -3,22 +3,15 @@ package dev.trowel.infrastructure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trowel.core.controller.Controllers;
-import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.core.model.OperationType;
-import dev.trowel.testkit.LocalApiServer;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import dev.trowel.testkit.ApiRequest;
+import dev.trowel.testkit.Fault;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import java.io.IOException;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -110,9 +103,13 @@ class RacesTest extends Stage {
     on(
         "reconcile",
         (infrastructure, context) ->
-            seed.beforeRequest(
-                request ->
-                    seed.patchStatus(infrastructure, CONDITION.formatted(UUID.randomUUID()))));
+            seed.faults()
+                .beforeRequest(
+                    request -> {
+                      if (isOurs(request)) {
+                        seed.patchStatus(infrastructure, CONDITION.formatted(UUID.randomUUID()));
+                      }
+                    }));
     start();
 
     created();
@@ -185,20 +182,20 @@ class RacesTest extends Stage {
     Infrastructure old = created();
     seed.stop();
     seed.delete(old);
-    String whileTerminating = seed.get(old).resourceVersion();
+    seed.faults().rememberView();
     start();
     seed.awaitGone(old);
     Infrastructure namesake = created();
-    seed.stop();
+    seed.faults().injectAt(1, Fault.STOP_INTO_OLD_VIEW, ApiRequest::isWatch);
+    seed.faults().disturbWatches(Fault.CUT_WATCHES);
+    await().until(seed.faults()::isStopped);
     calls.clear();
-    List<String> sent = new CopyOnWriteArrayList<>();
+    int before = requests().size();
 
-    try (KubernetesClient lagging = frozenAt(whileTerminating, sent);
-        RunningControllers running = Controllers.start(lagging, builder().build())) {
-      await().until(() -> sent.contains("GET"));
-    }
+    restart();
+    settle();
 
-    assertThat(sent).containsExactly("PATCH", "GET");
+    assertThat(requests().subList(before, requests().size())).startsWith("Processing", "GET");
     assertThat(calls).isEmpty();
     assertThat(seed.get(namesake).json()).isEqualTo(namesake.json());
   }
@@ -207,37 +204,11 @@ class RacesTest extends Stage {
   void aPassNeverStartsFromAVersionOlderThanOurLastWrite() {
     once("reconcile", throwing(new IOException("not yet")));
     Infrastructure infrastructure = create();
-    List<String> sent = new CopyOnWriteArrayList<>();
+    seed.faults().inject(Fault.FREEZE_WATCHES, ApiRequest::isWatch);
 
-    try (KubernetesClient lagging = frozenAt(infrastructure.resourceVersion(), sent);
-        RunningControllers running = Controllers.start(lagging, builder().build())) {
-      seed.awaitSucceeded(infrastructure, OperationType.CREATE);
-    }
+    start();
 
-    assertThat(sent).as("no conflict makes it read again").containsOnly("PATCH").hasSize(5);
-  }
-
-  /**
-   * A client that lists Infrastructures as they were at a version, and whose watch shows no change.
-   */
-  private KubernetesClient frozenAt(String version, List<String> methodsSent) {
-    return LocalApiServer.shared()
-        .newClient(
-            new Interceptor() {
-              @Override
-              public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-                String uri = request.uri().toString();
-                if (uri.contains("v1alpha1/infrastructures?")) {
-                  builder.uri(
-                      URI.create(
-                          uri
-                              + (uri.contains("watch=true")
-                                  ? "&labelSelector=matches-nothing"
-                                  : "&resourceVersionMatch=Exact&resourceVersion=" + version)));
-                } else if (uri.contains(seed.namespace() + "/infrastructures")) {
-                  methodsSent.add(request.method());
-                }
-              }
-            });
+    seed.awaitSucceeded(infrastructure, OperationType.CREATE);
+    assertThat(requests()).as("no conflict makes it read again").doesNotContain("GET").hasSize(5);
   }
 }

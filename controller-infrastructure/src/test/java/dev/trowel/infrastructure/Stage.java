@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -96,7 +96,7 @@ abstract class Stage {
 
   void restart() {
     seed.stop();
-    seed.beforeRequest(request -> {});
+    seed.faults().heal();
     start();
   }
 
@@ -157,13 +157,11 @@ abstract class Stage {
 
   /** Runs code once, just before the next request with this label. */
   void before(String label, Runnable action) {
-    AtomicBoolean done = new AtomicBoolean();
-    seed.beforeRequest(
-        request -> {
-          if (isOurs(request) && label(request).equals(label) && done.compareAndSet(false, true)) {
-            action.run();
-          }
-        });
+    seed.faults().beforeNext(labelled(label), action);
+  }
+
+  Predicate<ApiRequest> labelled(String label) {
+    return request -> isOurs(request) && label(request).equals(label);
   }
 
   boolean isOurs(ApiRequest request) {

@@ -20,9 +20,6 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
@@ -152,18 +149,15 @@ class WritesWithoutAControllerTest extends Stage {
   void aWriteGivesUpAfterFourConflicts() {
     ConfigMap contended = configMap();
     AtomicInteger attempts = new AtomicInteger();
-    try (KubernetesClient loser =
-        LocalApiServer.shared()
-            .newClient(
-                new Interceptor() {
-                  @Override
-                  public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-                    if (request.method().equals("PATCH")) {
-                      Annotations.set(
-                          seed.client(), contended, "round", "r" + attempts.incrementAndGet());
-                    }
-                  }
-                })) {
+    seed.faults()
+        .beforeRequest(
+            request -> {
+              if (request.isWrite()) {
+                Annotations.set(
+                    seed.client(), contended, "round", "r" + attempts.incrementAndGet());
+              }
+            });
+    try (KubernetesClient loser = seed.faults().newClient(LocalApiServer.shared())) {
       assertThatThrownBy(() -> Finalizers.add(loser, contended, "example.com/a"))
           .isInstanceOfSatisfying(
               KubernetesClientException.class, e -> assertThat(e.getCode()).isEqualTo(409));

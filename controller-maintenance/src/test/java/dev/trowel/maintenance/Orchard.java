@@ -32,7 +32,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -170,15 +170,11 @@ abstract class Orchard {
 
   /** Runs code once, just before the next request with this label. */
   void before(Shoot shoot, String label, Runnable action) {
-    AtomicBoolean done = new AtomicBoolean();
-    seed.beforeRequest(
-        request -> {
-          if (isFor(shoot, request)
-              && label(request).equals(label)
-              && done.compareAndSet(false, true)) {
-            action.run();
-          }
-        });
+    seed.faults().beforeNext(labelled(shoot, label), action);
+  }
+
+  static Predicate<ApiRequest> labelled(Shoot shoot, String label) {
+    return request -> isFor(shoot, request) && label(request).equals(label);
   }
 
   /** The Events about a Shoot, as "type reason note", without the run's id. */

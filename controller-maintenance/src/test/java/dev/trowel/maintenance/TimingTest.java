@@ -1,6 +1,5 @@
 package dev.trowel.maintenance;
 
-import static com.google.common.base.Preconditions.checkState;
 import static dev.trowel.maintenance.Samples.NOW;
 import static dev.trowel.maintenance.Samples.kubernetes;
 import static dev.trowel.maintenance.Samples.profileJson;
@@ -22,18 +21,16 @@ import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.maintenance.decision.LastMaintenance;
 import dev.trowel.maintenance.decision.NamespacedCloudProfile;
+import dev.trowel.testkit.ApiRequest;
+import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -128,16 +125,11 @@ class TimingTest extends Orchard {
                 .collect(
                     groupingBy(
                         shoot -> shoot.kubernetesVersion().orElseThrow(), Collectors.counting()));
-    AtomicInteger left = new AtomicInteger(301);
-    seed.beforeRequest(
-        request ->
-            checkState(
-                !request.method().equals("PATCH") || left.decrementAndGet() > 0,
-                "the process is dead"));
+    seed.faults().injectAt(301, Fault.STOP_BEFORE, request -> request.method().equals("PATCH"));
     seed.start(builder().workers(5).build());
-    await().until(() -> left.get() <= 0);
+    await().until(seed.faults()::isStopped);
     seed.stop();
-    seed.beforeRequest(request -> {});
+    seed.faults().heal();
     Map<String, Long> afterTheKill = versions.get();
     assertThat(afterTheKill).containsOnlyKeys("1.30.1", "1.31.1");
 
@@ -245,17 +237,7 @@ class TimingTest extends Orchard {
     Shoot due = create("due");
     create("later", "spec: {maintenance: {timeWindow: {begin: 030000+0000, end: 040000+0000}}}");
     create("broken", "spec: {cloudProfile: null}");
-    List<String> methods = new CopyOnWriteArrayList<>();
-    try (KubernetesClient client =
-            LocalApiServer.shared()
-                .newClient(
-                    new Interceptor() {
-                      @Override
-                      public void before(
-                          BasicBuilder builder, HttpRequest request, RequestTags tags) {
-                        methods.add(request.method());
-                      }
-                    });
+    try (KubernetesClient client = seed.faults().newClient(LocalApiServer.shared());
         Supervisor observer =
             Supervisor.start(
                 client,
@@ -299,6 +281,6 @@ class TimingTest extends Orchard {
                       .extracting(Reading::name)
                       .containsOnly("trowel_maintenance_shoots"));
     }
-    assertThat(methods).containsOnly("GET");
+    assertThat(seed.requests()).extracting(ApiRequest::method).containsOnly("GET");
   }
 }

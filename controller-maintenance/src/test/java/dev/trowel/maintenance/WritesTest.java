@@ -1,6 +1,5 @@
 package dev.trowel.maintenance;
 
-import static com.google.common.base.Preconditions.checkState;
 import static dev.trowel.maintenance.Samples.NOW;
 import static dev.trowel.maintenance.Samples.annotated;
 import static dev.trowel.maintenance.Samples.auto;
@@ -27,16 +26,16 @@ import dev.trowel.maintenance.decision.LastMaintenance;
 import dev.trowel.maintenance.decision.Maintenance;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
 import dev.trowel.maintenance.internal.annotation.Keys;
-import io.fabric8.kubernetes.client.KubernetesClientException;
+import dev.trowel.testkit.Fault;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WritesTest extends Orchard {
@@ -210,63 +209,39 @@ class WritesTest extends Orchard {
   @ValueSource(strings = {"dry run", "Processing", "spec", "Succeeded"})
   void aWriteThatFailsCostsNeitherTheNightNorASecondStep(String write) {
     Shoot shoot = create("s");
-    before(
-        shoot,
-        write,
-        () -> {
-          throw new KubernetesClientException("etcd is away", 500, null);
-        });
+    // The request and its three repeats.
+    AtomicInteger left = new AtomicInteger(4);
+    seed.faults()
+        .inject(
+            Fault.SERVER_ERROR, labelled(shoot, write).and(request -> left.getAndDecrement() > 0));
     start();
 
     assertThat(awaitReport(shoot, OperationState.SUCCEEDED).failureReason()).isNull();
     settle();
 
     assertThat(version(shoot)).isEqualTo("1.31.1");
-    assertThat(events(shoot).contains("Warning MaintenanceFailed etcd is away"))
+    assertThat(events(shoot).contains("Warning MaintenanceFailed an injected fault"))
         .isEqualTo(write.equals("spec"));
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aSpecWriteWhoseAnswerIsLostIsNotTakenTwice(boolean repeated) {
+  @EnumSource(names = {"LOSE_RESPONSE", "STOP_AFTER"})
+  void aSpecWriteWhoseAnswerIsLostIsNotTakenTwice(Fault fault) {
     Shoot shoot = create("s");
-    AtomicBoolean first = new AtomicBoolean(true);
-    seed.beforeRequest(
-        request -> {
-          if (isFor(shoot, request) && label(request).equals("spec") && first.getAndSet(false)) {
-            patch(shoot, request.body());
-            checkState(repeated, "the connection broke");
-          }
-        });
+    seed.faults().injectAt(1, fault, labelled(shoot, "spec"));
+    if (fault == Fault.STOP_AFTER) {
+      start();
+      await().until(seed.faults()::isStopped);
+      seed.stop();
+      seed.faults().heal();
+    }
+
     start();
 
     assertThat(awaitReport(shoot, OperationState.SUCCEEDED).description())
         .contains("to \"1.31.1\"");
     settle();
 
-    assertThat(version(shoot)).isEqualTo("1.31.1");
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3})
-  void aCrashAfterAnyWriteEndsInExactlyOneStep(int writes) {
-    Shoot shoot = create("s");
-    AtomicInteger left = new AtomicInteger(writes);
-    seed.beforeRequest(
-        request ->
-            checkState(
-                !request.method().equals("PATCH") || left.getAndDecrement() > 0,
-                "the process is dead"));
-    start();
-    await().until(() -> left.get() < 0);
-    seed.stop();
-    seed.beforeRequest(request -> {});
-
-    start();
-    settle();
-
-    assertThat(awaitReport(shoot, OperationState.SUCCEEDED).description())
-        .contains("to \"1.31.1\"");
     assertThat(version(shoot)).isEqualTo("1.31.1");
   }
 
@@ -304,13 +279,8 @@ class WritesTest extends Orchard {
   @Test
   void aRefusalOfAStalePatchCountsAsAConflict() {
     Shoot shoot = create("s");
-    before(
-        shoot,
-        "dry run",
-        () -> {
-          patch(shoot, "spec: {purpose: testing}");
-          throw new KubernetesClientException("judged before the version was compared", 403, null);
-        });
+    before(shoot, "dry run", () -> patch(shoot, "spec: {purpose: testing}"));
+    seed.faults().injectAt(1, Fault.FORBIDDEN, labelled(shoot, "dry run"));
     start();
 
     awaitReport(shoot, OperationState.SUCCEEDED);

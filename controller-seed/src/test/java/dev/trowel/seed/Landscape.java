@@ -12,19 +12,15 @@ import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.testkit.ApiRequest;
+import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,22 +40,12 @@ final class Landscape implements AutoCloseable {
   final Api garden;
   final Api cluster = new Api(CLUSTER.get().client());
   private final KubernetesClient seedClient;
-  private volatile Consumer<ApiRequest> hook = request -> {};
 
   Landscape(TestSeed testkit) {
     this.testkit = testkit;
     this.name = testkit.shootName();
     this.garden = new Api(testkit.client());
-    this.seedClient =
-        CLUSTER
-            .get()
-            .newClient(
-                new Interceptor() {
-                  @Override
-                  public void before(BasicBuilder builder, HttpRequest sent, RequestTags tags) {
-                    hook.accept(new ApiRequest(sent.method(), sent.uri().getRawPath(), ""));
-                  }
-                });
+    this.seedClient = testkit.faults().newClient(CLUSTER.get());
     List.of(
             Seed.class,
             Shoot.class,
@@ -117,19 +103,10 @@ final class Landscape implements AutoCloseable {
     testkit.start(controller.build());
   }
 
-  /** Sees the controller's requests to both clusters. */
-  void beforeRequest(Consumer<ApiRequest> both) {
-    hook = both;
-    testkit.beforeRequest(both);
-  }
-
+  /** Has both clusters forbid these requests, and no others. */
   void refuse(Predicate<ApiRequest> which) {
-    beforeRequest(
-        request -> {
-          if (which.test(request)) {
-            throw new KubernetesClientException("refused", 403, null);
-          }
-        });
+    testkit.faults().heal();
+    testkit.faults().inject(Fault.FORBIDDEN, which);
   }
 
   void namespace(String namespace) {

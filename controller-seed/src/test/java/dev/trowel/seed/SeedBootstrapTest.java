@@ -15,7 +15,6 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.core.internal.json.Json;
@@ -31,8 +30,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,61 +130,6 @@ class SeedBootstrapTest extends LandscapeTest {
 
     land.pass(with(maps("app", "theirs").adopting()));
     assertThat(land.owned()).containsKey(MAPS + "/theirs");
-  }
-
-  /** A stop after one write is a stop before the next, so counting up covers both. */
-  @Test
-  void aStopAtAnyWriteEndsInTheSameState() throws IOException {
-    SeedController.Builder controller = with(maps("base", "one"), maps("app", "two").after("base"));
-    List<Object> undisturbed = null;
-    boolean stopped = true;
-    int write = 0;
-    for (; stopped; write++) {
-      int stopAt = write == 0 ? Integer.MAX_VALUE : write;
-      land.create(BACKUP);
-      stopped =
-          runUntil(
-              controller,
-              stopAt,
-              () -> land.seed().at("/status/lastOperation/state").asText().equals("Succeeded"));
-      land.awaitSuccess();
-      String bucket = land.bucketPath();
-      Map<String, JsonNode> objects = land.owned();
-      objects.values().forEach(object -> ((ObjectNode) object).remove("metadata"));
-      List<Object> state =
-          List.of(
-              objects,
-              land.condition("Bootstrapped"),
-              land.seed().at("/metadata/finalizers"),
-              get(land.garden, bucket).path("spec"));
-      undisturbed = write == 0 ? state : undisturbed;
-      assertThat(state).as("stopped at write %d", write).isEqualTo(undisturbed);
-
-      land.testkit.stop();
-      delete(land.garden, land.path());
-      stopped |= runUntil(controller, stopAt, () -> land.seed().isMissingNode()) || write == 0;
-      land.awaitGone();
-      land.testkit.stop();
-      assertThat(land.owned()).as("stopped at write %d", write).isEmpty();
-      assertThat(land.garden.find(bucket)).isEmpty();
-    }
-    assertThat(write).isGreaterThan(20);
-  }
-
-  /**
-   * Lets no write through from the given one on, and then starts afresh. False if it never came.
-   */
-  private boolean runUntil(SeedController.Builder controller, int stopAt, BooleanSupplier done) {
-    AtomicInteger writes = new AtomicInteger();
-    land.refuse(request -> !request.method().equals("GET") && writes.incrementAndGet() >= stopAt);
-    land.start(controller);
-    eventually(() -> assertThat(writes.get() >= stopAt || done.getAsBoolean()).isTrue());
-    land.testkit.stop();
-    land.refuse(request -> false);
-    if (writes.get() >= stopAt) {
-      land.start(controller);
-    }
-    return writes.get() >= stopAt;
   }
 
   @ParameterizedTest

@@ -4,16 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.model.Seed;
+import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -22,22 +18,13 @@ class SeedClientsTest {
   @Test
   void theVersionIsReadAgainAndNewCredentialsGetANewClient(TestSeed garden) throws Exception {
     AtomicInteger credentials = new AtomicInteger();
-    List<String> requests = new CopyOnWriteArrayList<>();
+
     SeedClients clients =
         new SeedClients(
             (seed, unused) ->
                 new SeedClientProvider.Connection(
                     credentials.get(),
-                    () ->
-                        LocalApiServer.shared()
-                            .newClient(
-                                new Interceptor() {
-                                  @Override
-                                  public void before(
-                                      BasicBuilder builder, HttpRequest sent, RequestTags tags) {
-                                    requests.add(sent.uri().getPath());
-                                  }
-                                }),
+                    () -> garden.faults().newClient(LocalApiServer.shared()),
                     true),
             garden.client(),
             Duration.ZERO);
@@ -47,7 +34,9 @@ class SeedClientsTest {
     try (SeedClients.Use first = clients.use(seed);
         SeedClients.Use second = clients.use(seed)) {
       assertThat(second.client()).isSameAs(first.client());
-      assertThat(requests).containsExactly("/version", "/version");
+      assertThat(garden.requests())
+          .extracting(ApiRequest::path)
+          .containsExactly("/version", "/version");
       credentials.incrementAndGet();
       try (SeedClients.Use third = clients.use(seed)) {
         assertThat(third.client()).isNotSameAs(first.client());

@@ -2,13 +2,17 @@ package dev.trowel.runner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trowel.testkit.LocalApiServer;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A provider in a process of its own. */
 final class ChildJvm implements AutoCloseable {
@@ -35,6 +39,27 @@ final class ChildJvm implements AutoCloseable {
     builder.environment().clear();
     builder.environment().put("HOME", directory.toString());
     process = builder.start();
+  }
+
+  /** On the shared server, with no Lease and no ports unless the flags say otherwise. */
+  static ChildJvm sampleProvider(Path directory, String... flags) throws IOException {
+    return new ChildJvm(
+        directory,
+        SampleProvider.class.getName(),
+        Stream.concat(
+                Stream.of(
+                    "--kubeconfig=" + LocalApiServer.shared().kubeconfig(),
+                    "--leader-election=false",
+                    "--health-bind-address=0",
+                    "--metrics-bind-address=0"),
+                Stream.of(flags))
+            .toList());
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
   }
 
   List<String> lines() throws IOException {

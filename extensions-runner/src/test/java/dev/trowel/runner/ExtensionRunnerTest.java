@@ -1,5 +1,6 @@
 package dev.trowel.runner;
 
+import static dev.trowel.runner.ChildJvm.freePort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -20,14 +21,11 @@ import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -256,17 +254,7 @@ class ExtensionRunnerTest {
   }
 
   private ChildJvm start(String... flags) throws IOException {
-    return new ChildJvm(
-        directory,
-        SampleProvider.class.getName(),
-        Stream.concat(
-                Stream.of(
-                    "--kubeconfig=" + LocalApiServer.shared().kubeconfig(),
-                    "--leader-election=false",
-                    "--health-bind-address=0",
-                    "--metrics-bind-address=0"),
-                Stream.of(flags))
-            .toList());
+    return ChildJvm.sampleProvider(directory, flags);
   }
 
   private String kubeconfigWith(String rules) {
@@ -299,11 +287,5 @@ class ExtensionRunnerTest {
 
   private static String get(int port, String path) throws IOException {
     return Resources.toString(URI.create("http://127.0.0.1:" + port + path).toURL(), UTF_8);
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }

@@ -22,6 +22,7 @@ final class SampleProvider implements Actuator<Infrastructure> {
   public void reconcile(Infrastructure infrastructure, Context context) throws Exception {
     switch (infrastructure.spec().region()) {
       case "blocks" -> new CountDownLatch(1).await();
+      case "slow" -> Thread.sleep(50); // Stands for a cloud call.
       case "fails" ->
           throw new IOException(
               "the key " + context.secret().text("key") + " is wrong\nlevel=forged");

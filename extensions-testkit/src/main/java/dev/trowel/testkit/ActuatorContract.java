@@ -11,10 +11,10 @@ import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -148,6 +148,26 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
         Set.of(), cloudResources(seed.namespace()), "delete left restored resources in the cloud");
   }
 
+  /**
+   * Takes the provider through each operation again and again, with crashes, lost answers, errors
+   * and stale views; see {@link FaultSweep}. It always stops the controller before and after each
+   * {@code saveState}. To use it, add {@code @Test void survivesFaults() { sweepFaults(); }}.
+   */
+  protected final void sweepFaults() {
+    new LifecycleStories<>(this)
+        .all()
+        .forEach(
+            (name, story) ->
+                FaultSweep.of(HasMetadata.getKind(kind()) + " " + name, story)
+                    .alwaysStoppingAround(
+                        request -> request.body().startsWith("{\"status\":{\"state\":"))
+                    .run());
+  }
+
+  final R create(TestSeed seed, String operation) {
+    return seed.create(kind(), spec(), operation);
+  }
+
   private String finalizer() {
     return ExtensionResource.GROUP + "/" + HasMetadata.getSingular(kind());
   }
@@ -176,24 +196,20 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
   private static void repeating(TestSeed seed, Action betweenCalls, Action operation)
       throws Exception {
     AtomicBoolean lost = new AtomicBoolean();
-    seed.beforeRequest(
-        request -> {
-          boolean reportsSuccess =
-              request.path().contains(seed.namespace())
-                  && request.path().endsWith("/status")
-                  && Yaml.object(request.body())
-                      .at("/status/lastOperation/state")
-                      .asText()
-                      .equals("Succeeded");
-          if (reportsSuccess && lost.compareAndSet(false, true)) {
-            try {
-              betweenCalls.run();
-            } catch (Exception e) {
-              throw new IllegalStateException(e);
-            }
-            throw new KubernetesClientException("the contract test lost this write on purpose");
-          }
-        });
+    Predicate<ApiRequest> reportsSuccess =
+        request -> request.path().endsWith("/status") && request.body().contains("\"Succeeded\"");
+    seed.faults()
+        .beforeNext(
+            reportsSuccess,
+            () -> {
+              try {
+                betweenCalls.run();
+              } catch (Exception e) {
+                throw new IllegalStateException(e);
+              }
+              lost.set(true);
+            });
+    seed.faults().injectAt(1, Fault.FORBIDDEN, reportsSuccess);
     operation.run();
     assertTrue(lost.get(), "the operation never reported its success");
   }

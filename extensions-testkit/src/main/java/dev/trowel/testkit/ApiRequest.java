@@ -8,6 +8,23 @@ package dev.trowel.testkit;
  * @param body empty if there is none
  */
 public record ApiRequest(String method, String path, String body) {
+  /** Whether it asks for a stream of changes. */
+  public boolean isWatch() {
+    return path.contains("watch=true");
+  }
+
+  /** Whether it can change anything; a dry run or a question about permissions cannot. */
+  public boolean isWrite() {
+    return !method.equals("GET")
+        && !isAccessReview()
+        && !path.contains("dryRun=")
+        && !body.contains("\"dryRun\"");
+  }
+
+  boolean isAccessReview() {
+    return path.endsWith("/selfsubjectaccessreviews");
+  }
+
   @Override
   public String toString() {
     return (method + " " + path + " " + body).strip();

@@ -6,10 +6,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.client.Writer;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.json.MergePatch;
+import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.internal.time.GoDurations;
 import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.LastError;
 import dev.trowel.core.model.NamedResource;
@@ -148,25 +151,42 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
    */
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> Handover<R> migrate(R resource) {
-    R source = get(resource);
-    Handover<R> handover =
-        new Handover<>(
-            source,
-            source.resources().stream()
-                .map(NamedResource::resourceRef)
-                .map(
-                    ref ->
-                        client()
-                            .genericKubernetesResources(ref.apiVersion(), ref.kind())
-                            .inNamespace(namespace())
-                            .withName(ref.name())
-                            .require())
-                .toList());
+    Handover<R> handover = handOver(resource);
     requestOperation(resource, Annotations.OPERATION_MIGRATE);
     awaitSucceeded(resource, OperationType.MIGRATE);
-    deleteAndAwaitGone(resource);
-    handover.objects.forEach(object -> client().resource(object).delete());
+    deleteMigrated(handover);
     return handover;
+  }
+
+  final <R extends ExtensionResource<?, ?>> Handover<R> handOver(R resource) {
+    R source = get(resource);
+    return new Handover<>(
+        source,
+        source.resources().stream()
+            .map(NamedResource::resourceRef)
+            .map(
+                ref ->
+                    client()
+                        .genericKubernetesResources(ref.apiVersion(), ref.kind())
+                        .inNamespace(namespace())
+                        .withName(ref.name())
+                        .require())
+            .toList());
+  }
+
+  final void deleteMigrated(Handover<?> handover) {
+    deleteAndAwaitGone(handover.source);
+    handover.objects.forEach(object -> client().resource(object).delete());
+  }
+
+  final <R extends ExtensionResource<?, ?>> void addCondition(R resource, Condition condition) {
+    new Writer<>(api, kindOf(resource), get(resource))
+        .patch(
+            Api.Part.STATUS,
+            Writer.Guard.VERSION,
+            now ->
+                StatusPatches.editing(
+                    now, status -> StatusPatches.setCondition(status, condition, Instant.now())));
   }
 
   /**
@@ -331,7 +351,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
                 diagnostics()));
   }
 
-  private <R extends ExtensionResource<?, ?>> Optional<R> find(R resource) {
+  final <R extends ExtensionResource<?, ?>> Optional<R> find(R resource) {
     return api.get(kindOf(resource), resource.key());
   }
 

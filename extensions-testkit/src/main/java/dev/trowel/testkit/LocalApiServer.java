@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
+import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.Kubeconfigs;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.json.Json;
@@ -11,7 +12,8 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.http.Interceptor;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -63,17 +65,19 @@ public final class LocalApiServer implements AutoCloseable {
 
   private final Deque<TetheredProcess> processes = new ArrayDeque<>();
   private final Supplier<KubernetesClient> client =
-      Suppliers.memoize(() -> newClient(new Interceptor() {}));
+      Suppliers.memoize(() -> new KubernetesClientBuilder().withConfig(config()).build());
+  private final Supplier<HttpClient> anonymous = Suppliers.memoize(this::connectAnonymously);
+  private final String token = UUID.randomUUID().toString();
+  private final List<String> apiServer;
   private final Path directory;
   private final int port;
   private final Path kubeconfig;
 
   private LocalApiServer() throws IOException, GeneralSecurityException {
     directory = Files.createTempDirectory("trowel-apiserver");
-    String token = UUID.randomUUID().toString();
     List<Integer> ports = freePorts();
     port = ports.get(0);
-    kubeconfig = writeKubeconfig("admin", token);
+    kubeconfig = writeKubeconfig("admin", address(), token);
     KeyPairGenerator keys = KeyPairGenerator.getInstance("RSA");
     String key =
         Base64.getMimeEncoder().encodeToString(keys.generateKeyPair().getPrivate().getEncoded());
@@ -98,27 +102,28 @@ public final class LocalApiServer implements AutoCloseable {
                 "--listen-peer-urls=" + peer,
                 "--initial-advertise-peer-urls=" + peer,
                 "--initial-cluster=default=" + peer)));
-    processes.push(
-        new TetheredProcess(
-            directory,
-            List.of(
-                program("kube-apiserver").orElseThrow().toString(),
-                "--etcd-servers=" + etcd,
-                "--bind-address=127.0.0.1",
-                "--advertise-address=127.0.0.1",
-                "--secure-port=" + port,
-                "--cert-dir=" + directory,
-                "--authorization-mode=RBAC",
-                "--token-auth-file=" + tokens,
-                "--service-account-issuer=https://localhost",
-                "--service-account-key-file=" + signingKey,
-                "--service-account-signing-key-file=" + signingKey,
-                "--service-cluster-ip-range=10.0.0.0/24",
-                "--endpoint-reconciler-type=none",
-                "--disable-admission-plugins=ServiceAccount",
-                // With this on, a watch without a resourceVersion fails on conda-forge's older
-                // etcd.
-                "--feature-gates=WatchList=false")));
+    apiServer =
+        List.of(
+            program("kube-apiserver").orElseThrow().toString(),
+            "--etcd-servers=" + etcd,
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            "--secure-port=" + port,
+            "--cert-dir=" + directory,
+            "--authorization-mode=RBAC",
+            "--token-auth-file=" + tokens,
+            "--service-account-issuer=https://localhost",
+            "--service-account-key-file=" + signingKey,
+            "--service-account-signing-key-file=" + signingKey,
+            "--service-cluster-ip-range=10.0.0.0/24",
+            "--endpoint-reconciler-type=none",
+            "--disable-admission-plugins=ServiceAccount",
+            // With this on, a watch without a resourceVersion fails on conda-forge's older
+            // etcd.
+            "--feature-gates=WatchList=false");
+    // The files outlive a restart of the server, so they are tied to a process of their own.
+    processes.push(new TetheredProcess(directory, List.of("sleep", "2147483647")));
+    launchApiServer();
   }
 
   /**
@@ -152,8 +157,7 @@ public final class LocalApiServer implements AutoCloseable {
       } catch (IOException | GeneralSecurityException e) {
         throw new IllegalStateException("the API server could not be started", e);
       }
-      if (Polling.until(START_LIMIT, () -> server.hasExited() || server.isReady())
-          && !server.hasExited()) {
+      if (server.awaitReady()) {
         return server;
       }
       String output =
@@ -185,14 +189,6 @@ public final class LocalApiServer implements AutoCloseable {
     return client.get();
   }
 
-  /** A further administrator's client, whose requests pass an interceptor. The caller closes it. */
-  public KubernetesClient newClient(Interceptor interceptor) {
-    return new KubernetesClientBuilder()
-        .withConfig(Kubeconfigs.fromFiles(List.of(kubeconfig), ""))
-        .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("testkit", interceptor))
-        .build();
-  }
-
   /** An administrator's kubeconfig. */
   public Path kubeconfig() {
     return kubeconfig;
@@ -208,11 +204,19 @@ public final class LocalApiServer implements AutoCloseable {
             .tokenRequest()
             .getStatus()
             .getToken();
+    return writeKubeconfig(namespace + "." + serviceAccount, address(), token);
+  }
+
+  /** Kills {@code kube-apiserver}, runs an action while it is away, and starts it again. */
+  public void restart(Runnable meanwhile) {
+    processes.pop().close();
     try {
-      return writeKubeconfig(namespace + "." + serviceAccount, token);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      meanwhile.run();
+    } finally {
+      launchApiServer();
     }
+    checkState(
+        awaitReady(), "the API server did not start again:\n%s", processes.element().lastOutput());
   }
 
   /** Ends both programs and removes their files. */
@@ -224,6 +228,48 @@ public final class LocalApiServer implements AutoCloseable {
     processes.forEach(TetheredProcess::close);
   }
 
+  String address() {
+    return "https://127.0.0.1:" + port;
+  }
+
+  /** A connection that has no credentials of its own, and repeats no request. */
+  HttpClient anonymous() {
+    return anonymous.get();
+  }
+
+  Path kubeconfigThrough(int proxyPort) {
+    return writeKubeconfig("proxy-" + proxyPort, "http://127.0.0.1:" + proxyPort, token);
+  }
+
+  private Config config() {
+    return Kubeconfigs.fromFiles(List.of(kubeconfig), "");
+  }
+
+  private HttpClient connectAnonymously() {
+    Config config = config();
+    config.setAutoOAuthToken(null);
+    config.setRequestRetryBackoffLimit(0);
+    return new KubernetesClientBuilder()
+        .withConfig(config)
+        .build()
+        .getHttpClient()
+        .newBuilder()
+        .addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, null)
+        .build();
+  }
+
+  private void launchApiServer() {
+    try {
+      processes.push(new TetheredProcess(Files.createTempDirectory(directory, "run"), apiServer));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private boolean awaitReady() {
+    return Polling.until(START_LIMIT, () -> hasExited() || isReady()) && !hasExited();
+  }
+
   private boolean hasExited() {
     return !processes.stream().allMatch(TetheredProcess::isAlive);
   }
@@ -233,33 +279,35 @@ public final class LocalApiServer implements AutoCloseable {
     if (!Files.exists(directory.resolve("apiserver.key"))) {
       return false;
     }
-    Config config = Kubeconfigs.fromFiles(List.of(kubeconfig), "");
-    config.setRequestRetryBackoffLimit(0);
     try {
-      return client().newClient(config.getRequestConfig()).raw("/readyz") != null;
+      return Api.withoutRepeats(client()).find("/readyz").isPresent();
     } catch (KubernetesClientException notYet) {
       return false;
     }
   }
 
-  private Path writeKubeconfig(String user, String token) throws IOException {
-    return Files.writeString(
-        directory.resolve(user + ".kubeconfig"),
-        """
-        apiVersion: v1
-        kind: Config
-        current-context: local
-        contexts:
-        - name: local
-          context: {cluster: local, user: local}
-        clusters:
-        - name: local
-          cluster: {server: "https://127.0.0.1:%d", certificate-authority: %s}
-        users:
-        - name: local
-          user: {token: "%s"}
-        """
-            .formatted(port, Json.text(directory.resolve("apiserver.crt").toString()), token));
+  private Path writeKubeconfig(String user, String server, String token) {
+    try {
+      return Files.writeString(
+          directory.resolve(user + ".kubeconfig"),
+          """
+          apiVersion: v1
+          kind: Config
+          current-context: local
+          contexts:
+          - name: local
+            context: {cluster: local, user: local}
+          clusters:
+          - name: local
+            cluster: {server: "%s", certificate-authority: %s}
+          users:
+          - name: local
+            user: {token: "%s"}
+          """
+              .formatted(server, Json.text(directory.resolve("apiserver.crt").toString()), token));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static List<Integer> freePorts() throws IOException {

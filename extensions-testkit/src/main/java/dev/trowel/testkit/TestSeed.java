@@ -1,24 +1,17 @@
 package dev.trowel.testkit;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Strings;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -30,8 +23,7 @@ public final class TestSeed extends Gardenlet {
 
   private final Deque<Runnable> running = new ArrayDeque<>();
   private final List<Gardenlet> neighbours = new ArrayList<>();
-  private final List<ApiRequest> requests = Collections.synchronizedList(new ArrayList<>());
-  private volatile Consumer<ApiRequest> hook = request -> {};
+  private final FaultInjector faults = new FaultInjector();
 
   TestSeed() {
     super(LocalApiServer.shared().client(), newShootName());
@@ -46,23 +38,7 @@ public final class TestSeed extends Gardenlet {
     Stream.of(controllers)
         .flatMap(controller -> controller.kinds().stream())
         .forEach(this::install);
-    KubernetesClient client =
-        LocalApiServer.shared()
-            .newClient(
-                new Interceptor() {
-                  @Override
-                  public void before(BasicBuilder builder, HttpRequest sent, RequestTags tags) {
-                    String query =
-                        sent.uri().getRawQuery() == null ? "" : "?" + sent.uri().getRawQuery();
-                    ApiRequest request =
-                        new ApiRequest(
-                            sent.method(),
-                            sent.uri().getRawPath() + query,
-                            Strings.nullToEmpty(sent.bodyString()));
-                    requests.add(request);
-                    hook.accept(request);
-                  }
-                });
+    KubernetesClient client = faults.newClient(LocalApiServer.shared());
     running.push(client::close);
     RunningControllers started = Controllers.start(client, controllers);
     running.push(started::close);
@@ -88,28 +64,27 @@ public final class TestSeed extends Gardenlet {
 
   /** The requests that the controllers have tried to send so far, oldest first. */
   public List<ApiRequest> requests() {
-    return List.copyOf(requests);
+    return faults.requests();
   }
 
-  /**
-   * Runs code just before each request of the controllers, on their thread, in place of the hook so
-   * far. If it throws, the request is not sent and fails with that exception.
-   */
-  public void beforeRequest(Consumer<ApiRequest> replacement) {
-    hook = requireNonNull(replacement, "hook");
+  /** What stands between the controllers and the server. */
+  public FaultInjector faults() {
+    return faults;
   }
 
   /** Stops the controllers and removes what the test created. */
   @Override
   public void close() {
-    stop();
-    neighbours.forEach(Gardenlet::close);
-    super.close();
+    try (faults) {
+      stop();
+      neighbours.forEach(Gardenlet::close);
+      super.close();
+    }
   }
 
   @Override
   String diagnostics() {
-    List<ApiRequest> all = requests();
+    List<ApiRequest> all = requests().stream().filter(request -> !request.isWatch()).toList();
     return all.stream()
         .skip(Math.max(0, all.size() - REQUESTS_SHOWN))
         .map(request -> "\n  " + request)

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,7 +26,8 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
     LEAVES_RESOURCES,
     DELETES_ON_MIGRATE,
     FORGETS_STATE,
-    FORGETS_STATUS_ON_RESTORE
+    FORGETS_STATUS_ON_RESTORE,
+    SAVES_TOO_LATE
   }
 
   record Saved(String id) {}
@@ -64,6 +66,14 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
         .hasMessageContaining(complaint);
   }
 
+  @Test
+  void theSweepFindsAResourceThatIsMadeBeforeItsIdIsSaved() {
+    flaw = Flaw.SAVES_TOO_LATE;
+    assertThatThrownBy(this::sweepFaults)
+        .hasMessageContainingAll(
+            "Widget create, with STOP_BEFORE", "{\"state\":", "cloud resources=2");
+  }
+
   @Override
   protected Class<Widget> kind() {
     return Widget.class;
@@ -90,6 +100,9 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
                 flaw == Flaw.CREATES_EACH_TIME
                     ? new Saved(UUID.randomUUID().toString())
                     : context.state(Saved.class).orElse(new Saved(idInMemory));
+            if (flaw == Flaw.SAVES_TOO_LATE) {
+              cloud.add(saved.id());
+            }
             if (flaw != Flaw.FORGETS_STATE) {
               context.saveState(saved);
             }

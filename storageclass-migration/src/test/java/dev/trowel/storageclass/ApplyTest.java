@@ -22,11 +22,11 @@ import dev.trowel.storageclass.plan.ClassResult;
 import dev.trowel.storageclass.plan.Difference;
 import dev.trowel.storageclass.plan.ImmutableField;
 import dev.trowel.storageclass.plan.MigrationReport;
+import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -43,7 +43,7 @@ class ApplyTest extends Bench {
         desired("parameters: {type: fast}", "{metadata: {name: new}, volumeBindingMode: null}");
 
     MigrationReport plan = STANDARD.plan(cluster(), desired);
-    assertThat(writes).isEmpty();
+    assertThat(writes()).isEmpty();
     assertThat(standard()).isEqualTo(old);
     assertThat(plan.classes().get(0).differences())
         .containsExactly(
@@ -53,7 +53,7 @@ class ApplyTest extends Bench {
     assertThat(STANDARD.apply(cluster(), desired)).isEqualTo(plan);
     assertThat(outcomes(STANDARD.apply(cluster(), desired))).containsExactly(UNCHANGED, UNCHANGED);
     assertThat(outcomes(plan)).containsExactly(REPLACED, CREATED);
-    assertThat(writes)
+    assertThat(writes())
         .containsExactly(
             "POST journal",
             "DELETE class",
@@ -76,7 +76,7 @@ class ApplyTest extends Bench {
             tuple(
                 DRIFT,
                 "it differs only in reclaimPolicy; --replace-on reclaimPolicy would replace it"));
-    assertThat(writes).isEmpty();
+    assertThat(writes()).isEmpty();
     assertThat(
             outcomes(
                 StorageClassMigration.builder()
@@ -106,7 +106,7 @@ class ApplyTest extends Bench {
     assertThat(result.outcome()).isEqualTo(outcome);
     assertThat(result.reason()).contains(reason);
     assertThat(standard()).isEqualTo(old);
-    assertThat(writes).isEmpty();
+    assertThat(writes()).isEmpty();
     if (outcome == SKIPPED) {
       assertThat(
               outcomes(
@@ -208,7 +208,7 @@ class ApplyTest extends Bench {
                     DESIRED)))
         .containsExactly(outcome);
 
-    assertThat(writes).containsOnlyOnce("DELETE class");
+    assertThat(writes()).containsOnlyOnce("DELETE class");
     assertThat(Classes.isDefault(standard())).isTrue();
     assertThat(store.journals()).isEmpty();
   }
@@ -233,33 +233,33 @@ class ApplyTest extends Bench {
   void aClassThatNeverHoldsStillIsAConflict() {
     create(LIVE);
 
-    MigrationReport report =
-        STANDARD.apply(
-            cluster(
-                request -> {
-                  if (label(request).equals("DELETE class")) {
-                    store.patchMetadata(
-                        standard(), yaml("labels: {round: r%d}".formatted(writes.size())));
-                  }
-                }),
-            DESIRED);
+    seed.faults()
+        .beforeRequest(
+            request -> {
+              if (labelled("DELETE class").test(request)) {
+                store.patchMetadata(
+                    standard(), yaml("labels: {round: r%d}".formatted(writes().size())));
+              }
+            });
+
+    MigrationReport report = STANDARD.apply(cluster(), DESIRED);
 
     assertThat(outcomes(report)).containsExactly(CONFLICT);
     assertThat(store.journals()).isEmpty();
   }
 
   @ParameterizedTest
-  @CsvSource({"0,TRY_LATER", "429,TRY_LATER", "503,TRY_LATER", "401,ERROR", "403,ERROR"})
-  void anUnreachableClusterIsAResultAndNoException(int code, MigrationReport.Status status) {
-    MigrationReport report =
-        STANDARD.apply(
-            cluster(
-                request -> {
-                  throw code == 0
-                      ? noAnswer()
-                      : new KubernetesClientException("connection refused", code, null);
-                }),
-            DESIRED);
+  @CsvSource({
+    "LOSE_REQUEST,TRY_LATER",
+    "TOO_MANY_REQUESTS,TRY_LATER",
+    "UNAVAILABLE,TRY_LATER",
+    "UNAUTHORIZED,ERROR",
+    "FORBIDDEN,ERROR"
+  })
+  void anUnreachableClusterIsAResultAndNoException(Fault fault, MigrationReport.Status status) {
+    seed.faults().inject(fault, request -> true);
+
+    MigrationReport report = STANDARD.apply(cluster(), DESIRED);
 
     assertThat(report.status()).isEqualTo(status);
     assertThat(report.failed()).isEqualTo(status == MigrationReport.Status.ERROR);

@@ -12,20 +12,14 @@ import dev.trowel.storageclass.internal.Classes;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.ClassResult;
 import dev.trowel.storageclass.plan.MigrationReport;
+import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -42,15 +36,9 @@ abstract class Bench {
           + " disk, parameters: {type: ssd}, volumeBindingMode: WaitForFirstConsumer}";
   static final DesiredClasses DESIRED = DesiredClasses.fromYaml(WANTED);
 
-  /** Ends a run as a crash would: no handler of the product's sees it. */
-  static final class Crash extends Error {}
-
   TestSeed seed;
   Api api;
   ClassStore store;
-
-  /** The writes that were attempted through {@link #cluster}, each as {@link #label} words it. */
-  final List<String> writes = new CopyOnWriteArrayList<>();
 
   @BeforeEach
   void emptyTheCluster(TestSeed given) {
@@ -90,63 +78,29 @@ abstract class Bench {
     return store.find("standard").orElseThrow();
   }
 
+  /** The cluster, behind the test's fault injector. */
   TargetCluster cluster() {
-    return cluster(request -> {});
-  }
-
-  /** The cluster, with a hook before each request. */
-  TargetCluster cluster(Consumer<HttpRequest> hook) {
-    return TargetCluster.connectedBy(
-        () ->
-            LocalApiServer.shared()
-                .newClient(
-                    new Interceptor() {
-                      @Override
-                      public void before(
-                          BasicBuilder builder, HttpRequest request, RequestTags tags) {
-                        if (!label(request).isEmpty()) {
-                          writes.add(label(request));
-                        }
-                        hook.accept(request);
-                      }
-                    }));
+    return TargetCluster.connectedBy(() -> seed.faults().newClient(LocalApiServer.shared()));
   }
 
   /** The cluster, with code that runs once before the first write with this label. */
   TargetCluster before(String label, Runnable action) {
-    AtomicBoolean done = new AtomicBoolean();
-    return cluster(
-        request -> {
-          if (label(request).equals(label) && done.compareAndSet(false, true)) {
-            action.run();
-          }
-        });
+    seed.faults().beforeNext(labelled(label), action);
+    return cluster();
   }
 
-  /** Such as "POST journal" or "DELETE class"; empty for a read or a dry run. */
-  static String label(HttpRequest request) {
-    boolean changesNothing =
-        request.method().equals("GET")
-            || (request.uri() + " " + request.bodyString())
-                .matches("(?s).*(dryRun|SelfSubjectAccessReview).*");
-    return changesNothing
-        ? ""
-        : request.method()
-            + (request.uri().getPath().contains("configmaps") ? " journal" : " class");
+  /** The writes that were attempted through {@link #cluster}, each as {@link #label} words it. */
+  List<String> writes() {
+    return seed.requests().stream().filter(ApiRequest::isWrite).map(Bench::label).toList();
   }
 
-  /** Lets the server carry a request out, without the sender hearing of it. */
-  void deliver(HttpRequest request) {
-    String query = request.uri().getRawQuery() == null ? "" : "?" + request.uri().getRawQuery();
-    api.send(
-        request.method(),
-        request.uri().getRawPath() + query,
-        request.method().equals("PATCH") ? "application/merge-patch+json" : "application/json",
-        request.bodyString());
+  static Predicate<ApiRequest> labelled(String label) {
+    return request -> request.isWrite() && label(request).equals(label);
   }
 
-  static KubernetesClientException noAnswer() {
-    return new KubernetesClientException("no answer", new IOException("connection reset"));
+  /** Such as "POST journal" or "DELETE class". */
+  private static String label(ApiRequest request) {
+    return request.method() + (request.path().contains("configmaps") ? " journal" : " class");
   }
 
   static List<ClassOutcome> outcomes(MigrationReport report) {

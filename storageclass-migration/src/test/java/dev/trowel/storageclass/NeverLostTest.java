@@ -5,58 +5,94 @@ import static dev.trowel.storageclass.plan.ClassOutcome.INCOMPLETE;
 import static dev.trowel.storageclass.plan.ClassOutcome.REPLACED;
 import static dev.trowel.storageclass.plan.ClassOutcome.ROLLED_BACK;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.storageclass.internal.Classes;
 import dev.trowel.storageclass.plan.MigrationReport;
-import io.fabric8.kubernetes.client.KubernetesClientException;
+import dev.trowel.testkit.ApiRequest;
+import dev.trowel.testkit.Fault;
+import dev.trowel.testkit.FaultSweep;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** At every instant the class or its journal exists, and the next run finishes the job. */
 class NeverLostTest extends Bench {
-  enum Fault {
-    STOP_BEFORE,
-    STOP_AFTER,
-    LOSE_REQUEST,
-    LOSE_ANSWER
+  private static final StorageClassMigration HASTY =
+      StorageClassMigration.builder().createTimeout(Duration.ofMillis(100)).build();
+
+  @Test
+  void aReplacementSurvivesEachFault() {
+    FaultSweep.of(
+            "a StorageClass replacement",
+            run -> {
+              empty();
+              AtomicReference<DesiredClasses> input =
+                  new AtomicReference<>(desired("volumeBindingMode: Immediate"));
+              create(LIVE);
+              run.start(
+                  () ->
+                      StorageClassController.builder(input::get)
+                          .period(Duration.ofMillis(100))
+                          .build());
+              run.always("the class or its journal exists", this::hasClassOrJournal);
+              // The write takes effect only while there is a class.
+              AtomicBoolean labelled = new AtomicBoolean();
+              run.otherWriter(
+                  () ->
+                      store
+                          .find("standard")
+                          .ifPresent(
+                              live -> {
+                                store.patchMetadata(live, yaml("labels: {foreign: write}"));
+                                labelled.set(true);
+                              }),
+                  () ->
+                      !labelled.get()
+                          || store
+                              .find("standard")
+                              .map(live -> live.at("/metadata/labels").has("foreign"))
+                              .orElse(true));
+              run.arm();
+              input.set(DESIRED);
+              run.waitUntil(
+                  "the class is replaced, and its journal gone",
+                  () ->
+                      store
+                              .find("standard")
+                              .filter(live -> live.toString().contains("WaitForFirstConsumer"))
+                              .isPresent()
+                          && store.journals().isEmpty());
+              run.disarm();
+              ObjectNode end = Classes.creatable(standard());
+              end.withObject("/metadata/labels").remove("foreign");
+              return List.of(
+                  end,
+                  standard().at("/metadata/managedFields").findValuesAsText("manager").stream()
+                      .filter(Set.of("helm", Journal.MANAGER)::contains)
+                      .toList());
+            })
+        .alwaysStoppingAround(ApiRequest::isWrite)
+        .run();
   }
 
-  static Stream<Arguments> faults() {
-    return Stream.of(Fault.values())
-        .flatMap(
-            fault ->
-                Stream.of(
-                        "POST journal",
-                        "DELETE class",
-                        "POST class",
-                        "PATCH class",
-                        "DELETE journal")
-                    .map(write -> Arguments.of(fault, write)));
-  }
-
-  @ParameterizedTest
-  @MethodSource("faults")
-  void aFaultAtAnyWriteIsMadeGoodByTheNextRun(Fault fault, String write) {
+  @Test
+  void aReplacedClassKeepsItsFieldManagers() {
     create(LIVE);
 
-    strike(fault, write, cluster -> STANDARD.apply(cluster, DESIRED));
-    assertClassOrJournal();
-    MigrationReport next = STANDARD.apply(cluster(request -> assertClassOrJournal()), DESIRED);
+    STANDARD.apply(cluster(), DESIRED);
 
-    assertThat(next.failed()).as("%s", next).isFalse();
     assertReplacedAndTidy();
     assertThat(standard().at("/metadata/managedFields").findValuesAsText("manager"))
         .contains("helm")
@@ -67,12 +103,12 @@ class NeverLostTest extends Bench {
   @CsvSource({
     "STOP_BEFORE,PATCH class",
     "STOP_AFTER,PATCH class",
-    "LOSE_ANSWER,PATCH class",
+    "LOSE_RESPONSE,PATCH class",
     "STOP_BEFORE,DELETE journal"
   })
   void aRecoveryThatIsStoppedWhileItFencesLeavesNoTrace(Fault fault, String write) {
     ObjectNode old = create(LIVE);
-    strike(Fault.STOP_BEFORE, "DELETE class", cluster -> STANDARD.apply(cluster, DESIRED));
+    strike(Fault.STOP_BEFORE, "DELETE class", cluster -> HASTY.apply(cluster, DESIRED));
     assertThat(STANDARD.plan(cluster(), DESIRED).openJournals()).containsExactly("standard");
 
     strike(fault, write, STANDARD::recover);
@@ -86,7 +122,7 @@ class NeverLostTest extends Bench {
   @Test
   void recoveryNeedsNoInput() {
     create(LIVE);
-    strike(Fault.STOP_AFTER, "DELETE class", cluster -> STANDARD.apply(cluster, DESIRED));
+    strike(Fault.STOP_AFTER, "DELETE class", cluster -> HASTY.apply(cluster, DESIRED));
 
     assertThat(outcomes(STANDARD.recover(cluster()))).containsExactly(REPLACED);
 
@@ -96,50 +132,37 @@ class NeverLostTest extends Bench {
   @Test
   void aPausedRunCannotDeleteOnceItsJournalIsGone() {
     create(LIVE);
-    AtomicInteger deletes = new AtomicInteger();
+    seed.faults().injectAt(1, Fault.STOP_AFTER, labelled("DELETE class"));
 
-    Throwable end =
-        catchThrowable(
-            () ->
-                STANDARD.apply(
-                    cluster(
-                        request -> {
-                          if (deletes.get() > 0) {
-                            throw new Crash();
-                          }
-                          if (label(request).equals("DELETE class")) {
-                            STANDARD.recover(cluster());
-                            deletes.incrementAndGet();
-                          }
-                        }),
-                    DESIRED));
+    HASTY.apply(
+        before("DELETE class", () -> STANDARD.recover(TargetCluster.of(seed.client()))), DESIRED);
 
-    assertThat(end).isInstanceOf(Crash.class);
+    assertThat(seed.faults().isStopped()).isTrue();
     assertThat(store.journals()).isEmpty();
     assertThat(store.find("standard")).isPresent();
   }
 
   @Test
   void aWholeOtherRunBeforeAnyRequestChangesNothing() {
-    AtomicInteger total = new AtomicInteger();
     create(LIVE);
-    STANDARD.apply(cluster(request -> total.incrementAndGet()), DESIRED);
+    STANDARD.apply(cluster(), DESIRED);
+    int total = seed.requests().size();
 
-    for (int at = 0; at < total.get(); at++) {
+    for (int at = 0; at < total; at++) {
       empty();
       create(LIVE);
       AtomicInteger left = new AtomicInteger(at);
-      MigrationReport report =
-          STANDARD.apply(
-              cluster(
-                  request -> {
-                    assertClassOrJournal();
-                    if (left.getAndDecrement() == 0) {
-                      assertThat(STANDARD.apply(TargetCluster.of(seed.client()), DESIRED).failed())
-                          .isFalse();
-                    }
-                  }),
-              DESIRED);
+      seed.faults()
+          .beforeRequest(
+              request -> {
+                assertThat(hasClassOrJournal()).isTrue();
+                if (left.getAndDecrement() == 0) {
+                  assertThat(STANDARD.apply(TargetCluster.of(seed.client()), DESIRED).failed())
+                      .isFalse();
+                }
+              });
+
+      MigrationReport report = STANDARD.apply(cluster(), DESIRED);
 
       assertThat(report.failed()).as("before request %d: %s", at, report).isFalse();
       assertReplacedAndTidy();
@@ -172,14 +195,9 @@ class NeverLostTest extends Bench {
     ObjectNode old = create(LIVE);
     create("{metadata: {name: second}, provisioner: disk}");
 
-    MigrationReport report =
-        STANDARD.apply(
-            before(
-                "POST class",
-                () -> {
-                  throw new KubernetesClientException("a policy says no", 422, null);
-                }),
-            desired("{}", "metadata: {name: second}"));
+    seed.faults().injectAt(1, Fault.INVALID, labelled("POST class"));
+
+    MigrationReport report = STANDARD.apply(cluster(), desired("{}", "metadata: {name: second}"));
 
     assertThat(outcomes(report)).containsExactly(ROLLED_BACK, BLOCKED);
     assertThat(Classes.creatable(standard())).isEqualTo(Classes.creatable(old));
@@ -187,23 +205,14 @@ class NeverLostTest extends Bench {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {422, 503})
-  void ifNothingCanBeCreatedTheJournalStaysAndTheOldClassIsShown(int code) {
+  @EnumSource(names = {"INVALID", "UNAVAILABLE"})
+  void ifNothingCanBeCreatedTheJournalStaysAndTheOldClassIsShown(Fault fault) {
     create(LIVE);
+    seed.faults().inject(fault, labelled("POST class"));
 
-    MigrationReport report =
-        StorageClassMigration.builder()
-            .createTimeout(Duration.ofMillis(100))
-            .build()
-            .apply(
-                cluster(
-                    request -> {
-                      if (label(request).equals("POST class")) {
-                        throw new KubernetesClientException("no", code, null);
-                      }
-                    }),
-                DESIRED);
+    MigrationReport report = HASTY.apply(cluster(), DESIRED);
 
+    seed.faults().heal();
     assertThat(outcomes(report)).containsExactly(INCOMPLETE);
     assertThat(report.status()).isEqualTo(MigrationReport.Status.DONE);
     assertThat(report.classes().get(0).previous()).contains("Immediate", "is-default-class");
@@ -216,16 +225,9 @@ class NeverLostTest extends Bench {
   void aRefusalBeforeTheGapLeavesTheClassAndNoJournal(String write) {
     ObjectNode old = create(LIVE);
 
-    assertThat(
-            outcomes(
-                STANDARD.apply(
-                    before(
-                        write,
-                        () -> {
-                          throw new KubernetesClientException("no", 403, null);
-                        }),
-                    DESIRED)))
-        .containsExactly(BLOCKED);
+    seed.faults().injectAt(1, Fault.FORBIDDEN, labelled(write));
+
+    assertThat(outcomes(STANDARD.apply(cluster(), DESIRED))).containsExactly(BLOCKED);
 
     assertThat(standard().at("/metadata/uid")).isEqualTo(old.at("/metadata/uid"));
     assertThat(store.journals()).isEmpty();
@@ -255,35 +257,19 @@ class NeverLostTest extends Bench {
 
     assertThat(outcomes(STANDARD.recover(cluster()))).containsExactly(BLOCKED);
 
-    assertThat(writes).isEmpty();
+    assertThat(writes()).isEmpty();
   }
 
   private void strike(Fault fault, String write, Consumer<TargetCluster> run) {
-    AtomicBoolean struck = new AtomicBoolean();
-    Throwable end =
-        catchThrowable(
-            () ->
-                run.accept(
-                    cluster(
-                        request -> {
-                          assertClassOrJournal();
-                          if (label(request).equals(write) && struck.compareAndSet(false, true)) {
-                            if (fault == Fault.STOP_AFTER || fault == Fault.LOSE_ANSWER) {
-                              deliver(request);
-                            }
-                            if (fault == Fault.STOP_BEFORE || fault == Fault.STOP_AFTER) {
-                              throw new Crash();
-                            }
-                            throw noAnswer();
-                          }
-                        })));
-    assertThat(struck).isTrue();
-    assertThat(end instanceof Crash ? null : end).isNull();
+    int earlier = writes().size();
+    seed.faults().injectAt(1, fault, labelled(write));
+    run.accept(cluster());
+    seed.faults().heal();
+    assertThat(writes().stream().skip(earlier)).contains(write);
+    assertThat(hasClassOrJournal()).isTrue();
   }
 
-  private void assertClassOrJournal() {
-    assertThat(store.find("standard").isPresent() || store.journal("standard").isPresent())
-        .as("the class or its journal exists, after %s", writes)
-        .isTrue();
+  private boolean hasClassOrJournal() {
+    return store.find("standard").isPresent() || store.journal("standard").isPresent();
   }
 }

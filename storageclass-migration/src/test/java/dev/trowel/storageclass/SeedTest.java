@@ -5,10 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.MigrationReport;
+import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -146,13 +146,13 @@ class SeedTest extends Bench {
     AtomicReference<DesiredClasses> input =
         new AtomicReference<>(desired("parameters: {type: refused}"));
     AtomicInteger passes = new AtomicInteger();
-    seed.beforeRequest(
-        request -> {
-          if (request.path().endsWith("fieldManager=" + Journal.MANAGER)
-              && request.body().contains("refused")) {
-            throw new KubernetesClientException("a policy says no", 422, null);
-          }
-        });
+    seed.faults()
+        .inject(
+            Fault.INVALID,
+            request ->
+                request.isWrite()
+                    && request.path().contains("/storageclasses")
+                    && request.body().contains("refused"));
     seed.start(
         StorageClassController.builder(
                 () -> {

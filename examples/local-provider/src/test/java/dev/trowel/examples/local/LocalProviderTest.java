@@ -61,6 +61,11 @@ class LocalProviderTest extends ActuatorContract<Infrastructure> {
   }
 
   @Test
+  void survivesFaults() {
+    sweepFaults();
+  }
+
+  @Test
   void aZoneKeepsItsSubnetWhileOthersComeAndGo(TestSeed seed) throws IOException {
     Infrastructure infrastructure = created(seed);
 

@@ -1,0 +1,163 @@
+package dev.trowel.infrastructure;
+
+import static com.google.common.base.Preconditions.checkState;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.trowel.core.controller.Controllers;
+import dev.trowel.core.controller.RunningControllers;
+import dev.trowel.core.internal.runtime.RuntimeOptions;
+import dev.trowel.core.internal.runtime.Supervisor;
+import dev.trowel.core.internal.runtime.WatchSettings;
+import dev.trowel.core.model.OperationType;
+import dev.trowel.testkit.ApiRequest;
+import dev.trowel.testkit.Fault;
+import dev.trowel.testkit.Gardenlet;
+import dev.trowel.testkit.LocalApiServer;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A controller serves each change, or says that it is unhealthy. It is never healthy and deaf. */
+class WatchFaultsTest extends Stage {
+  private static final WatchSettings BRIEF =
+      new WatchSettings(Duration.ofSeconds(1), Duration.ofMillis(500), Duration.ofMillis(500));
+
+  @ParameterizedTest
+  @EnumSource(names = {"GARBLE_WATCHES", "EXPIRE_WATCHES"})
+  void aBrokenWatchAndThenAFailingListLoseNoChangeAndNoDeletion(Fault fault) {
+    start();
+    Infrastructure infrastructure = created();
+    seed.faults().inject(Fault.SERVER_ERROR, request -> request.path().contains("?limit="));
+    int before = seed.requests().size();
+
+    seed.faults().disturbWatches(fault);
+    await().until(() -> seed.requests().size() > before + 8);
+    seed.delete(infrastructure);
+    seed.faults().heal();
+
+    seed.awaitGone(infrastructure);
+  }
+
+  @Test
+  void anEventHandlerThatThrowsCostsOnlyThatEvent() {
+    AtomicBoolean first = new AtomicBoolean(true);
+    seed.start(
+        builder()
+            .eventFilter(
+                (before, after, byDefault) -> {
+                  checkState(!first.getAndSet(false), "a flaw in the filter");
+                  return byDefault;
+                })
+            .build());
+    Infrastructure infrastructure = create();
+
+    seed.requestOperation(infrastructure, "reconcile");
+
+    seed.awaitSucceeded(infrastructure, OperationType.CREATE);
+    assertThat(first).isFalse();
+  }
+
+  @Test
+  void fiftyCutsLoseNoChange() {
+    RunningControllers running = seed.start(builder().build());
+    Infrastructure infrastructure = created();
+
+    for (int cut = 0; cut < 50; cut++) {
+      seed.faults().disturbWatches(Fault.CUT_WATCHES);
+      seed.requestReconcile(infrastructure, "providerConfig: {cut: %d}".formatted(cut));
+      seed.awaitSucceeded(infrastructure, OperationType.RECONCILE);
+    }
+
+    assertThat(calls).hasSize(51);
+    assertThat(running.isReady()).isTrue();
+  }
+
+  @Test
+  void watchesThatForwardNothingFailTheProbeWhileListsStillBringTheChanges() {
+    try (KubernetesClient client = seed.faults().newClient(LocalApiServer.shared());
+        Supervisor running = impatient(client)) {
+      await().during(Duration.ofMillis(2500)).until(running::isReady);
+
+      seed.faults().inject(Fault.FREEZE_WATCHES, ApiRequest::isWatch);
+      await().until(() -> !running.isHealthy());
+      created();
+      assertThat(running.isHealthy()).isFalse();
+
+      seed.faults().heal();
+      await().until(running::isHealthy);
+    }
+  }
+
+  @Test
+  void anAnswerThatStallsAfterItsHeadersDoesNotHoldAWorkerForEver() {
+    Config config =
+        Config.fromKubeconfig(seed.faults().kubeconfig(LocalApiServer.shared()).toFile());
+    config.setRequestTimeout(1000);
+    seed.faults().injectAt(1, Fault.STALL_RESPONSE, labelled("Processing"));
+
+    try (KubernetesClient client = new KubernetesClientBuilder().withConfig(config).build();
+        RunningControllers running = Controllers.start(client, builder().build())) {
+      created();
+    }
+
+    assertThat(calls).containsExactly("reconcile");
+  }
+
+  @Test
+  void aServerThatRestartsIsServedAgainAndItsAbsenceIsIllHealth() {
+    try (Supervisor running = impatient(seed.client())) {
+      Infrastructure infrastructure = created();
+
+      LocalApiServer.shared().restart(() -> await().until(() -> !running.isHealthy()));
+
+      reconciled(infrastructure);
+      await().until(running::isHealthy);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void oneMalformedClusterAmongTenAffectsNoOtherAndUnknownDataSurvives(boolean running) {
+    if (running) {
+      start();
+    }
+    seed.updateShoot("spec: {provider: {workers: none}}");
+    Infrastructure malformed = create();
+    Map<Gardenlet, Infrastructure> others = new HashMap<>();
+    for (int i = 0; i < 9; i++) {
+      Gardenlet other = seed.anotherShoot();
+      other.updateShoot(
+          "{spec: {ofTomorrow: 1}, status: {lastOperation: {type: Teleport, state: Musing}}}");
+      others.put(other, other.create(Infrastructure.class, "{type: acme, ofTomorrow: 2}"));
+    }
+    if (!running) {
+      start();
+    }
+
+    others.forEach(
+        (other, infrastructure) ->
+            assertThat(
+                    other
+                        .awaitSucceeded(infrastructure, OperationType.CREATE)
+                        .field(Integer.class, "spec", "ofTomorrow"))
+                .contains(2));
+    assertThat(calls).isEmpty();
+
+    seed.updateShoot("spec: {provider: {workers: []}}");
+    seed.awaitSucceeded(malformed, OperationType.CREATE);
+  }
+
+  private Supervisor impatient(KubernetesClient client) {
+    return Supervisor.start(
+        client, builder().build()::install, RuntimeOptions.embedded(null).with(BRIEF));
+  }
+}

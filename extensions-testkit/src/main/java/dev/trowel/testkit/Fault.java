@@ -1,0 +1,59 @@
+package dev.trowel.testkit;
+
+/** What a {@link FaultInjector} can do when a request arrives. */
+public enum Fault {
+  /** The process dies before the request is sent: neither it nor any later one arrives. */
+  STOP_BEFORE,
+  /** The server carries the request out, and the process dies before it reads the answer. */
+  STOP_AFTER,
+  /**
+   * As {@link #STOP_BEFORE}, and the next process first sees the cluster as it was at {@link
+   * FaultInjector#rememberView}, and then slowly every change since.
+   */
+  STOP_INTO_OLD_VIEW,
+  /** The connection breaks before the server has the request. */
+  LOSE_REQUEST,
+  /** The server carries the request out, and the connection breaks. */
+  LOSE_RESPONSE,
+  /** The request is never answered. */
+  HANG,
+  /** The server carries the request out, and its answer stalls after the headers. */
+  STALL_RESPONSE,
+  /** The answer is 401. */
+  UNAUTHORIZED(401),
+  /** The answer is 403. */
+  FORBIDDEN(403),
+  /** The answer is 409. */
+  CONFLICT(409),
+  /** The answer is 410. */
+  GONE(410),
+  /** The answer is 422. */
+  INVALID(422),
+  /** The answer is 429. */
+  TOO_MANY_REQUESTS(429),
+  /** The answer is 500. */
+  SERVER_ERROR(500),
+  /** The answer is 503. */
+  UNAVAILABLE(503),
+  /** The open watches hold their events back for a moment. */
+  DELAY_WATCHES,
+  /** The open watches stay open and never forward anything again. */
+  FREEZE_WATCHES,
+  /** The connections of the open watches break. */
+  CUT_WATCHES,
+  /** The open watches end with 410 Gone. */
+  EXPIRE_WATCHES,
+  /** The open watches bring an event that is not JSON. */
+  GARBLE_WATCHES;
+
+  /** Zero if the server answers. */
+  final int code;
+
+  Fault() {
+    this(0);
+  }
+
+  Fault(int code) {
+    this.code = code;
+  }
+}

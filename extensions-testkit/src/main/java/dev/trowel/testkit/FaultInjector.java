@@ -1,0 +1,172 @@
+package dev.trowel.testkit;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.trowel.core.internal.client.Kubeconfigs;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands between one process and its API servers, notes its requests, and disturbs those that a
+ * test chooses. Each server gets a proxy on loopback, so the process can be this JVM or another.
+ * Thread-safe.
+ */
+public final class FaultInjector implements AutoCloseable {
+  private record Rule(Fault fault, Predicate<ApiRequest> which) {}
+
+  private final Map<LocalApiServer, FaultProxy> proxies = new ConcurrentHashMap<>();
+  private final List<ApiRequest> requests = Collections.synchronizedList(new ArrayList<>());
+  private final List<Rule> rules = new CopyOnWriteArrayList<>();
+  private volatile Consumer<ApiRequest> before = request -> {};
+  private volatile Consumer<ApiRequest> after = request -> {};
+  private volatile @Nullable Throwable hookFailure;
+  private volatile boolean stopped;
+
+  /** Disturbs nothing yet. */
+  public FaultInjector() {}
+
+  /** An administrator's client whose requests pass this injector. The caller closes it. */
+  public KubernetesClient newClient(LocalApiServer server) {
+    return new KubernetesClientBuilder()
+        .withConfig(Kubeconfigs.fromFiles(List.of(kubeconfig(server)), ""))
+        .build();
+  }
+
+  /** An administrator's kubeconfig whose requests pass this injector. */
+  public Path kubeconfig(LocalApiServer server) {
+    return proxies.computeIfAbsent(server, target -> new FaultProxy(target, this)).kubeconfig();
+  }
+
+  /** Disturbs each matching request, until {@link #heal}. Of several rules the first one counts. */
+  public void inject(Fault fault, Predicate<ApiRequest> which) {
+    rules.add(new Rule(requireNonNull(fault, "fault"), requireNonNull(which, "which")));
+  }
+
+  /** Disturbs only the nth matching request from now on, counting from one. */
+  public void injectAt(int n, Fault fault, Predicate<ApiRequest> which) {
+    AtomicInteger left = new AtomicInteger(n);
+    inject(fault, request -> which.test(request) && left.decrementAndGet() == 0);
+  }
+
+  /** Applies a fault of watches at once. Any other fault needs a request, and is refused. */
+  public void disturbWatches(Fault fault) {
+    checkArgument(fault.name().endsWith("_WATCHES"), "%s needs a request", fault);
+    proxies.values().forEach(proxy -> proxy.disturbWatches(fault));
+  }
+
+  /** Notes the present as the view that {@link Fault#STOP_INTO_OLD_VIEW} goes back to. */
+  public void rememberView() {
+    proxies.values().forEach(FaultProxy::rememberView);
+  }
+
+  /**
+   * Runs code before each request goes on, in place of the code so far; the place for another
+   * writer to get in between. What it throws is raised when the injector is closed.
+   */
+  public void beforeRequest(Consumer<ApiRequest> hook) {
+    before = requireNonNull(hook, "hook");
+  }
+
+  /** Runs code once, before the next matching request; otherwise as {@link #beforeRequest}. */
+  public void beforeNext(Predicate<ApiRequest> which, Runnable action) {
+    AtomicBoolean done = new AtomicBoolean();
+    beforeRequest(
+        request -> {
+          if (which.test(request) && done.compareAndSet(false, true)) {
+            action.run();
+          }
+        });
+  }
+
+  /** Whether a fault has stopped the process. All its requests then fail, until {@link #heal}. */
+  public boolean isStopped() {
+    return stopped;
+  }
+
+  /** Drops all rules, and lets a stopped process's successor through. */
+  public void heal() {
+    rules.clear();
+    stopped = false;
+  }
+
+  /** The requests so far, oldest first, but for those of a stopped process. */
+  public List<ApiRequest> requests() {
+    return List.copyOf(requests);
+  }
+
+  @Override
+  public void close() {
+    proxies.values().forEach(FaultProxy::close);
+    if (hookFailure != null) {
+      throw new AssertionError("the code that ran before a request failed", hookFailure);
+    }
+  }
+
+  /** Runs code when the server has carried a request out, before the answer goes on. */
+  void afterRequest(Consumer<ApiRequest> hook) {
+    after = hook;
+  }
+
+  Set<LocalApiServer> servers() {
+    return proxies.keySet();
+  }
+
+  /** Whether some watch still holds events back. */
+  boolean isLagging() {
+    return proxies.values().stream().anyMatch(FaultProxy::isLagging);
+  }
+
+  /** What is to happen to a request that has just arrived. */
+  Optional<Fault> admit(ApiRequest request) {
+    if (stopped) {
+      return Optional.of(Fault.STOP_BEFORE);
+    }
+    requests.add(request);
+    run(before, request);
+    Optional<Fault> fault =
+        rules.stream().filter(rule -> rule.which().test(request)).findFirst().map(Rule::fault);
+    fault.ifPresent(
+        chosen -> {
+          switch (chosen) {
+            case STOP_BEFORE -> stopped = true;
+            case STOP_INTO_OLD_VIEW -> {
+              proxies.values().forEach(FaultProxy::goBack);
+              stopped = true;
+            }
+            default -> proxies.values().forEach(proxy -> proxy.disturbWatches(chosen));
+          }
+        });
+    return fault;
+  }
+
+  void carriedOut(ApiRequest request, Optional<Fault> fault) {
+    run(after, request);
+    if (fault.equals(Optional.of(Fault.STOP_AFTER))) {
+      stopped = true;
+    }
+  }
+
+  private void run(Consumer<ApiRequest> hook, ApiRequest request) {
+    try {
+      hook.accept(request);
+    } catch (RuntimeException | AssertionError e) {
+      hookFailure = requireNonNullElse(hookFailure, e);
+    }
+  }
+}

@@ -1,0 +1,202 @@
+package dev.trowel.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Strings;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.trowel.core.internal.client.Answer;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.runtime.Tasks;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+
+/** Passes plain HTTP from loopback on to one API server, and carries out an injector's faults. */
+final class FaultProxy implements AutoCloseable {
+  /** No client repeats a request that gets this, so a stopped process is quick to end. */
+  private static final int DEAD = 499;
+
+  static {
+    // Otherwise each answer waits 40 ms for an acknowledgement of its headers.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
+  private final LocalApiServer target;
+  private final FaultInjector injector;
+  private final Tasks tasks = new Tasks();
+  private final HttpServer server;
+  private final Path kubeconfig;
+  private final Set<ProxiedWatch> watches = ConcurrentHashMap.newKeySet();
+
+  /** Paths of collections: all that were watched, those to list as of old, and those to replay. */
+  private final Set<String> watched = ConcurrentHashMap.newKeySet();
+
+  private final Set<String> outdated = ConcurrentHashMap.newKeySet();
+  private final Set<String> replayed = ConcurrentHashMap.newKeySet();
+  private volatile String oldVersion = "";
+
+  FaultProxy(LocalApiServer target, FaultInjector injector) {
+    this.target = target;
+    this.injector = injector;
+    try {
+      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    server.setExecutor(tasks);
+    server.createContext("/", this::handle);
+    server.start();
+    kubeconfig = target.kubeconfigThrough(server.getAddress().getPort());
+  }
+
+  Path kubeconfig() {
+    return kubeconfig;
+  }
+
+  void disturbWatches(Fault fault) {
+    watches.forEach(watch -> watch.disturb(fault));
+  }
+
+  boolean isLagging() {
+    return !replayed.isEmpty() || watches.stream().anyMatch(ProxiedWatch::isLagging);
+  }
+
+  void rememberView() {
+    oldVersion =
+        new Api(target.client())
+            .find("/api/v1/namespaces?limit=1")
+            .flatMap(list -> list.at("metadata", "resourceVersion"))
+            .orElseThrow()
+            .as(String.class);
+  }
+
+  /** Only what is watched can be old. Any other read is one that Kubernetes promises is current. */
+  void goBack() {
+    if (!oldVersion.isEmpty()) {
+      outdated.addAll(watched);
+    }
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    tasks.close();
+  }
+
+  /** An exception breaks the connection. */
+  private void handle(HttpExchange exchange) throws IOException {
+    ApiRequest request =
+        new ApiRequest(
+            exchange.getRequestMethod(),
+            exchange.getRequestURI().toString(),
+            new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+    String collection = exchange.getRequestURI().getPath();
+    ProxiedWatch watch = new ProxiedWatch(request.isWatch() && replayed.contains(collection));
+    if (request.isWatch()) {
+      watches.add(watch);
+      watched.add(collection);
+      replayed.remove(collection);
+    }
+    try {
+      Optional<Fault> fault = injector.admit(request);
+      int code = fault.map(FaultProxy::codeOf).orElse(0);
+      if (code != 0) {
+        refuse(exchange, code);
+      } else if (fault.equals(Optional.of(Fault.LOSE_REQUEST))) {
+        throw new IOException("the request is lost");
+      } else if (fault.equals(Optional.of(Fault.HANG))) {
+        new CountDownLatch(1).await();
+      } else {
+        relay(exchange, request, fault, watch);
+      }
+      exchange.close();
+    } catch (InterruptedException e) {
+      throw new IOException("the proxy is closed", e);
+    } finally {
+      watches.remove(watch);
+    }
+  }
+
+  private static int codeOf(Fault fault) {
+    return fault == Fault.STOP_BEFORE || fault == Fault.STOP_INTO_OLD_VIEW ? DEAD : fault.code;
+  }
+
+  private void relay(
+      HttpExchange exchange, ApiRequest request, Optional<Fault> fault, ProxiedWatch watch)
+      throws IOException, InterruptedException {
+    try (Answer answer = ask(exchange, request)) {
+      exchange.getResponseHeaders().set("Content-Type", answer.header("Content-Type"));
+      if (request.isWatch() && answer.code() == 200) {
+        exchange.sendResponseHeaders(200, 0);
+        exchange.getResponseBody().flush();
+        tasks.execute(() -> watch.receive(answer));
+        watch.forward(exchange.getResponseBody());
+        return;
+      }
+      byte[] body = answer.readAllBytes();
+      injector.carriedOut(request, fault);
+      if (fault.equals(Optional.of(Fault.LOSE_RESPONSE))) {
+        throw new IOException("the answer is lost");
+      }
+      if (fault.equals(Optional.of(Fault.STOP_AFTER))) {
+        refuse(exchange, DEAD);
+        return;
+      }
+      exchange.sendResponseHeaders(answer.code(), body.length);
+      if (fault.equals(Optional.of(Fault.STALL_RESPONSE))) {
+        exchange.getResponseBody().flush();
+        new CountDownLatch(1).await();
+      }
+      exchange.getResponseBody().write(body);
+    }
+  }
+
+  private Answer ask(HttpExchange exchange, ApiRequest request) throws IOException {
+    String path = request.path();
+    String collection = exchange.getRequestURI().getPath();
+    // A list of one only asks whether the kind is served.
+    if (path.matches(".*\\?limit=(?!1\\b).*") && outdated.remove(collection)) {
+      replayed.add(collection);
+      path += "&resourceVersionMatch=Exact&resourceVersion=" + oldVersion;
+    }
+    var headers = exchange.getRequestHeaders();
+    HttpClient http = target.anonymous();
+    HttpRequest.Builder upstream =
+        http.newHttpRequestBuilder()
+            .uri(target.address() + path)
+            .method(
+                request.method(),
+                headers.getFirst("Content-Type"),
+                Strings.emptyToNull(request.body()));
+    Stream.of("Authorization", "Accept", "User-Agent")
+        .filter(headers::containsKey)
+        .forEach(name -> upstream.header(name, headers.getFirst(name)));
+    return new Answer(http, upstream.build(), Duration.ofHours(1));
+  }
+
+  private static void refuse(HttpExchange exchange, int code) throws IOException {
+    byte[] status =
+        Json.text(
+                Json.object()
+                    .put("apiVersion", "v1")
+                    .put("kind", "Status")
+                    .put("code", code)
+                    .put("message", code == DEAD ? "the process is dead" : "an injected fault"))
+            .getBytes(UTF_8);
+    exchange.getResponseHeaders().set("Content-Type", "application/json");
+    exchange.sendResponseHeaders(code, status.length);
+    exchange.getResponseBody().write(status);
+  }
+}

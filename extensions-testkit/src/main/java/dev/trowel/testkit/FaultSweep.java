@@ -1,0 +1,155 @@
+package dev.trowel.testkit;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Iterables;
+import dev.trowel.core.internal.failure.Failure;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Tells a story undisturbed and notes its requests. Then it tells the story again for each fault at
+ * each of those requests. Every telling must keep the invariants and reach the same end state.
+ *
+ * <p>By default it takes a seeded sample of those fault points. The system property {@code
+ * trowel.faults} is the size of that sample, or {@code all}; {@code trowel.faults.seed} picks
+ * another.
+ */
+public final class FaultSweep {
+  private static final int SAMPLE = 4;
+
+  /** What can happen at any request. */
+  private static final List<Fault> AT_READS =
+      List.of(
+          Fault.STOP_BEFORE,
+          Fault.STOP_INTO_OLD_VIEW,
+          Fault.LOSE_RESPONSE,
+          Fault.TOO_MANY_REQUESTS,
+          Fault.SERVER_ERROR,
+          Fault.DELAY_WATCHES,
+          Fault.FREEZE_WATCHES,
+          Fault.CUT_WATCHES,
+          Fault.EXPIRE_WATCHES);
+
+  /** At a read these cannot happen, or are the same as one above. */
+  private static final List<Fault> ONLY_AT_WRITES =
+      List.of(Fault.STOP_AFTER, Fault.LOSE_REQUEST, Fault.CONFLICT);
+
+  /** Something that happens to a controller, from an empty shoot on. It cleans up after itself. */
+  @FunctionalInterface
+  public interface Story {
+    /** Returns the end state, without what differs between tellings, such as names and times. */
+    Object tell(FaultRun run) throws Exception;
+  }
+
+  /** A fault at the nth request, from one. Without a fault, another writer gets in first. */
+  record Point(int request, Optional<Fault> fault) {
+    /** The API servers restart under the running controller, before the story's first request. */
+    static final Point RESTART = new Point(0, Optional.empty());
+
+    String describe(List<ApiRequest> requests) {
+      return equals(RESTART)
+          ? "after a restart of the API server"
+          : "with %s at request %d of %d, undisturbed %s"
+              .formatted(
+                  fault.map(Fault::name).orElse("a foreign write"),
+                  request,
+                  requests.size(),
+                  requests.get(request - 1));
+    }
+  }
+
+  private final String name;
+  private final Story story;
+  private final Predicate<ApiRequest> alwaysStopped;
+
+  private FaultSweep(String name, Story story, Predicate<ApiRequest> alwaysStopped) {
+    this.name = name;
+    this.story = story;
+    this.alwaysStopped = alwaysStopped;
+  }
+
+  /** A sweep of this story. */
+  public static FaultSweep of(String name, Story story) {
+    return new FaultSweep(name, story, request -> false);
+  }
+
+  /** Whether all fault points are asked for, and not a sample. */
+  public static boolean isFull() {
+    return "all".equals(System.getProperty("trowel.faults"));
+  }
+
+  /** A copy whose sample also has a stop before and a stop after each matching request. */
+  public FaultSweep alwaysStoppingAround(Predicate<ApiRequest> which) {
+    return new FaultSweep(name, story, which);
+  }
+
+  /**
+   * Sweeps, and prints how many fault points it has tried.
+   *
+   * @throws AssertionError naming the fault and the request, at the first violation
+   */
+  public void run() {
+    FaultRun undisturbed = new FaultRun(null);
+    Object expected = tell(undisturbed, "with no fault");
+    List<ApiRequest> requests = undisturbed.counted();
+    checkState(!requests.isEmpty(), "the story %s sends no request after arm()", name);
+    List<Point> all = points(requests);
+    List<Point> chosen = isFull() ? all : sample(all, requests);
+    all.add(Point.RESTART); // Too slow for a sample.
+    int struck = 0;
+    for (Point point : chosen) {
+      String where = point.describe(requests);
+      FaultRun run = new FaultRun(point);
+      Object end = tell(run, where);
+      if (!end.equals(expected)) {
+        throw new AssertionError(
+            "%s, %s\nends in    %s\ninstead of %s".formatted(name, where, end, expected));
+      }
+      struck += run.counted().size() >= point.request() ? 1 : 0;
+    }
+    System.out.printf(
+        "Fault sweep of %s: %d requests, %d of %d fault points struck, no violation%n",
+        name, requests.size(), struck, all.size());
+  }
+
+  private Object tell(FaultRun run, String where) {
+    try {
+      return run.tell(story);
+    } catch (Exception | AssertionError e) {
+      throw new AssertionError("%s, %s\n%s".formatted(name, where, Failure.messageOf(e)), e);
+    }
+  }
+
+  private static List<Point> points(List<ApiRequest> requests) {
+    List<Point> points = new ArrayList<>();
+    for (int n = 1; n <= requests.size(); n++) {
+      boolean write = requests.get(n - 1).isWrite();
+      for (Fault fault : Iterables.concat(AT_READS, write ? ONLY_AT_WRITES : List.of())) {
+        points.add(new Point(n, Optional.of(fault)));
+      }
+      points.add(new Point(n, Optional.empty()));
+    }
+    return points;
+  }
+
+  private List<Point> sample(List<Point> all, List<ApiRequest> requests) {
+    List<Point> shuffled = new ArrayList<>(all);
+    Collections.shuffle(
+        shuffled, new Random(Long.getLong("trowel.faults.seed", 0) + name.hashCode()));
+    Set<Fault> stops = Set.of(Fault.STOP_BEFORE, Fault.STOP_AFTER);
+    return Stream.concat(
+            all.stream()
+                .filter(point -> point.fault().filter(stops::contains).isPresent())
+                .filter(point -> alwaysStopped.test(requests.get(point.request() - 1))),
+            shuffled.stream().limit(Integer.getInteger("trowel.faults", SAMPLE)))
+        .distinct()
+        .toList();
+  }
+}

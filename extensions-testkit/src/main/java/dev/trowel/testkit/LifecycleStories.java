@@ -1,0 +1,188 @@
+package dev.trowel.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.Condition;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.OperationType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** The five operations of an extension object, as stories for a {@link FaultSweep}. */
+record LifecycleStories<R extends ExtensionResource<?, ?>>(ActuatorContract<R> provider) {
+  private static final String GUARDED = "no cloud resource exists without a finalizer";
+  private static final String UNCHANGED = "the cloud resources stay as they are";
+
+  /** The stories that the kind has, by name. */
+  Map<String, FaultSweep.Story> all() {
+    Map<String, FaultSweep.Story> stories = new LinkedHashMap<>();
+    stories.put("create", this::create);
+    stories.put("reconcile", this::reconcile);
+    stories.put("delete", this::delete);
+    stories.put("migrate", this::migrate);
+    stories.put("restore", this::restore);
+    return stories;
+  }
+
+  private Object create(FaultRun run) throws Exception {
+    begin(run);
+    run.arm();
+    AtomicReference<R> resource = new AtomicReference<>();
+    run.always(
+        GUARDED, () -> resource.get() == null || isGuarded(run, requireNonNull(resource.get())));
+    resource.set(provider.create(run.seed(), Annotations.OPERATION_WAIT_FOR_STATE));
+    R created = requireNonNull(resource.get());
+    share(run, created);
+    run.seed().requestOperation(created, Annotations.OPERATION_RECONCILE);
+    return end(run, run.seed().awaitSucceeded(created, OperationType.CREATE));
+  }
+
+  private Object reconcile(FaultRun run) throws Exception {
+    R resource = created(run);
+    // Only a pass mends this. Times cannot tell, since they are in whole seconds.
+    run.seed().patchStatus(resource, "observedGeneration: 0");
+    keepCloud(run);
+    run.arm();
+    run.seed().requestOperation(resource, Annotations.OPERATION_RECONCILE);
+    return end(run, run.seed().awaitSucceeded(resource, OperationType.RECONCILE));
+  }
+
+  /** A namesake follows, which nothing that is left of the deletion may touch. */
+  private Object delete(FaultRun run) throws Exception {
+    R resource = created(run);
+    run.always(GUARDED, () -> isGuarded(run, resource));
+    run.arm();
+    run.seed().deleteAndAwaitGone(resource);
+    requireEmptyCloud(run);
+    R namesake = succeeded(run);
+    keepCloud(run);
+    return end(run, namesake);
+  }
+
+  /** A late reconcile and the deletion follow, and neither may reach the actuator. */
+  private Object migrate(FaultRun run) throws Exception {
+    R resource = created(run);
+    Handover<R> handover = run.seed().handOver(resource);
+    keepCloud(run);
+    run.arm();
+    run.seed().requestOperation(resource, Annotations.OPERATION_MIGRATE);
+    run.seed().awaitSucceeded(resource, OperationType.MIGRATE);
+    run.seed().awaitReleased(resource);
+    run.seed().requestOperation(resource, Annotations.OPERATION_RECONCILE);
+    run.seed().await(resource, "lose its request", now -> Annotations.operation(now).isEmpty());
+    run.settle();
+    Object state = stateOf(run, resource);
+    run.seed().deleteMigrated(handover);
+    run.disarm();
+    return List.of(state, restored(run, handover));
+  }
+
+  private Object restore(FaultRun run) throws Exception {
+    R resource = created(run);
+    keepCloud(run);
+    Handover<R> handover = run.seed().migrate(resource);
+    run.start(provider::controller);
+    run.arm();
+    return restored(run, handover);
+  }
+
+  private Object restored(FaultRun run, Handover<R> handover) throws Exception {
+    return end(run, run.seed().awaitSucceeded(run.seed().restore(handover), OperationType.RESTORE));
+  }
+
+  private void begin(FaultRun run) throws Exception {
+    provider.prepare(run.seed());
+    run.start(provider::controller);
+  }
+
+  private R created(FaultRun run) throws Exception {
+    begin(run);
+    R resource = succeeded(run);
+    share(run, resource);
+    return resource;
+  }
+
+  private R succeeded(FaultRun run) {
+    return run.seed()
+        .awaitSucceeded(
+            provider.create(run.seed(), Annotations.OPERATION_RECONCILE), OperationType.CREATE);
+  }
+
+  /** Whatever the actuator made and lost track of is still there after the deletion. */
+  private Object end(FaultRun run, R resource) throws Exception {
+    run.disarm();
+    Object state = stateOf(run, resource);
+    run.noLonger(UNCHANGED);
+    run.seed().deleteAndAwaitGone(resource);
+    requireEmptyCloud(run);
+    return state;
+  }
+
+  /** The provider's own values are left out, since they may hold ids that differ each time. */
+  private Object stateOf(FaultRun run, R resource) throws Exception {
+    R now = run.seed().get(resource);
+    return ImmutableMap.of(
+        "finalizers", now.finalizers(),
+        "request", Annotations.operation(now),
+        "outcome", now.lastOperation().map(last -> last.state() + ": " + last.description()),
+        "status",
+            now.json()
+                .path("status")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(field -> !field.equals("conditions"))
+                .sorted()
+                .toList(),
+        "cloud resources", cloud(run).size());
+  }
+
+  /** Another controller adds a label and a condition to whichever object has the name by then. */
+  private void share(FaultRun run, R resource) {
+    AtomicReference<String> uid = new AtomicReference<>("");
+    run.otherWriter(
+        () ->
+            run.seed()
+                .find(resource)
+                .ifPresent(
+                    now -> {
+                      uid.set(now.uid());
+                      run.seed().patch(now, "metadata: {labels: {foreign: write}}");
+                      run.seed().addCondition(now, Condition.initial("Foreign"));
+                    }),
+        () ->
+            run.seed()
+                .find(resource)
+                .filter(now -> now.uid().equals(uid.get()))
+                .map(
+                    now ->
+                        now.labels().containsKey("foreign")
+                            && now.conditions().stream()
+                                .anyMatch(it -> it.type().equals("Foreign")))
+                .orElse(true));
+  }
+
+  private boolean isGuarded(FaultRun run, R resource) throws Exception {
+    return run.seed().find(resource).filter(now -> !now.finalizers().isEmpty()).isPresent()
+        || cloud(run).isEmpty();
+  }
+
+  private void keepCloud(FaultRun run) throws Exception {
+    Set<String> before = cloud(run);
+    run.always(UNCHANGED, () -> cloud(run).equals(before));
+  }
+
+  private void requireEmptyCloud(FaultRun run) throws Exception {
+    if (!cloud(run).isEmpty()) {
+      run.violated("delete leaves nothing in the cloud, but it left " + cloud(run));
+    }
+  }
+
+  private Set<String> cloud(FaultRun run) throws Exception {
+    return provider.cloudResources(run.seed().namespace());
+  }
+}
