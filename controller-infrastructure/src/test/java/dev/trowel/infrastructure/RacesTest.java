@@ -1,5 +1,7 @@
 package dev.trowel.infrastructure;
 
+import dev.trowel.testkit.LocalApiServer;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -182,7 +184,7 @@ class RacesTest extends Stage {
     Infrastructure old = created();
     seed.stop();
     seed.delete(old);
-    seed.faults().rememberView();
+    seed.faults().rememberView(LocalApiServer.shared());
     start();
     seed.awaitGone(old);
     Infrastructure namesake = created();

@@ -67,8 +67,13 @@ final class Maintainer implements Reconciler {
         });
   }
 
+  /**
+   * A change that was stored just before a crash may reach a lagging view only now, and its report
+   * has yet to be finished.
+   */
   private boolean triggers(Shoot before, Shoot after) {
-    return (Keys.asksForRun(after) && !Keys.asksForRun(before))
+    return !Schedule.applied(before).equals(Schedule.applied(after))
+        || (Keys.asksForRun(after) && !Keys.asksForRun(before))
         || (isHeld(before) && !isHeld(after))
         || !before
             .field(JsonNode.class, "spec", "maintenance", "timeWindow")

@@ -27,6 +27,7 @@ import dev.trowel.maintenance.decision.Maintenance;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
 import dev.trowel.maintenance.internal.annotation.Keys;
 import dev.trowel.testkit.Fault;
+import dev.trowel.testkit.LocalApiServer;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -242,6 +243,22 @@ class WritesTest extends Orchard {
         .contains("to \"1.31.1\"");
     settle();
 
+    assertThat(version(shoot)).isEqualTo("1.31.1");
+  }
+
+  @Test
+  void aReportThatACrashLeftUnfinishedIsFinishedAlthoughTheNextProcessSeesAnOldView() {
+    Shoot shoot = create("s");
+    seed.faults().rememberView(LocalApiServer.shared());
+    seed.faults().injectAt(1, Fault.STOP_INTO_OLD_VIEW, labelled(shoot, "Succeeded"));
+    start();
+    await().until(seed.faults()::isStopped);
+    seed.stop();
+    seed.faults().heal();
+
+    start();
+
+    awaitReport(shoot, OperationState.SUCCEEDED);
     assertThat(version(shoot)).isEqualTo("1.31.1");
   }
 

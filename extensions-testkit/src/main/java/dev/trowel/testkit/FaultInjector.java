@@ -50,7 +50,7 @@ public final class FaultInjector implements AutoCloseable {
 
   /** An administrator's kubeconfig whose requests pass this injector. */
   public Path kubeconfig(LocalApiServer server) {
-    return proxies.computeIfAbsent(server, target -> new FaultProxy(target, this)).kubeconfig();
+    return proxy(server).kubeconfig();
   }
 
   /** Disturbs each matching request, until {@link #heal}. Of several rules the first one counts. */
@@ -71,8 +71,8 @@ public final class FaultInjector implements AutoCloseable {
   }
 
   /** Notes the present as the view that {@link Fault#STOP_INTO_OLD_VIEW} goes back to. */
-  public void rememberView() {
-    proxies.values().forEach(FaultProxy::rememberView);
+  public void rememberView(LocalApiServer server) {
+    proxy(server).rememberView();
   }
 
   /**
@@ -168,5 +168,9 @@ public final class FaultInjector implements AutoCloseable {
     } catch (RuntimeException | AssertionError e) {
       hookFailure = requireNonNullElse(hookFailure, e);
     }
+  }
+
+  private FaultProxy proxy(LocalApiServer server) {
+    return proxies.computeIfAbsent(server, target -> new FaultProxy(target, this));
   }
 }

@@ -90,7 +90,7 @@ public final class FaultRun {
     if (FaultSweep.Point.RESTART.equals(point)) {
       faults.servers().forEach(server -> server.restart(() -> {}));
     }
-    faults.rememberView();
+    faults.servers().forEach(faults::rememberView);
     armed = true;
   }
 

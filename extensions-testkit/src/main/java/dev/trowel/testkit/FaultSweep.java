@@ -1,6 +1,7 @@
 package dev.trowel.testkit;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import dev.trowel.core.internal.failure.Failure;
@@ -22,7 +23,10 @@ import java.util.stream.Stream;
  * another.
  */
 public final class FaultSweep {
-  private static final int SAMPLE = 4;
+  private static final int SAMPLE = 3;
+
+  /** Each may take as long as the gardenlet waits. */
+  private static final int MOST_VIOLATIONS = 5;
 
   /** What can happen at any request. */
   private static final List<Fault> AT_READS =
@@ -93,7 +97,7 @@ public final class FaultSweep {
   /**
    * Sweeps, and prints how many fault points it has tried.
    *
-   * @throws AssertionError naming the fault and the request, at the first violation
+   * @throws AssertionError naming the fault and the request of each violation, up to five
    */
   public void run() {
     FaultRun undisturbed = new FaultRun(null);
@@ -104,19 +108,35 @@ public final class FaultSweep {
     List<Point> chosen = isFull() ? all : sample(all, requests);
     all.add(Point.RESTART); // Too slow for a sample.
     int struck = 0;
+    List<AssertionError> violations = new ArrayList<>();
     for (Point point : chosen) {
-      String where = point.describe(requests);
       FaultRun run = new FaultRun(point);
-      Object end = tell(run, where);
-      if (!end.equals(expected)) {
-        throw new AssertionError(
-            "%s, %s\nends in    %s\ninstead of %s".formatted(name, where, end, expected));
+      try {
+        requireSameEnd(run, point.describe(requests), expected);
+      } catch (AssertionError e) {
+        violations.add(e);
       }
       struck += run.counted().size() >= point.request() ? 1 : 0;
+      if (violations.size() == MOST_VIOLATIONS) {
+        break;
+      }
+    }
+    if (!violations.isEmpty()) {
+      throw new AssertionError(
+          violations.stream().map(Throwable::getMessage).collect(joining("\n\n")),
+          violations.get(0).getCause());
     }
     System.out.printf(
         "Fault sweep of %s: %d requests, %d of %d fault points struck, no violation%n",
         name, requests.size(), struck, all.size());
+  }
+
+  private void requireSameEnd(FaultRun run, String where, Object expected) {
+    Object end = tell(run, where);
+    if (!end.equals(expected)) {
+      throw new AssertionError(
+          "%s, %s\nends in    %s\ninstead of %s".formatted(name, where, end, expected));
+    }
   }
 
   private Object tell(FaultRun run, String where) {

@@ -84,7 +84,10 @@ public final class TestSeed extends Gardenlet {
 
   @Override
   String diagnostics() {
-    List<ApiRequest> all = requests().stream().filter(request -> !request.isWatch()).toList();
+    List<ApiRequest> all =
+        requests().stream()
+            .filter(request -> !request.isWatch() && !request.isAccessReview())
+            .toList();
     return all.stream()
         .skip(Math.max(0, all.size() - REQUESTS_SHOWN))
         .map(request -> "\n  " + request)
