@@ -32,6 +32,7 @@
     <module>examples/local-provider</module>
     <module>examples/demo</module>
     <module>benchmarks/harness</module>
+    <module>benchmarks/baseline</module>
   </modules>
 
   <properties>
@@ -172,6 +173,16 @@
         <groupId>dnsjava</groupId>
         <artifactId>dnsjava</artifactId>
         <version>3.7.1</version>
+      </dependency>
+      <dependency>
+        <groupId>io.javaoperatorsdk</groupId>
+        <artifactId>operator-framework-core</artifactId>
+        <version>5.3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-httpclient-vertx</artifactId>
+        <version>${fabric8.version}</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

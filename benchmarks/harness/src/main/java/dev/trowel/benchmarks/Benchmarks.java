@@ -7,12 +7,15 @@ import picocli.CommandLine.Command;
 @Command(
     name = "benchmarks/run",
     mixinStandardHelpOptions = true,
-    subcommands = {Soak.class})
+    subcommands = {Comparison.class, LargeGarden.class, Soak.class})
 public final class Benchmarks {
   private Benchmarks() {}
 
   /** Runs the benchmark that the arguments name. */
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Benchmarks()).execute(args));
+    System.exit(
+        new CommandLine(new Benchmarks())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(args.length == 0 ? new String[] {"seed"} : args));
   }
 }

@@ -1,0 +1,93 @@
+package dev.trowel.benchmarks;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.model.Shoot;
+import java.util.Random;
+
+/** Objects of a realistic size and shape. */
+final class Fixtures {
+  private static final String TIME = "2026-01-01T00:00:00Z";
+
+  private Fixtures() {}
+
+  /** Half machine types and half image ids, which differ between profiles and compress badly. */
+  static ObjectNode profile(String name, int kilobytes) {
+    ObjectNode profile = gardenObject("CloudProfile", name);
+    ObjectNode spec = profile.putObject("spec");
+    spec.putObject("kubernetes").putArray("versions").addObject().put("version", "1.34.1");
+    ArrayNode types = spec.putArray("machineTypes");
+    ArrayNode images = spec.putObject("providerConfig").putArray("images");
+    Random random = new Random(name.hashCode());
+    for (int size = 0, i = 0; size < kilobytes * 1024; i++) {
+      size +=
+          types
+                  .addObject()
+                  .put("name", "type-" + i)
+                  .put("cpu", Integer.toString(2 << (i % 7)))
+                  .put("memory", (8 << (i % 7)) + "Gi")
+                  .put("usable", true)
+                  .put("architecture", "amd64")
+                  .toString()
+                  .length()
+              + images
+                  .addObject()
+                  .put("region", "region-" + i % 30)
+                  .put("version", "15." + i / 30)
+                  .put("id", "image-" + Long.toHexString(random.nextLong()))
+                  .toString()
+                  .length();
+    }
+    return profile;
+  }
+
+  /** About 2 KB, and 0.2 KB more for each condition. */
+  static ObjectNode shoot(String name, String profile, int conditions) {
+    ObjectNode shoot = gardenObject("Shoot", name);
+    ObjectNode spec = shoot.putObject("spec").put("seedName", "seed").put("region", "region-1");
+    spec.putObject("cloudProfile").put("name", profile);
+    spec.putObject("kubernetes").put("version", "1.34.1");
+    spec.putObject("networking").put("nodes", "10.250.0.0/16").put("pods", "100.96.0.0/11");
+    ArrayNode pools = spec.putObject("provider").put("type", "scripted").putArray("workers");
+    for (int i = 0; i < 3; i++) {
+      ObjectNode pool =
+          pools.addObject().put("name", "pool-" + i).put("minimum", 1).put("maximum", 9);
+      pool.putObject("machine")
+          .put("type", "type-" + i)
+          .putObject("image")
+          .put("name", "os")
+          .put("version", "15.1");
+      pool.putArray("zones").add("zone-a").add("zone-b").add("zone-c");
+      for (int label = 0; label < 8; label++) {
+        pool.withObjectProperty("labels").put("example.com/label-" + label, name);
+      }
+    }
+    ObjectNode status = shoot.putObject("status");
+    status
+        .putObject("lastOperation")
+        .put("type", "Reconcile")
+        .put("state", "Processing")
+        .put("lastUpdateTime", TIME);
+    for (int i = 0; i < conditions; i++) {
+      status
+          .withArrayProperty("conditions")
+          .addObject()
+          .put("type", "Check" + i)
+          .put("status", "True")
+          .put("reason", "Healthy")
+          .put("message", "All components are healthy and have been for some time.")
+          .put("lastUpdateTime", TIME)
+          .put("lastTransitionTime", TIME);
+    }
+    return shoot;
+  }
+
+  static ObjectNode named(String name) {
+    return Json.object().set("metadata", Json.object().put("name", name));
+  }
+
+  private static ObjectNode gardenObject(String kind, String name) {
+    return named(name).put("apiVersion", Shoot.GROUP + "/" + Shoot.VERSION).put("kind", kind);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.trowel.benchmarks;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A process that is measured from outside, through Linux's {@code /proc}. */
+final class Subject implements AutoCloseable {
+  /** The kernel's {@code USER_HZ}. */
+  private static final double TICKS_A_SECOND = 100;
+
+  private final Path log;
+  private final Process process;
+
+  /** Starts a script of the checkout, which must become the JVM. */
+  Subject(Map<String, String> environment, String script, String... arguments) throws IOException {
+    log = Files.createTempFile("trowel-benchmark", ".log");
+    ProcessBuilder builder =
+        new ProcessBuilder(Lists.asList(root().resolve(script).toString(), arguments))
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    builder.environment().putAll(environment);
+    process = builder.start();
+  }
+
+  /** Has a script build what it needs, outside any timing. */
+  static void build(String script) throws IOException {
+    try (Subject subject = new Subject(Map.of("JAVA_OPTS", "--dry-run"), script)) {
+      checkState(subject.process.onExit().join().exitValue() == 0, "%s", subject.output());
+    }
+  }
+
+  String output() {
+    return read(log);
+  }
+
+  /** Waits for a condition, and fails if the process ends first. */
+  void waitUntil(String goal, BooleanSupplier condition) {
+    Waiting.until(
+        goal,
+        () -> {
+          if (!process.isAlive()) {
+            throw new IllegalStateException("the process has ended:\n" + output());
+          }
+          return condition.getAsBoolean();
+        });
+  }
+
+  double cpuSeconds() {
+    String stat = proc("stat");
+    List<String> fields = Splitter.on(' ').splitToList(stat.substring(stat.lastIndexOf(')') + 2));
+    return (Long.parseLong(fields.get(11)) + Long.parseLong(fields.get(12))) / TICKS_A_SECOND;
+  }
+
+  double residentMiB() {
+    return memory("VmRSS");
+  }
+
+  double peakMiB() {
+    return memory("VmHWM");
+  }
+
+  @Override
+  public void close() throws IOException {
+    process.destroyForcibly().onExit().join();
+    Files.delete(log);
+  }
+
+  private double memory(String field) {
+    Matcher line = Pattern.compile(field + ":\\s*(\\d+)").matcher(proc("status"));
+    checkState(line.find(), "/proc has no %s", field);
+    return Long.parseLong(line.group(1)) / 1024.0;
+  }
+
+  private String proc(String file) {
+    return read(Path.of("/proc", Long.toString(process.pid()), file));
+  }
+
+  private static String read(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Path root() {
+    return Path.of(requireNonNull(System.getenv("TROWEL_ROOT"), "start this with benchmarks/run"));
+  }
+}
