@@ -3,6 +3,7 @@ package dev.trowel.storageclass;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.runtime.Backoff;
@@ -16,7 +17,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * journal was read.
  */
 record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<String> warn) {
+  private static final int ATTEMPTS = 4;
   private static final Backoff PAUSES = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(1));
 
   /**
@@ -130,7 +135,7 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
         });
   }
 
-  private ObjectNode withCarriedMetadata(ObjectNode found, ObjectNode replacement) {
+  private static ObjectNode missingMetadata(ObjectNode found, ObjectNode replacement) {
     ObjectNode missing = Json.object();
     for (String map : Classes.CARRIED) {
       replacement
@@ -143,8 +148,12 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
                 }
               });
     }
+    return missing;
+  }
+
+  private ObjectNode withCarriedMetadata(ObjectNode found, ObjectNode replacement) {
     try {
-      return missing.isEmpty() ? found : store.patchMetadata(found, missing);
+      return amend(found, now -> missingMetadata(now, replacement));
     } catch (KubernetesClientException e) {
       warn.accept(
           "%s: its labels and annotations could not be carried over: %s"
@@ -160,15 +169,7 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
   private void tidyUp(Journal journal, ObjectNode live) {
     try {
       try {
-        if (live.at("/metadata/annotations").has(Classes.FENCE)) {
-          store.patchMetadata(live, fenceValue(null));
-        } else if (isOurCreation(journal, live)) {
-          // Or else the old manager's next server-side apply of a carried label would conflict with
-          // us.
-          store.patchMetadata(
-              live,
-              Json.object().set("managedFields", journal.previous().at("/metadata/managedFields")));
-        }
+        amend(live, now -> handBack(journal, now));
       } catch (KubernetesClientException e) {
         if (ClassStore.isTransient(e)) {
           throw e;
@@ -185,14 +186,49 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
     }
   }
 
-  private static boolean isOurCreation(Journal journal, JsonNode live) {
-    JsonNode managers = live.at("/metadata/managedFields");
-    return !live.at("/metadata/uid").equals(journal.previous().at("/metadata/uid"))
-        && !journal.previous().at("/metadata/managedFields").isEmpty()
-        && !managers.isEmpty()
-        && managers
-            .valueStream()
-            .allMatch(entry -> entry.path("manager").asText().equals(Journal.MANAGER));
+  /** The metadata patch that removes this migration's traces from a class; empty if it has none. */
+  private static ObjectNode handBack(Journal journal, ObjectNode live) {
+    if (live.at("/metadata/annotations").has(Classes.FENCE)) {
+      return fenceValue(null);
+    }
+    JsonNode earlier = journal.previous().at("/metadata/managedFields");
+    JsonNode present = live.at("/metadata/managedFields");
+    List<String> managers = present.findValuesAsText("manager");
+    ObjectNode patch = Json.object();
+    if (!live.at("/metadata/uid").equals(journal.previous().at("/metadata/uid"))
+        && !earlier.isEmpty()
+        && managers.contains(Journal.MANAGER)) {
+      // Or else the old manager's next server-side apply of a carried label would conflict with us.
+      Predicate<JsonNode> ours = entry -> entry.path("manager").asText().equals(Journal.MANAGER);
+      Stream.concat(
+              earlier
+                  .valueStream()
+                  .filter(ours.or(entry -> !managers.contains(entry.path("manager").asText()))),
+              present.valueStream().filter(ours.negate()))
+          .forEach(patch.putArray("managedFields")::add);
+    }
+    return patch;
+  }
+
+  /** Patches a class's metadata. If another writer gets in first, the patch is computed anew. */
+  @CanIgnoreReturnValue
+  private ObjectNode amend(ObjectNode seen, UnaryOperator<ObjectNode> change) {
+    ObjectNode live = seen;
+    for (int attempt = 1; ; attempt++) {
+      ObjectNode patch = change.apply(live);
+      try {
+        return patch.isEmpty() ? live : store.patchMetadata(live, patch);
+      } catch (KubernetesClientException e) {
+        if (e.getCode() != 409 || attempt == ATTEMPTS) {
+          throw e;
+        }
+        live =
+            store
+                .find(Classes.name(seen))
+                .filter(now -> now.at("/metadata/uid").equals(seen.at("/metadata/uid")))
+                .orElseThrow(() -> e);
+      }
+    }
   }
 
   /**

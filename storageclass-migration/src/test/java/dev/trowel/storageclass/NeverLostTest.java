@@ -87,13 +87,22 @@ class NeverLostTest extends Bench {
         .run();
   }
 
-  @Test
-  void aReplacedClassKeepsItsFieldManagers() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aReplacedClassKeepsItsFieldManagers(boolean overtaken) {
     create(LIVE);
 
-    STANDARD.apply(cluster(), DESIRED);
+    STANDARD.apply(
+        before(
+            "PATCH class",
+            () -> {
+              if (overtaken) {
+                store.patchMetadata(standard(), yaml("labels: {a: b}"));
+              }
+            }),
+        DESIRED);
 
-    assertReplacedAndTidy();
+    assertThat(store.journals()).isEmpty();
     assertThat(standard().at("/metadata/managedFields").findValuesAsText("manager"))
         .contains("helm")
         .doesNotContain(Journal.MANAGER);
