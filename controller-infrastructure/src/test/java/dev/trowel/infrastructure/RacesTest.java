@@ -1,13 +1,12 @@
 package dev.trowel.infrastructure;
 
-import dev.trowel.testkit.LocalApiServer;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.trowel.core.model.OperationType;
 import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.Fault;
+import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;

@@ -167,9 +167,10 @@ final class FaultProxy implements AutoCloseable {
     String path = request.path();
     String collection = exchange.getRequestURI().getPath();
     // A list of one only asks whether the kind is served.
-    if (path.matches(".*\\?limit=(?!1\\b).*") && outdated.remove(collection)) {
+    String first = "\\?(limit=(?!1\\b)\\d+|resourceVersion=0)";
+    if (path.matches(".*" + first + ".*") && outdated.remove(collection)) {
       replayed.add(collection);
-      path += "&resourceVersionMatch=Exact&resourceVersion=" + oldVersion;
+      path = path.replaceFirst(first, "?resourceVersionMatch=Exact&resourceVersion=" + oldVersion);
     }
     var headers = exchange.getRequestHeaders();
     HttpClient http = target.anonymous();

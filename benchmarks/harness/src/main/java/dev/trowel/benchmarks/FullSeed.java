@@ -65,7 +65,7 @@ final class FullSeed implements AutoCloseable {
                       "shoot", Fixtures.shoot(key.name(), "profile", 4)));
           api.create(Clusters.KIND, "", cluster);
         });
-    String version = feed.list(none -> {});
+    String version = feed.list(false, none -> {});
     new Thread(() -> observe(version), "observer").start();
   }
 

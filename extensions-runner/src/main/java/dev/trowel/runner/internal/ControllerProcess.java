@@ -36,6 +36,9 @@ public record ControllerProcess(
    */
   public int run(Runnable onStarted) {
     Config config = flags.connection.config();
+    // The JDK's HTTP/2 buffers up to 16 MiB of an answer, and goes on using a connection that is
+    // dead.
+    config.setHttp2Disable(true);
     LeaseSettings lease = flags.lease(name);
     CompletableFuture<Integer> exitCode = new CompletableFuture<>();
     Optional<Metrics> metrics =

@@ -264,7 +264,8 @@ public final class Api {
   /** Sends any request and returns the body of a successful answer. */
   public RawJson send(String method, String path, String contentType, @Nullable String body) {
     try (Answer answer =
-        exchange(method, path, contentType, body, Duration.ofMillis(timeoutMillis))) {
+        exchange(
+            request(method, path, contentType, body), path, Duration.ofMillis(timeoutMillis))) {
       return RawJson.of(answer.readAllBytes());
     } catch (IOException e) {
       throw unanswered(method, path, e);
@@ -272,23 +273,23 @@ public final class Api {
   }
 
   /** Sends a GET whose answer takes long or is large. The caller closes the result. */
-  Answer open(String path, Duration patience) {
+  Answer open(String path, Duration patience, String encoding) {
     try {
-      return exchange("GET", path, JSON, null, patience);
+      return exchange(
+          request("GET", path, JSON, null).header("Accept-Encoding", encoding), path, patience);
     } catch (IOException e) {
       throw unanswered("GET", path, e);
     }
   }
 
-  private Answer exchange(
-      String method, String path, String contentType, @Nullable String body, Duration patience)
+  private HttpRequest.Builder request(
+      String method, String path, String contentType, @Nullable String body) {
+    return http.newHttpRequestBuilder().uri(server + path).method(method, contentType, body);
+  }
+
+  private Answer exchange(HttpRequest.Builder builder, String path, Duration patience)
       throws IOException {
-    HttpRequest request =
-        http.newHttpRequestBuilder()
-            .uri(server + path)
-            .method(method, contentType, body)
-            .timeout(patience.toMillis(), TimeUnit.MILLISECONDS)
-            .build();
+    HttpRequest request = builder.timeout(patience.toMillis(), TimeUnit.MILLISECONDS).build();
     Answer answer = new Answer(http, request, patience);
     if (HttpResponse.isSuccessful(answer.code())) {
       return answer;
@@ -302,7 +303,7 @@ public final class Api {
       throw new KubernetesClientException(
           "%s %s was refused with %d%s"
               .formatted(
-                  method,
+                  request.method(),
                   path,
                   answer.code(),
                   status.getMessage().isEmpty() ? "" : ": " + status.getMessage()),

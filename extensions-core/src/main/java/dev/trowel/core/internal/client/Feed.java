@@ -8,9 +8,11 @@ import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.resource.ApiObject;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and watches one source, an object at a time. One thread reads, and any may close it. */
@@ -41,12 +43,23 @@ public final class Feed<R extends ApiObject> implements AutoCloseable {
     this.source = source;
   }
 
-  /** Hands over each object as it arrives, and returns the version to watch from. */
-  public String list(Consumer<R> receiver) throws IOException {
+  /**
+   * Hands over each object as it arrives, and returns the version to watch from.
+   *
+   * @param mayLag whether the server may answer from its own cache, in one piece. That is several
+   *     times quicker for it than decoding what etcd holds.
+   */
+  public String list(boolean mayLag, Consumer<R> receiver) throws IOException {
     ListMetadata page = new ListMetadata("", null);
     do {
-      try (Answer answer = open(source.listPath(page.token()), LIST_PATIENCE)) {
-        page = readPage(new JsonStream(answer), receiver);
+      String path = mayLag ? source.cachedListPath() : source.listPath(page.token());
+      // Unpacking is native code, and costs less than decrypting what it saves.
+      try (Answer answer = open(path, LIST_PATIENCE, "gzip");
+          InputStream body =
+              answer.header("Content-Encoding").equals("gzip")
+                  ? new GZIPInputStream(answer, 16_384)
+                  : answer) {
+        page = readPage(new JsonStream(body), receiver);
       }
     } while (!Strings.isNullOrEmpty(page.token()));
     return page.resourceVersion();
@@ -62,7 +75,7 @@ public final class Feed<R extends ApiObject> implements AutoCloseable {
   public void watch(String version, Duration period, Duration grace, Receiver<R> receiver)
       throws IOException {
     long start = System.nanoTime();
-    try (Answer answer = open(source.watchPath(version, period), period.plus(grace))) {
+    try (Answer answer = open(source.watchPath(version, period), period.plus(grace), "identity")) {
       JsonStream events = new JsonStream(answer);
       boolean heard = false;
       while (events.hasNext()) {
@@ -136,8 +149,8 @@ public final class Feed<R extends ApiObject> implements AutoCloseable {
     }
   }
 
-  private Answer open(String path, Duration patience) {
-    Answer answer = api.open(path, patience);
+  private Answer open(String path, Duration patience, String encoding) {
+    Answer answer = api.open(path, patience, encoding);
     current = answer;
     if (closed) {
       answer.close();

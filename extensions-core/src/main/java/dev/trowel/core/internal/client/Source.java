@@ -60,6 +60,10 @@ public record Source<R extends ApiObject>(
     return path("limit=" + pageSize) + (token == null ? "" : "&continue=" + escape(token));
   }
 
+  String cachedListPath() {
+    return path("resourceVersion=0");
+  }
+
   String watchPath(String version, Duration period) {
     return path("watch=true&allowWatchBookmarks=true&timeoutSeconds=" + period.toSeconds())
         + "&resourceVersion="

@@ -7,13 +7,16 @@ import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.client.Source;
+import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.runtime.Cache;
 import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.internal.runtime.Tasks;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,7 +36,15 @@ public final class Clusters {
   private final Cache<Cluster> clusters;
   private final Cache<AnyObject> shootNamespaces;
 
+  private final Tasks tasks;
+
+  /**
+   * How many Clusters may still be read ahead of the first list. More would only slow that down.
+   */
+  private final AtomicInteger earlyReads = new AtomicInteger(10);
+
   private Clusters(Manager manager) {
+    tasks = manager.tasks();
     clusters = cache(manager);
     shootNamespaces =
         manager.cache(
@@ -48,7 +59,8 @@ public final class Clusters {
 
   /** Just the shared cache, for a controller that needs no namespaces. */
   public static Cache<Cluster> cache(Manager manager) {
-    return manager.shared(Cluster.class, () -> manager.cache(Source.all(KIND).paged(PAGE_SIZE)));
+    return manager.shared(
+        Cluster.class, () -> manager.backgroundCache(Source.all(KIND).paged(PAGE_SIZE)));
   }
 
   /** All Clusters, read once from the server. */
@@ -71,6 +83,11 @@ public final class Clusters {
     clusters.listen(listener);
   }
 
+  /** Runs an action once all Clusters are known; at once if they are. */
+  public void whenListed(Runnable action) {
+    clusters.whenFilled(action);
+  }
+
   /** The Cluster of a namespace, or an {@link ExtensionException}. */
   public Cluster require(String namespace) {
     return clusters
@@ -83,6 +100,19 @@ public final class Clusters {
     if (shootNamespaces.get(ObjectKey.clusterScoped(object.namespace())).isEmpty()) {
       return false;
     }
+    ObjectKey key = ObjectKey.clusterScoped(object.namespace());
+    if (clusters.isPending(key)) {
+      if (earlyReads.getAndDecrement() > 0) {
+        tasks.execute(() -> fetchEarly(key));
+      }
+      whenListed(
+          () -> {
+            if (clusters.get(key).isEmpty()) {
+              LOG.error("{} waits for a usable Cluster: Cluster {} does not exist", object, key);
+            }
+          });
+      return true;
+    }
     try {
       boolean failed = require(object.namespace()).isFailed();
       if (failed) {
@@ -92,6 +122,14 @@ public final class Clusters {
     } catch (ExtensionException e) {
       LOG.error("{} waits for a usable Cluster: {}", object, e.getMessage());
       return true;
+    }
+  }
+
+  private void fetchEarly(ObjectKey key) {
+    try {
+      clusters.fetchEarly(key);
+    } catch (RuntimeException e) {
+      LOG.debug("Cluster {} is left to the list: {}", key, Failure.messageOf(e));
     }
   }
 }

@@ -2,10 +2,7 @@ package dev.trowel.core.internal.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
@@ -34,15 +31,6 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonDeserialize(using = RawJson.Copier.class)
 public final class RawJson {
-  private static final JsonFactory SCANNER =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(Integer.MAX_VALUE)
-                  .maxNameLength(Integer.MAX_VALUE)
-                  .build())
-          .build();
-
   private final byte[] bytes;
   private final int offset;
   private final int length;
@@ -96,7 +84,7 @@ public final class RawJson {
   public Optional<RawJson> at(String... names) {
     RawJson part = this;
     for (String name : names) {
-      part = part.members().get(name);
+      part = part.member(name);
       if (part == null) {
         return Optional.empty();
       }
@@ -106,18 +94,14 @@ public final class RawJson {
 
   /** The members of this object that are not null, in a new map. */
   public Map<String, RawJson> members() {
-    return scan(
-        JsonToken.START_OBJECT,
-        "an object",
-        parser -> {
-          Map<String, RawJson> members = new LinkedHashMap<>();
-          for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            if (parser.nextToken() != JsonToken.VALUE_NULL) {
-              members.put(name, cut(parser, path.isEmpty() ? name : path + "." + name));
-            }
-          }
-          return members;
-        });
+    Map<String, RawJson> members = new LinkedHashMap<>();
+    for (Cursor cursor = new Cursor('{', "an object"); cursor.advance(); ) {
+      String name = cursor.name();
+      if (!cursor.isNull()) {
+        members.put(name, cursor.part(below(name)));
+      }
+    }
+    return members;
   }
 
   /** This object without the members of these names. */
@@ -128,18 +112,14 @@ public final class RawJson {
 
   /** The elements of this list that are not null. */
   public List<RawJson> elements() {
-    return scan(
-        JsonToken.START_ARRAY,
-        "a list",
-        parser -> {
-          List<RawJson> elements = new ArrayList<>();
-          for (int i = 0; parser.nextToken() != JsonToken.END_ARRAY; i++) {
-            if (parser.currentToken() != JsonToken.VALUE_NULL) {
-              elements.add(cut(parser, path + "[" + i + "]"));
-            }
-          }
-          return elements;
-        });
+    List<RawJson> elements = new ArrayList<>();
+    Cursor cursor = new Cursor('[', "a list");
+    for (int i = 0; cursor.advance(); i++) {
+      if (!cursor.isNull()) {
+        elements.add(cursor.part(path + "[" + i + "]"));
+      }
+    }
+    return elements;
   }
 
   /**
@@ -170,26 +150,74 @@ public final class RawJson {
     return path;
   }
 
-  private interface Scan<T> {
-    T from(JsonParser parser) throws IOException;
-  }
-
-  private <T> T scan(JsonToken start, String shape, Scan<T> scan) {
-    try (JsonParser parser = SCANNER.createParser(bytes, offset, length)) {
-      if (parser.nextToken() != start) {
-        throw new ExtensionException((path.isEmpty() ? "" : path + ": ") + "must be " + shape);
+  private @Nullable RawJson member(String name) {
+    for (Cursor cursor = new Cursor('{', "an object"); cursor.advance(); ) {
+      if (cursor.name().equals(name)) {
+        return cursor.isNull() ? null : cursor.part(below(name));
       }
-      return scan.from(parser);
-    } catch (IOException e) {
-      throw new ExtensionException(Mismatches.explain(path, e));
     }
+    return null;
   }
 
-  private RawJson cut(JsonParser parser, String partPath) throws IOException {
-    int start = (int) parser.currentTokenLocation().getByteOffset();
-    parser.skipChildren().finishToken();
-    return new RawJson(
-        bytes, offset + start, (int) parser.currentLocation().getByteOffset() - start, partPath);
+  private String below(String name) {
+    return path.isEmpty() ? name : path + "." + name;
+  }
+
+  /** Steps through the names and values directly inside this object or list. */
+  private final class Cursor {
+    private final int limit = offset + length;
+    private final char closing;
+    private int start;
+    private int end = offset;
+
+    Cursor(char opening, String shape) {
+      closing = opening == '{' ? '}' : ']';
+      if (!skipGap() || bytes[start] != opening) {
+        throw error("must be " + shape);
+      }
+      end = start + 1;
+    }
+
+    boolean advance() {
+      if (skipGap() && bytes[start] == closing) {
+        return false;
+      }
+      end = new ValueEnd().find(bytes, start, limit);
+      if (end <= start) {
+        throw error("cannot be decoded");
+      }
+      return true;
+    }
+
+    /** Reads the name that the cursor is on, and moves to its value. */
+    String name() {
+      RawJson quoted = part(path);
+      if (bytes[start] != '"' || !advance()) {
+        throw error("cannot be decoded");
+      }
+      String name = new String(bytes, quoted.offset + 1, quoted.length - 2, UTF_8);
+      return name.indexOf('\\') < 0 ? name : quoted.as(String.class);
+    }
+
+    boolean isNull() {
+      return bytes[start] == 'n';
+    }
+
+    RawJson part(String partPath) {
+      return new RawJson(bytes, start, end - start, partPath);
+    }
+
+    private boolean skipGap() {
+      start = end;
+      while (start < limit && ValueEnd.isGap(bytes[start])) {
+        start++;
+      }
+      return start < limit;
+    }
+
+    private ExtensionException error(String cause) {
+      return new ExtensionException((path.isEmpty() ? "" : path + ": ") + cause);
+    }
   }
 
   @Override

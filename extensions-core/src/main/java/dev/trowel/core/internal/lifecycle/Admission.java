@@ -107,7 +107,14 @@ final class Admission<R extends ExtensionResource<?, ?>> {
                                 .stream())
                     .distinct()
                     .flatMap(key -> objects.get(key).stream())
-                    .filter(resource -> selection.serves(resource) && !clusters.holdsBack(resource))
-                    .forEach(resource -> sink.accept(resource.key(), Trigger.ALWAYS)));
+                    .filter(selection::serves)
+                    .forEach(
+                        resource ->
+                            clusters.whenListed(
+                                () -> {
+                                  if (!clusters.holdsBack(resource)) {
+                                    sink.accept(resource.key(), Trigger.ALWAYS);
+                                  }
+                                })));
   }
 }

@@ -2,6 +2,7 @@ package dev.trowel.core.internal.runtime;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Sets;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -24,8 +26,9 @@ import org.slf4j.LoggerFactory;
 /**
  * The newest known version of each watched object. Thread-safe.
  *
- * <p>Listeners hear nothing until all caches of the {@link Manager} are filled. Then they hear of
- * every object as new, before any worker starts, and from there on of each change as it is stored.
+ * <p>Listeners hear nothing until the caches that the {@link Manager} waits for are filled. Then
+ * they hear of every object as new, before any worker starts, and from there on of each change as
+ * it is stored.
  */
 public final class Cache<R extends ApiObject> {
   private static final Logger LOG = LoggerFactory.getLogger(Cache.class);
@@ -46,7 +49,7 @@ public final class Cache<R extends ApiObject> {
 
   private final List<Listener<R>> listeners = new CopyOnWriteArrayList<>();
   private final Function<ObjectKey, Optional<R>> server;
-  private volatile boolean filled;
+  private final CompletableFuture<Void> filled = new CompletableFuture<>();
   private boolean announced;
 
   Cache(Function<ObjectKey, Optional<R>> server) {
@@ -60,9 +63,27 @@ public final class Cache<R extends ApiObject> {
 
   /** The object, never older than a version passed to {@link #remember}. */
   public Optional<R> get(ObjectKey key) {
-    if (!filled) {
-      return server.apply(key); // An optional cache that has no watch.
-    }
+    // A cache that is still being filled, or an optional one that has no watch, asks the server.
+    boolean complete = filled.isDone();
+    return known(key).or(() -> complete ? Optional.empty() : server.apply(key));
+  }
+
+  /** Whether {@link #get} would have to ask the server. */
+  public boolean isPending(ObjectKey key) {
+    return !filled.isDone() && !watched.containsKey(key);
+  }
+
+  /** Reads one object ahead of the first list, and stores it as that would. It blocks. */
+  public void fetchEarly(ObjectKey key) {
+    server.apply(key).ifPresent(this::storeIfPending);
+  }
+
+  /** Runs an action once the first list is complete; at once if it is. It must not block. */
+  public void whenFilled(Runnable action) {
+    var unused = filled.thenRun(() -> guarded("a watched object", action));
+  }
+
+  private Optional<R> known(ObjectKey key) {
     // In this order, since an entry leaves the first map only after the second has caught up.
     R written = ahead.get(key);
     return Optional.ofNullable(watched.get(key))
@@ -91,8 +112,20 @@ public final class Cache<R extends ApiObject> {
     forgetIfCaughtUp(version.key());
   }
 
-  void markFilled() {
-    filled = true;
+  CompletableFuture<Void> filled() {
+    return filled;
+  }
+
+  /** Ends a list: whatever it did not bring is gone. */
+  synchronized void retain(Set<ObjectKey> listed) {
+    Sets.difference(watched.keySet(), listed).immutableCopy().forEach(key -> store(key, null));
+    filled.complete(null);
+  }
+
+  private synchronized void storeIfPending(R object) {
+    if (isPending(object.key())) {
+      store(object.key(), object);
+    }
   }
 
   synchronized void announce() {
@@ -125,16 +158,16 @@ public final class Cache<R extends ApiObject> {
     if (!announced) {
       return;
     }
-    for (Listener<R> listener : listeners) {
-      try {
-        listener.changed(before, after);
-      } catch (Throwable e) {
-        LOG.error(
-            "Ignoring a change of {}: {}",
-            requireNonNullElse(after, before),
-            Failure.messageOf(e),
-            e);
-      }
+    listeners.forEach(
+        listener ->
+            guarded(requireNonNullElse(after, before), () -> listener.changed(before, after)));
+  }
+
+  private static void guarded(Object subject, Runnable action) {
+    try {
+      action.run();
+    } catch (Throwable e) {
+      LOG.error("Ignoring a change of {}: {}", subject, Failure.messageOf(e), e);
     }
   }
 

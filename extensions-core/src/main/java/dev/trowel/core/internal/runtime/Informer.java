@@ -38,13 +38,14 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
   private final Feed<R> feed;
   private final WatchSettings settings;
   private final Contact contact;
-  private final CompletableFuture<Void> filled = new CompletableFuture<>();
+
   private final CountDownLatch closed = new CountDownLatch(1);
 
   /** Empty if the next step is to list. */
   private String version = "";
 
   private int failures;
+  private boolean mayLag;
 
   Informer(Api api, Source<R> source, Cache<R> cache, WatchSettings settings) {
     this.source = source;
@@ -62,10 +63,16 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
     return cache;
   }
 
-  /** Completes once the cache is filled. Until then, and ever after, failures are retried. */
-  CompletableFuture<Void> start(Executor executor) {
+  /**
+   * Completes once the cache is filled. Until then, and ever after, failures are retried.
+   *
+   * @param lagAtFirst whether the first list may be a little old. No later one is, since the cache
+   *     would go back in time.
+   */
+  CompletableFuture<Void> start(Executor executor, boolean lagAtFirst) {
+    mayLag = lagAtFirst;
     executor.execute(this::run);
-    return filled;
+    return cache.filled();
   }
 
   /** Whether no watch has worked for longer than is tolerated. */
@@ -97,17 +104,18 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
   }
 
   private void list() throws IOException {
-    Set<ObjectKey> gone = new HashSet<>(cache.keys());
-    String listed =
+    Set<ObjectKey> listed = new HashSet<>();
+    boolean lagging = mayLag;
+    mayLag = false;
+    String reached =
         feed.list(
+            lagging,
             object -> {
-              gone.remove(object.key());
+              listed.add(object.key());
               cache.store(object.key(), object);
             });
-    gone.forEach(key -> cache.store(key, null));
-    version = listed;
-    cache.markFilled();
-    filled.complete(null);
+    cache.retain(listed);
+    version = reached;
   }
 
   private void receive(@Nullable R object, boolean deleted, String reached) {

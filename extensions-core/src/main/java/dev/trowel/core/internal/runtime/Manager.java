@@ -39,6 +39,7 @@ public final class Manager {
   private final Map<Object, Object> shared = new HashMap<>();
   private final List<Informer<?>> informers = new ArrayList<>();
   private final Set<Informer<?>> optional = new HashSet<>();
+  private final Set<Informer<?>> background = new HashSet<>();
   private final List<Access> required = new ArrayList<>();
   private final List<Supplier<List<Reading>>> exports = new ArrayList<>();
   private final List<BooleanSupplier> conditions = new ArrayList<>();
@@ -106,6 +107,18 @@ public final class Manager {
     return informer.cache();
   }
 
+  /**
+   * A new cache of large objects, which the loops do not wait for. Listeners hear of each object as
+   * it arrives. Its first list may be a little old.
+   */
+  public <R extends ApiObject> Cache<R> backgroundCache(Source<R> source) {
+    require(source.access());
+    Informer<R> informer = inform(source);
+    background.add(informer);
+    readyOnlyIf(informer.cache().filled()::isDone);
+    return informer.cache();
+  }
+
   /** Adds figures to the process's metrics. The supplier is asked at each scrape. */
   public void export(Supplier<List<Reading>> readings) {
     exports.add(readings);
@@ -122,7 +135,8 @@ public final class Manager {
   }
 
   boolean isIdle() {
-    return loops.stream().allMatch(loop -> loop.depth() == 0 && loop.runningFor().isEmpty());
+    return background.stream().allMatch(informer -> informer.cache().filled().isDone())
+        && loops.stream().allMatch(loop -> loop.depth() == 0 && loop.runningFor().isEmpty());
   }
 
   boolean isReady() {
@@ -169,10 +183,11 @@ public final class Manager {
         unknown.isEmpty(), "missing CRDs at %s: %s", api.server(), String.join(", ", unknown));
   }
 
-  /** Completes when all caches are filled. */
+  /** Completes when all caches are filled, but for those in the background. */
   CompletableFuture<Void> fill() {
     return CompletableFuture.allOf(
         informers.stream()
+            .filter(informer -> !background.contains(informer))
             .map(
                 informer ->
                     CompletableFuture.supplyAsync(
@@ -181,7 +196,7 @@ public final class Manager {
                         .thenCompose(
                             wanted ->
                                 wanted
-                                    ? informer.start(tasks)
+                                    ? informer.start(tasks, false)
                                     : CompletableFuture.<Void>completedFuture(null)))
             .toArray(CompletableFuture<?>[]::new));
   }
@@ -189,6 +204,9 @@ public final class Manager {
   void begin() {
     informers.forEach(informer -> informer.cache().announce());
     loops.forEach(Loop::start);
+    for (Informer<?> informer : background) {
+      var unused = informer.start(tasks, true);
+    }
   }
 
   WatchSettings watchSettings() {

@@ -1,9 +1,17 @@
 package dev.trowel.core.internal.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.error.ExtensionException;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -20,6 +28,43 @@ class JsonPropertiesTest {
     for (int i = 0; i < 500; i++) {
       JsonNode tree = object(4);
       assertSameParts(RawJson.of(i % 2 == 0 ? tree.toString() : tree.toPrettyString()), tree);
+    }
+  }
+
+  @Test
+  void aStreamThatArrivesInPiecesIsCutIntoTheSameValues() throws IOException {
+    List<JsonNode> values = Stream.generate(() -> value(4)).limit(2000).toList();
+    byte[] text =
+        values.stream()
+            .map(JsonNode::toPrettyString)
+            .collect(joining(",", "[", "]"))
+            .getBytes(UTF_8);
+    JsonStream stream =
+        new JsonStream(
+            new ByteArrayInputStream(text) {
+              @Override
+              public synchronized int read(byte[] target, int offset, int length) {
+                return super.read(target, offset, Math.min(length, 1 + random.nextInt(9)));
+              }
+            });
+
+    assertThat(stream.skip('[')).isTrue();
+    for (JsonNode value : values) {
+      assertThat(stream.next().as(JsonNode.class)).isEqualTo(value);
+    }
+    assertThat(List.of(stream.skip(']'), stream.hasNext())).containsExactly(true, false);
+  }
+
+  @Test
+  void anObjectThatBreaksOffAnywhereIsRefused() {
+    for (int i = 0; i < 50; i++) {
+      byte[] text = object(3).toString().getBytes(UTF_8);
+      for (int length = 0; length < text.length; length++) {
+        byte[] start = Arrays.copyOf(text, length);
+        assertThatThrownBy(RawJson.of(start)::members).isInstanceOf(ExtensionException.class);
+        assertThatThrownBy(new JsonStream(new ByteArrayInputStream(start))::next)
+            .isInstanceOf(EOFException.class);
+      }
     }
   }
 

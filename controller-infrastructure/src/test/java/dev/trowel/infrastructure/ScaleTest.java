@@ -1,0 +1,67 @@
+package dev.trowel.infrastructure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.controller.Controllers;
+import dev.trowel.core.controller.RunningControllers;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.model.ExtensionClass;
+import dev.trowel.core.model.OperationType;
+import dev.trowel.testkit.Fault;
+import dev.trowel.testkit.Gardenlet;
+import dev.trowel.testkit.LocalApiServer;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+
+class ScaleTest extends Stage {
+  @Test
+  void anObjectDoesNotWaitForTheClustersOfOthers() {
+    Infrastructure infrastructure = create();
+    seed.faults()
+        .inject(Fault.HANG, request -> request.path().endsWith("/clusters?resourceVersion=0"));
+
+    try (KubernetesClient client = seed.faults().newClient(LocalApiServer.shared());
+        RunningControllers running = Controllers.start(client, builder().build())) {
+      seed.awaitSucceeded(infrastructure, OperationType.CREATE);
+      assertThat(running.isReady()).isFalse();
+    }
+  }
+
+  @Test
+  void twoHundredCallsBlockAtOnceAndHoldUpNoOtherController() {
+    CountDownLatch blocked = new CountDownLatch(200);
+    CountDownLatch released = new CountDownLatch(1);
+    on(
+        "reconcile",
+        (infrastructure, context) -> {
+          blocked.countDown();
+          released.await();
+        });
+    seed.start(
+        builder().workers(200).build(),
+        builder().name("other").extensionClasses(ExtensionClass.SEED).build());
+    Api api = new Api(seed.client());
+    ResourceKind<Infrastructure> kind = ResourceKind.of(Infrastructure.class);
+    for (int i = 0; i < 200; i++) {
+      ObjectNode object = Json.object();
+      object.putObject("metadata").put("name", "o" + i);
+      object.putObject("spec").put("type", "acme");
+      api.create(kind, seed.namespace(), object);
+    }
+
+    await().until(() -> blocked.getCount() == 0);
+    Gardenlet other = seed.anotherShoot();
+    other.awaitSucceeded(
+        other.create(Infrastructure.class, "{type: acme, class: seed}"), OperationType.CREATE);
+
+    released.countDown();
+    api.send("DELETE", kind.path(seed.namespace()), "application/json", null);
+    await().until(() -> api.list(kind, seed.namespace(), "").findAny().isEmpty());
+    assertThat(seed.requests()).noneMatch(request -> request.path().matches(".*/secrets(\\?.*)?"));
+  }
+}
