@@ -238,6 +238,18 @@ class ErrorsTest extends Stage {
   }
 
   @Test
+  void resultsThatTheServerRefusesBecomeTheError() {
+    once(
+        "reconcile",
+        (infrastructure, context) -> context.set(Infrastructure.NODES_CIDR, "nonsense"));
+    seed.faults().inject(Fault.INVALID, request -> request.body().contains("nonsense"));
+    seed.start(builder().backoff(NEVER, NEVER).build());
+
+    assertThat(seed.awaitError(create()).description())
+        .isEqualTo("Error reconciling infrastructure: its results are refused: an injected fault");
+  }
+
+  @Test
   void twoEqualFindingsAreOneConfigurationProblem() {
     seed.start(
         builder()

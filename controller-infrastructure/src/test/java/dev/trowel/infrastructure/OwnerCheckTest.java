@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.controller.ExtensionControllerBuilder;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.json.Json;
@@ -67,7 +68,7 @@ class OwnerCheckTest extends Stage {
   }
 
   @Override
-  InfrastructureController.Builder builder() {
+  ExtensionControllerBuilder<Infrastructure> builder() {
     return super.builder().ownerCheck(dns.resolver(), Duration.ofMillis(100));
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
+import dev.trowel.core.controller.ExtensionControllerBuilder;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.testkit.ApiRequest;
@@ -56,7 +57,7 @@ abstract class Stage {
   }
 
   /** With one worker, so that {@link #settle} works. */
-  InfrastructureController.Builder builder() {
+  ExtensionControllerBuilder<Infrastructure> builder() {
     return InfrastructureController.builder(
             "acme",
             new Actuator<>() {

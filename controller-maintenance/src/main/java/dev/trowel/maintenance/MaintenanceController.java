@@ -1,6 +1,5 @@
 package dev.trowel.maintenance;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -97,8 +96,7 @@ public final class MaintenanceController {
     /** How many Shoots are maintained at once. The default is 5. */
     @CanIgnoreReturnValue
     public Builder workers(int workers) {
-      checkArgument(workers > 0, "the number of workers must be positive, but is %s", workers);
-      this.workers = workers;
+      this.workers = Loop.Settings.checkedWorkers(workers);
       return this;
     }
 

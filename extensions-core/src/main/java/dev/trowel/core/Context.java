@@ -1,10 +1,7 @@
 package dev.trowel.core;
 
-import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.ResultField;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;
 
 /**
@@ -15,36 +12,9 @@ import java.util.Optional;
  * kind} if it has fabric8's {@code @Group} and {@code @Version}; the kind is its name, or its
  * {@code @Kind}.
  */
-public interface Context {
-  /** The shoot, seed and CloudProfile that the object belongs to. */
-  Cluster cluster();
-
-  /** The client of the seed. Do not close it. */
-  KubernetesClient seedClient();
-
-  /**
-   * A client for the shoot's API server. It is made on first use and closed when the call ends.
-   *
-   * @throws ExtensionException if the shoot has no usable kubeconfig yet
-   */
-  KubernetesClient shootClient();
-
+public interface Context extends Surroundings {
   /** The object's {@code spec.providerConfig}; see {@link ExtensionResource#providerConfig}. */
   <T> T providerConfig(Class<T> type);
-
-  /**
-   * The Secret of {@code spec.secretRef}, read from the server once for each call. Its values are
-   * blotted out of this call's error, in the status and in the log.
-   *
-   * @throws ExtensionException if there is no such Secret
-   */
-  SecretData secret();
-
-  /**
-   * Like {@link #secret()}, for another Secret in the object's namespace, such as {@code
-   * ref-<name>}.
-   */
-  SecretData secret(String name);
 
   /**
    * What was last saved, in this call or an earlier one. Fields that the class lacks are ignored.

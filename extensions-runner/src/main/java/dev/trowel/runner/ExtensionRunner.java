@@ -35,10 +35,10 @@ import picocli.CommandLine.Model.OptionSpec;
 public final class ExtensionRunner {
   private static final Logger LOG = LoggerFactory.getLogger(ExtensionRunner.class);
 
-  private record OwnFlag(String name, String defaultValue, String description) {}
+  private record OwnFlag(String name, String defaultValue, String description, boolean toggle) {}
 
   private final String name;
-  private final List<Function<Flags, Controller>> factories = new ArrayList<>();
+  private final List<Function<Flags, List<Controller>>> factories = new ArrayList<>();
   private final List<OwnFlag> ownFlags = new ArrayList<>();
 
   private ExtensionRunner(String name) {
@@ -71,6 +71,13 @@ public final class ExtensionRunner {
    */
   @CanIgnoreReturnValue
   public ExtensionRunner with(Function<Flags, Controller> factory) {
+    requireNonNull(factory, "factory");
+    return withAll(flags -> List.of(factory.apply(flags)));
+  }
+
+  /** The same for any number of controllers. */
+  @CanIgnoreReturnValue
+  public ExtensionRunner withAll(Function<Flags, List<Controller>> factory) {
     factories.add(requireNonNull(factory, "factory"));
     return this;
   }
@@ -81,13 +88,30 @@ public final class ExtensionRunner {
    */
   @CanIgnoreReturnValue
   public ExtensionRunner flag(String flagName, String defaultValue, String description) {
-    checkArgument(
-        flagName.matches("--[a-z][a-z0-9-]*"), "\"%s\" is not a flag such as --endpoint", flagName);
-    ownFlags.add(
+    return declare(
         new OwnFlag(
             flagName,
             requireNonNull(defaultValue, "defaultValue"),
-            requireNonNull(description, "description")));
+            requireNonNull(description, "description"),
+            false));
+  }
+
+  /**
+   * Declares a flag of the provider's own that is on or off, and off by default. {@link Flags#isOn}
+   * tells.
+   */
+  @CanIgnoreReturnValue
+  public ExtensionRunner toggle(String flagName, String description) {
+    return declare(
+        new OwnFlag(flagName, "false", requireNonNull(description, "description"), true));
+  }
+
+  private ExtensionRunner declare(OwnFlag flag) {
+    checkArgument(
+        flag.name().matches("--[a-z][a-z0-9-]*"),
+        "\"%s\" is not a flag such as --endpoint",
+        flag.name());
+    ownFlags.add(flag);
     return this;
   }
 
@@ -121,10 +145,13 @@ public final class ExtensionRunner {
                                       toMap(
                                           OwnFlag::name,
                                           flag ->
-                                              parsed.matchedOptionValue(
-                                                  flag.name(), flag.defaultValue()))));
+                                              String.valueOf(
+                                                  parsed.<Object>matchedOptionValue(
+                                                      flag.name(), flag.defaultValue())))));
                       List<Controller> controllers =
-                          factories.stream().map(factory -> factory.apply(own)).toList();
+                          factories.stream()
+                              .flatMap(factory -> factory.apply(own).stream())
+                              .toList();
                       CommandLine second = commandLine(new ExtensionFlags(), controllers);
                       return second
                           .setExecutionStrategy(
@@ -157,8 +184,10 @@ public final class ExtensionRunner {
               + (flag.defaultValue().isEmpty() ? "" : " Default: " + flag.defaultValue() + ".");
       spec.addOption(
           OptionSpec.builder(flag.name())
-              .type(String.class)
-              .paramLabel("VALUE")
+              .type(flag.toggle() ? boolean.class : String.class)
+              .arity(flag.toggle() ? "0..1" : "1")
+              .fallbackValue("true")
+              .paramLabel(flag.toggle() ? "BOOL" : "VALUE")
               .description(description.replace("%", "%%"))
               .build());
     }

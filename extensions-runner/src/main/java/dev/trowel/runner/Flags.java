@@ -27,6 +27,11 @@ public final class Flags {
     return value;
   }
 
+  /** Whether a flag that was declared with {@link ExtensionRunner#toggle} is on. */
+  public boolean isOn(String name) {
+    return Boolean.parseBoolean(get(name));
+  }
+
   /** The value of {@code --config-file}. Trowel does not read that file. */
   public Optional<Path> configFile() {
     return Optional.of(standard.configFile).filter(name -> !name.isEmpty()).map(Path::of);

@@ -1,12 +1,16 @@
 package dev.trowel.testkit;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.controller.Controller;
+import dev.trowel.core.internal.decision.Trait;
+import dev.trowel.core.internal.lifecycle.ExtensionKind;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
@@ -95,7 +99,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
   final void deleteSucceedsIfNothingWasEverCreated(TestSeed seed) throws Exception {
     begin(seed);
     R resource = seed.create(kind(), spec(), Annotations.OPERATION_WAIT_FOR_STATE);
-    seed.patch(resource, "metadata: {finalizers: [%s]}".formatted(finalizer()));
+    seed.patch(resource, "metadata: {finalizers: [%s]}".formatted(described().finalizer()));
     seed.delete(resource);
 
     repeating(
@@ -109,10 +113,18 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
 
   @Test
   final void forceDeleteSucceedsAndCanBeRepeated(TestSeed seed) throws Exception {
+    boolean byItself = described().is(Trait.FORCED_BY_ITSELF);
+    assumeTrue(
+        byItself || described().is(Trait.FORCED_BY_SHOOT), "this kind is never deleted by force");
     R resource = created(seed);
     seed.stop(); // So that the controller cannot see the deletion before the confirmation.
-    seed.updateShoot(
-        "metadata: {annotations: {%s: 'true'}}".formatted(Annotations.CONFIRM_FORCE_DELETION));
+    String confirmation =
+        "metadata: {annotations: {%s: 'true'}}".formatted(Annotations.CONFIRM_FORCE_DELETION);
+    if (byItself) {
+      seed.patch(resource, confirmation);
+    } else {
+      seed.updateShoot(confirmation);
+    }
     seed.start(controller());
 
     repeating(seed, () -> {}, () -> seed.deleteAndAwaitGone(resource));
@@ -120,6 +132,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
 
   @Test
   final void anotherSeedTakesOverTheSameResourcesFromTheSavedState(TestSeed seed) throws Exception {
+    assumeTrue(described().is(Trait.MOVES), "this kind never moves to another seed");
     R resource = created(seed);
     Set<String> cloud = cloudResources(seed.namespace());
 
@@ -168,8 +181,12 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     return seed.create(kind(), spec(), operation);
   }
 
-  private String finalizer() {
-    return ExtensionResource.GROUP + "/" + HasMetadata.getSingular(kind());
+  /** The description of the kind, as the controller has it. */
+  final ExtensionKind<?> described() {
+    checkState(
+        controller() instanceof ExtensionKind.Served,
+        "controller() must come from the builder of an extension kind");
+    return ((ExtensionKind.Served) controller()).kind();
   }
 
   private void begin(TestSeed seed) throws Exception {

@@ -3,6 +3,7 @@ package dev.trowel.testkit;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
@@ -24,8 +25,10 @@ record LifecycleStories<R extends ExtensionResource<?, ?>>(ActuatorContract<R> p
     stories.put("create", this::create);
     stories.put("reconcile", this::reconcile);
     stories.put("delete", this::delete);
-    stories.put("migrate", this::migrate);
-    stories.put("restore", this::restore);
+    if (provider.described().is(Trait.MOVES)) {
+      stories.put("migrate", this::migrate);
+      stories.put("restore", this::restore);
+    }
     return stories;
   }
 

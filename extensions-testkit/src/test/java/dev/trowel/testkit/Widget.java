@@ -11,7 +11,6 @@ import dev.trowel.core.model.ExtensionResource;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
-import java.time.Duration;
 
 /** An extension kind that Gardener does not have. */
 @Group(ExtensionResource.GROUP)
@@ -23,25 +22,7 @@ final class Widget extends ExtensionResource<JsonNode, JsonNode> implements Name
   }
 
   static Controller controller(Actuator<Widget> actuator) {
-    return new Builder(actuator).build();
-  }
-
-  private static final class Builder extends ExtensionControllerBuilder<Widget, Builder> {
-    Builder(Actuator<Widget> actuator) {
-      super(
-          new ExtensionKind<>(
-              Widget.class,
-              "widget",
-              GROUP + "/widget",
-              Duration.ofMinutes(1),
-              verb -> new ExtensionKind.Wording("Working", "Done", "Error")),
-          "test",
-          actuator);
-    }
-
-    @Override
-    protected Builder self() {
-      return this;
-    }
+    return new ExtensionControllerBuilder<>(new ExtensionKind<>(Widget.class), "test", actuator)
+        .build();
   }
 }

@@ -1,5 +1,8 @@
 package dev.trowel.seed.manifests;
 
+import java.util.Locale;
+import io.fabric8.kubernetes.api.Pluralize;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.internal.client.OpenCrds;
 import dev.trowel.core.internal.client.ResourceKind;
@@ -53,22 +56,15 @@ final class Basics {
         .toList();
   }
 
-  /** For the kinds that Trowel models. */
-  static List<ObjectNode> extensionCrds() {
-    return List.of(
-        OpenCrds.of(ResourceKind.of(Cluster.class), false, List.of()),
-        OpenCrds.of(
-            ResourceKind.untyped(
-                ExtensionResource.GROUP,
-                ExtensionResource.VERSION,
-                "Infrastructure",
-                "infrastructures",
-                true),
-            true,
-            List.of()));
-  }
+  /** For the Cluster and the twelve extension kinds. */
+static List<ObjectNode> extensionCrds() {
+  return Stream.concat(Stream.of(OpenCrds.of(ResourceKind.of(Cluster.class), false, List.of())),
+     Stream.of("BackupBucket", "BackupEntry", "Bastion", "ContainerRuntime", "ControlPlane", "DNSRecord", "Extension", "Infrastructure", "Network", "OperatingSystemConfig", "SelfHostedShootExposure", "Worker")
+       .map(kind -> ResourceKind.untyped(ExtensionResource.GROUP, ExtensionResource.VERSION, kind, Pluralize.toPlural(kind.toLowerCase(Locale.ROOT)), !kind.startsWith("Backup")))
+       .map(kind -> OpenCrds.of(kind, true, List.of()))).toList();
+}
 
-  static ObjectNode protectedFromDeletion(ObjectNode crd) {
+static ObjectNode protectedFromDeletion(ObjectNode crd) {
     crd.withObject("/metadata/labels").put("gardener.cloud/deletion-protected", "true");
     return crd;
   }

@@ -1,5 +1,7 @@
 package dev.trowel.seed.manifests;
 
+import dev.trowel.core.internal.workload.Workloads;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.error.ExtensionException;
 import java.util.Optional;
@@ -13,56 +15,22 @@ final class Readiness {
    * ExtensionException}.
    */
   static Optional<String> lack(ObjectId id, JsonNode object) {
-    JsonNode status = object.path("status");
+    
     if (object.path("metadata").has("deletionTimestamp")) {
       throw new ExtensionException(id + " is being deleted, and is created again once it has gone");
     }
     return switch (id.group() + "/" + id.kind()) {
       case "apiextensions.k8s.io/CustomResourceDefinition" ->
-          unless(holds(status, "Established"), "is not established");
-      case "apps/Deployment", "apps/StatefulSet" ->
-          rollout(
-              object,
-              object.at("/spec/replicas").asInt(1),
-              status.path("updatedReplicas").asInt(),
-              status.path("availableReplicas").asInt());
-      case "apps/DaemonSet" ->
-          rollout(
-              object,
-              status.path("desiredNumberScheduled").asInt(),
-              status.path("updatedNumberScheduled").asInt(),
-              status.path("numberAvailable").asInt());
-      case "batch/Job" -> {
-        if (holds(status, "Failed")) {
+          unless(Workloads.holds(object, "Established"), "is not established");
+      case "apps/Deployment", "apps/StatefulSet", "apps/DaemonSet" -> Workloads.lack(id.kind(), object);
+case "batch/Job" -> {
+        if (Workloads.holds(object, "Failed")) {
           throw new ExtensionException(id + " has failed");
         }
-        yield unless(holds(status, "Complete"), "is not complete");
+        yield unless(Workloads.holds(object, "Complete"), "is not complete");
       }
       default -> Optional.empty();
     };
-  }
-
-  private static Optional<String> rollout(JsonNode object, int wanted, int updated, int available) {
-    return unless(
-            object.at("/status/observedGeneration").asLong()
-                >= object.at("/metadata/generation").asLong(),
-            "has not been observed by its controller")
-        .or(
-            () ->
-                unless(
-                    updated >= wanted && available >= wanted,
-                    "has %d updated and %d available of %d replicas"
-                        .formatted(updated, available, wanted)));
-  }
-
-  private static boolean holds(JsonNode status, String condition) {
-    return status
-        .path("conditions")
-        .valueStream()
-        .anyMatch(
-            each ->
-                each.path("type").asText().equals(condition)
-                    && each.path("status").asText().equals("True"));
   }
 
   private static Optional<String> unless(boolean fine, String lack) {

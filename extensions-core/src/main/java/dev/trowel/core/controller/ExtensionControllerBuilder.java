@@ -8,6 +8,7 @@ import dev.trowel.core.Actuator;
 import dev.trowel.core.ConfigValidator;
 import dev.trowel.core.EventFilter;
 import dev.trowel.core.error.KnownCodes;
+import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.lifecycle.ExtensionKind;
 import dev.trowel.core.internal.lifecycle.Lifecycle;
 import dev.trowel.core.internal.lifecycle.Provider;
@@ -27,6 +28,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -37,14 +39,12 @@ import org.jspecify.annotations.Nullable;
  * has a flag for an option, a flag that is given wins.
  *
  * @param <R> the extension kind
- * @param <B> the kind's own builder
  */
-public abstract class ExtensionControllerBuilder<
-    R extends ExtensionResource<?, ?>, B extends ExtensionControllerBuilder<R, B>> {
+public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>> {
   private static final Duration OWNER_INTERVAL = Duration.ofSeconds(30);
 
   private final ExtensionKind<R> kind;
-  private final String type;
+  private final Set<String> types = new HashSet<>();
   private final Actuator<R> actuator;
   private final List<Selection.Watch<?>> watches = new ArrayList<>();
   private String name;
@@ -58,13 +58,15 @@ public abstract class ExtensionControllerBuilder<
   private EventFilter<R> filter = (before, after, byDefault) -> byDefault;
   private @Nullable OwnerCheckSettings ownerCheck =
       OwnerCheckSettings.of(TxtResolver.system(), OWNER_INTERVAL);
+  private ConfigValidator<R> validator = (resource, context) -> List.of();
+  private @Nullable Duration resync;
   private Clock clock = Clock.systemUTC();
 
-  /** For Trowel's own kinds. */
-  protected ExtensionControllerBuilder(ExtensionKind<R> kind, String type, Actuator<R> actuator) {
-    checkArgument(!type.isBlank(), "the provider type must not be blank");
+  /** For Trowel's own kinds; start from one of their {@code builder} methods. */
+  public ExtensionControllerBuilder(ExtensionKind<R> kind, String type, Actuator<R> actuator) {
+    alsoServing(type);
     this.kind = kind;
-    this.type = type;
+
     this.actuator = requireNonNull(actuator, "actuator");
     this.name = kind.controllerName();
     this.timeLimit = kind.timeLimit();
@@ -72,58 +74,79 @@ public abstract class ExtensionControllerBuilder<
 
   /** The name in flags, logs and metrics. By default it is the kind in lower case. */
   @CanIgnoreReturnValue
-  public final B name(String name) {
-    checkArgument(
-        name.matches("[a-z][a-z0-9_-]*"),
-        "\"%s\" cannot be part of a flag; use lower-case letters, digits, - and _",
-        name);
-    this.name = name;
-    return self();
+  public ExtensionControllerBuilder<R> name(String name) {
+    this.name = Loop.Settings.checkedName(name);
+    return this;
+  }
+
+  /** Serves a further value of {@code spec.type} with the same actuator. */
+  @CanIgnoreReturnValue
+  public ExtensionControllerBuilder<R> alsoServing(String type) {
+    checkArgument(!type.isBlank(), "the provider type must not be blank");
+    types.add(type);
+    return this;
+  }
+
+  /** Checks each object before it is reconciled or restored. */
+  @CanIgnoreReturnValue
+  public ExtensionControllerBuilder<R> validator(ConfigValidator<R> validator) {
+    this.validator = requireNonNull(validator, "validator");
+    return this;
+  }
+
+  /**
+   * Reconciles an object again this long after each successful reconcile, unasked and across
+   * restarts. Off by default.
+   */
+  @CanIgnoreReturnValue
+  public ExtensionControllerBuilder<R> resyncPeriod(Duration period) {
+    Durations.requirePositive("the resync period", period);
+    this.resync = period;
+    return this;
   }
 
   /** How many objects are served at once. The default is 5. */
   @CanIgnoreReturnValue
-  public final B workers(int workers) {
-    checkArgument(workers > 0, "the number of workers must be positive, but is %s", workers);
-    this.workers = workers;
-    return self();
+  public ExtensionControllerBuilder<R> workers(int workers) {
+    this.workers = Loop.Settings.checkedWorkers(workers);
+    return this;
   }
 
   /** How long one pass may run before it is cancelled. The default is Gardener's for the kind. */
   @CanIgnoreReturnValue
-  public final B timeLimit(Duration limit) {
+  public ExtensionControllerBuilder<R> timeLimit(Duration limit) {
     Durations.requirePositive("the time limit", limit);
     this.timeLimit = limit;
-    return self();
+    return this;
   }
 
   /** The delay after a failure, which doubles up to a ceiling. The default is 5 ms up to 1000 s. */
   @CanIgnoreReturnValue
-  public final B backoff(Duration initial, Duration ceiling) {
+  public ExtensionControllerBuilder<R> backoff(Duration initial, Duration ceiling) {
     this.backoff = new Backoff(initial, ceiling);
-    return self();
+    return this;
   }
 
   /** Gives codes to errors of the actuator and the validator that carry none. */
   @CanIgnoreReturnValue
-  public final B knownCodes(KnownCodes knownCodes) {
+  public ExtensionControllerBuilder<R> knownCodes(KnownCodes knownCodes) {
     this.knownCodes = requireNonNull(knownCodes, "knownCodes");
-    return self();
+    return this;
   }
 
   /** The values of {@code spec.class} that are served. The default is {@code shoot} alone. */
   @CanIgnoreReturnValue
-  public final B extensionClasses(ExtensionClass... classes) {
+  public ExtensionControllerBuilder<R> extensionClasses(ExtensionClass... classes) {
     checkArgument(classes.length > 0, "at least one extension class is needed");
     this.classes = Set.copyOf(List.of(classes));
-    return self();
+    return this;
   }
 
   /** Also reconciles every object at start-up, and whenever its spec changes. Off by default. */
   @CanIgnoreReturnValue
-  public final B ignoreOperationAnnotation(boolean ignore) {
+  public ExtensionControllerBuilder<R> ignoreOperationAnnotation(boolean ignore) {
     this.ignoreAnnotation = ignore;
-    return self();
+    return this;
   }
 
   /**
@@ -131,16 +154,16 @@ public abstract class ExtensionControllerBuilder<
    * calls.
    */
   @CanIgnoreReturnValue
-  public final B reconcileOnClusterChange(boolean reconcile) {
+  public ExtensionControllerBuilder<R> reconcileOnClusterChange(boolean reconcile) {
     this.onClusterChange = reconcile;
-    return self();
+    return this;
   }
 
   /** Overrules Gardener's choice of the changes that start a pass. */
   @CanIgnoreReturnValue
-  public final B eventFilter(EventFilter<R> filter) {
+  public ExtensionControllerBuilder<R> eventFilter(EventFilter<R> filter) {
     this.filter = requireNonNull(filter, "filter");
-    return self();
+    return this;
   }
 
   /**
@@ -151,19 +174,19 @@ public abstract class ExtensionControllerBuilder<
    * @param mapper returns the extension objects that one of them concerns; it must not block
    */
   @CanIgnoreReturnValue
-  public final <T extends HasMetadata> B watch(
+  public <T extends HasMetadata> ExtensionControllerBuilder<R> watch(
       Class<T> watched, String labelSelector, Function<T, ? extends Collection<ObjectKey>> mapper) {
     watches.add(
         new Selection.Watch<>(
             requireNonNull(watched, "watched"),
             requireNonNull(labelSelector, "labelSelector"),
             requireNonNull(mapper, "mapper")));
-    return self();
+    return this;
   }
 
   /** Looks up a shoot's owner with this resolver, in place of the system's. */
   @CanIgnoreReturnValue
-  public final B ownerCheck(TxtResolver resolver) {
+  public ExtensionControllerBuilder<R> ownerCheck(TxtResolver resolver) {
     return ownerCheck(resolver, OWNER_INTERVAL);
   }
 
@@ -172,10 +195,10 @@ public abstract class ExtensionControllerBuilder<
    * is 30 s.
    */
   @CanIgnoreReturnValue
-  public final B ownerCheck(TxtResolver resolver, Duration interval) {
+  public ExtensionControllerBuilder<R> ownerCheck(TxtResolver resolver, Duration interval) {
     Durations.requirePositive("the interval", interval);
     this.ownerCheck = OwnerCheckSettings.of(requireNonNull(resolver, "resolver"), interval);
-    return self();
+    return this;
   }
 
   /**
@@ -183,37 +206,40 @@ public abstract class ExtensionControllerBuilder<
    * there.
    */
   @CanIgnoreReturnValue
-  public final B withoutOwnerCheck() {
+  public ExtensionControllerBuilder<R> withoutOwnerCheck() {
     this.ownerCheck = null;
-    return self();
+    return this;
   }
 
   /** The source of the times in the status. */
   @CanIgnoreReturnValue
-  public final B clock(Clock clock) {
+  public ExtensionControllerBuilder<R> clock(Clock clock) {
     this.clock = requireNonNull(clock, "clock");
-    return self();
+    return this;
   }
 
   /** The controller. Later changes to this builder do not affect it. */
-  public final Controller build() {
+  public Controller build() {
     return new Built<>(
         new Loop.Settings(name, workers, timeLimit, backoff),
-        new Provider<>(kind, actuator, configValidator(), knownCodes, ownerCheck, clock),
+        new Provider<>(kind, actuator, validator, knownCodes, ownerCheck, resync, clock),
         new Selection<>(
-            type, classes, ignoreAnnotation, onClusterChange, filter, List.copyOf(watches)));
-  }
-
-  /** This builder, as its own type. */
-  protected abstract B self();
-
-  /** The validator, for the kinds that have one. */
-  protected ConfigValidator<R> configValidator() {
-    return (resource, context) -> List.of();
+            Set.copyOf(types),
+            classes,
+            ignoreAnnotation,
+            onClusterChange,
+            filter,
+            List.copyOf(watches)));
   }
 
   private record Built<R extends ExtensionResource<?, ?>>(
-      Loop.Settings settings, Provider<R> provider, Selection<R> selection) implements Controller {
+      Loop.Settings settings, Provider<R> provider, Selection<R> selection)
+      implements Controller, ExtensionKind.Served {
+    @Override
+    public ExtensionKind<?> kind() {
+      return provider.kind();
+    }
+
     @Override
     public String name() {
       return settings.name();
@@ -221,7 +247,9 @@ public abstract class ExtensionControllerBuilder<
 
     @Override
     public List<Class<? extends HasMetadata>> kinds() {
-      return List.of(provider.kind().type(), Cluster.class);
+      return kind().is(Trait.READS_CLUSTER)
+          ? List.of(kind().type(), Cluster.class)
+          : List.of(kind().type());
     }
 
     @Override

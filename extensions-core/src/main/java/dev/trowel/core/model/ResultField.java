@@ -16,14 +16,27 @@ public final class ResultField<T> {
   private final Class<?> kind;
   private final String name;
 
-  private ResultField(Class<?> kind, String name) {
+  private final boolean statusField;
+
+  private ResultField(Class<?> kind, String name, boolean statusField) {
+    this.statusField = statusField;
     this.kind = kind;
     this.name = name;
   }
 
   /** The field of this name in the status of a kind. */
   public static <T> ResultField<T> of(Class<?> kind, String name) {
-    return new ResultField<>(kind, name);
+    return new ResultField<>(kind, name, true);
+  }
+
+  /** A result that the kind's lifecycle acts on, and that is not simply stored in the status. */
+  public static <T> ResultField<T> handled(Class<?> kind, String name) {
+    return new ResultField<>(kind, name, false);
+  }
+
+  /** Whether the value goes into the status as it is. */
+  public boolean isStatusField() {
+    return statusField;
   }
 
   /** The field's name under {@code status}. */
@@ -39,7 +52,7 @@ public final class ResultField<T> {
   public JsonNode encode(ExtensionResource<?, ?> resource, T value) {
     checkArgument(
         kind.isInstance(resource),
-        "%s: status.%s is a field of %s",
+        "%s: %s is a result of %s",
         resource,
         name,
         kind.getSimpleName());

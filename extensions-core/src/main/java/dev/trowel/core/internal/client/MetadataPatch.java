@@ -54,7 +54,9 @@ public final class MetadataPatch {
     return patch;
   }
 
-  private MetadataPatch finalizers(List<String> wanted) {
+  /** Replaces all finalizers. */
+  @CanIgnoreReturnValue
+  public MetadataPatch finalizers(List<String> wanted) {
     if (!wanted.equals(object.finalizers())) {
       wanted.forEach(patch.withObjectProperty("metadata").putArray("finalizers")::add);
     }

@@ -88,8 +88,18 @@ public final class Clusters {
     clusters.whenFilled(action);
   }
 
+  /** Whether a namespace is labelled as a shoot's. */
+  public boolean isShootNamespace(String namespace) {
+    return shootNamespaces.get(ObjectKey.clusterScoped(namespace)).isPresent();
+  }
+
   /** The Cluster of a namespace, or an {@link ExtensionException}. */
   public Cluster require(String namespace) {
+    return require(clusters, namespace);
+  }
+
+  /** The same from the bare cache. */
+  public static Cluster require(Cache<Cluster> clusters, String namespace) {
     return clusters
         .get(ObjectKey.clusterScoped(namespace))
         .orElseThrow(() -> new ExtensionException("Cluster " + namespace + " does not exist"));
@@ -97,7 +107,7 @@ public final class Clusters {
 
   /** Whether events of this object are held back until its Cluster is servable. It logs why. */
   public boolean holdsBack(ApiObject object) {
-    if (shootNamespaces.get(ObjectKey.clusterScoped(object.namespace())).isEmpty()) {
+    if (!isShootNamespace(object.namespace())) {
       return false;
     }
     ObjectKey key = ObjectKey.clusterScoped(object.namespace());

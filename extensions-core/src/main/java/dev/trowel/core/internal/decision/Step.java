@@ -8,14 +8,14 @@ public enum Step {
   CLAIM,
   /** Removes the annotation {@code reconcile}. */
   DROP_RECONCILE,
-  /** Runs the config validator. */
-  VALIDATE,
+  /** Runs the kind's own preparation and, before a reconcile or a restore, the validator. */
+  PREPARE,
   /** Calls the actuator. */
   ACT,
   /** Writes the state {@code Succeeded}, with the results. */
   MARK_SUCCEEDED,
-  /** Removes our finalizer. */
-  REMOVE_FINALIZER,
+  /** Lets go of what the kind holds for the object, and removes the finalizer. */
+  RELEASE,
   /** Removes the annotation {@code migrate} or {@code restore} that this pass has served. */
   REMOVE_ANNOTATION
 }

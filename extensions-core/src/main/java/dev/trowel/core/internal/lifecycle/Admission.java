@@ -3,7 +3,6 @@ package dev.trowel.core.internal.lifecycle;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.cluster.Clusters;
 import dev.trowel.core.internal.decision.Trigger;
 import dev.trowel.core.internal.runtime.Cache;
 import dev.trowel.core.internal.runtime.Manager;
@@ -25,14 +24,14 @@ final class Admission<R extends ExtensionResource<?, ?>> {
   private final Selection<R> selection;
   private final String finalizer;
   private final Cache<R> objects;
-  private final Clusters clusters;
+  private final ClusterUse clusters;
   private final BiConsumer<ObjectKey, Trigger> sink;
 
   Admission(
       Selection<R> selection,
       String finalizer,
       Cache<R> objects,
-      Clusters clusters,
+      ClusterUse clusters,
       BiConsumer<ObjectKey, Trigger> sink) {
     this.selection = selection;
     this.finalizer = finalizer;
@@ -41,10 +40,13 @@ final class Admission<R extends ExtensionResource<?, ?>> {
     this.sink = sink;
   }
 
-  void listen(Manager manager) {
+  void listen(Manager manager, ExtensionKind<R> kind) {
     objects.listen(this::objectChanged);
     clusters.listen(this::clusterChanged);
     selection.watches().forEach(watch -> listen(manager, watch));
+    if (selection.ignoreAnnotation()) {
+      kind.watchesWhenIgnoringAnnotation.forEach(watch -> listen(manager, watch));
+    }
   }
 
   private void objectChanged(@Nullable R before, @Nullable R after) {
@@ -81,8 +83,8 @@ final class Admission<R extends ExtensionResource<?, ?>> {
                   ? Trigger.ALWAYS
                   : Trigger.onAdd(resource, selection.ignoreAnnotation());
           if (trigger != Trigger.NONE
-              && (selection.onClusterChange() || !Clusters.isServable(before))
-              && Clusters.isServable(after)) {
+              && (selection.onClusterChange() || !clusters.isUsable(before))
+              && clusters.isUsable(after)) {
             admit(null, resource, trigger);
           }
         }

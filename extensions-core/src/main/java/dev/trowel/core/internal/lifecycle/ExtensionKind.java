@@ -1,22 +1,173 @@
 package dev.trowel.core.internal.lifecycle;
 
-import dev.trowel.core.internal.decision.Verb;
-import dev.trowel.core.model.ExtensionResource;
-import java.time.Duration;
-import java.util.function.Function;
+import static com.google.common.base.Preconditions.checkArgument;
 
-/** What sets one extension kind apart from the others. */
-public record ExtensionKind<R extends ExtensionResource<?, ?>>(
-    Class<R> type,
-    String controllerName,
-    String finalizer,
-    Duration timeLimit,
-    Function<Verb, Wording> wording) {
-  /** The descriptions in the status for one operation. The last two are prefixes of the message. */
-  public record Wording(String processing, String success, String error, String invalid) {
-    /** For an operation without validation. */
-    public Wording(String processing, String success, String error) {
-      this(processing, success, error, error);
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.internal.client.Access;
+import dev.trowel.core.internal.decision.Decision;
+import dev.trowel.core.internal.decision.Trait;
+import dev.trowel.core.internal.decision.Verb;
+import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.model.ExtensionResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * What sets one extension kind apart. It starts out as most kinds are, and is not changed once a
+ * builder has it.
+ */
+public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
+  /** The descriptions in the status. The last two are prefixes of the message. */
+  public enum Line {
+    PROCESSING,
+    SUCCESS,
+    ERROR,
+    INVALID
+  }
+
+  /** A controller that serves an extension kind. */
+  public interface Served {
+    /** The kind. */
+    ExtensionKind<?> kind();
+  }
+
+  private final Class<R> type;
+  private final String name;
+  private final Set<Trait> traits =
+      EnumSet.of(
+          Trait.MOVES,
+          Trait.MIGRATE_DROPS_ALL_FINALIZERS,
+          Trait.FORCED_BY_SHOOT,
+          Trait.READS_CLUSTER,
+          Trait.STOPS_FOR_FAILED_SHOOT);
+  private final Map<List<Object>, String> irregular = new HashMap<>();
+  final List<Access> access = new ArrayList<>();
+  final List<Selection.Watch<?>> watchesWhenIgnoringAnnotation = new ArrayList<>();
+  Hooks<R> hooks = new Hooks<>() {};
+  private String finalizerSuffix;
+  private Duration timeLimit = Duration.ofMinutes(3);
+
+  /** The regular kind of this class. */
+  public ExtensionKind(Class<R> type) {
+    this.type = type;
+    this.name = HasMetadata.getKind(type);
+    this.finalizerSuffix = controllerName();
+  }
+
+  /** Adds traits. */
+  @CanIgnoreReturnValue
+  public ExtensionKind<R> with(Trait... more) {
+    traits.addAll(List.of(more));
+    return this;
+  }
+
+  /** Takes traits away. */
+  @CanIgnoreReturnValue
+  public ExtensionKind<R> without(Trait... fewer) {
+    List.of(fewer).forEach(traits::remove);
+    return this;
+  }
+
+  /** Replaces the lines of an operation, in the order of {@link Line}. An empty one stays. */
+  @CanIgnoreReturnValue
+  public ExtensionKind<R> says(Verb verb, String... lines) {
+    for (int i = 0; i < lines.length; i++) {
+      irregular.put(List.of(verb, Line.values()[i]), lines[i]);
     }
+    return this;
+  }
+
+  /** Makes start-up fail without these verbs on Secrets. */
+  @CanIgnoreReturnValue
+  public ExtensionKind<R> usesSecrets(String... verbs) {
+    access.add(Access.to(Secrets.KIND, verbs).named("cloudprovider"));
+    return this;
+  }
+
+  /** Adds a watch for when the operation annotation is ignored. */
+  @CanIgnoreReturnValue
+  public ExtensionKind<R> alsoWatches(Selection.Watch<?> watch) {
+    watchesWhenIgnoringAnnotation.add(watch);
+    return this;
+  }
+
+  /** Sets the hooks. */
+  @CanIgnoreReturnValue
+  public ExtensionKind<R> hooks(Hooks<R> own) {
+    hooks = own;
+    return this;
+  }
+
+  /** Sets what follows the slash in the finalizer. */
+  @CanIgnoreReturnValue
+  public ExtensionKind<R> finalizedAs(String suffix) {
+    checkArgument(
+        suffix.matches("[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?"),
+        "\"%s\" cannot end a finalizer; use up to 63 letters, digits and -",
+        suffix);
+    finalizerSuffix = suffix;
+    return this;
+  }
+
+  /** Sets the default time limit. */
+  @CanIgnoreReturnValue
+  public ExtensionKind<R> limitedTo(Duration limit) {
+    timeLimit = limit;
+    return this;
+  }
+
+  /** The model. */
+  public Class<R> type() {
+    return type;
+  }
+
+  /** The default name of its controller. */
+  public String controllerName() {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** The finalizer. */
+  public String finalizer() {
+    return ExtensionResource.GROUP + "/" + finalizerSuffix;
+  }
+
+  /** The default time limit. */
+  public Duration timeLimit() {
+    return timeLimit;
+  }
+
+  /** Whether the kind has a trait. */
+  public boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  Decision decide(R resource, Supplier<Optional<Cluster>> cluster) {
+    return Decision.of(resource, finalizer(), traits, cluster, verb -> hooks.guard(resource, verb));
+  }
+
+  String line(Verb called, Line line) {
+    Verb verb = called == Verb.FORCE_DELETE ? Verb.DELETE : called;
+    String own = irregular.getOrDefault(List.of(verb, line), "");
+    if (!own.isEmpty()) {
+      return own;
+    }
+    // All four verbs end in e.
+    String stem = verb.name().toLowerCase(Locale.ROOT).replaceFirst("e$", "");
+    return switch (line) {
+      case PROCESSING -> verb.name().charAt(0) + stem.substring(1) + "ing the " + name;
+      case SUCCESS -> "Successfully " + stem + "ed " + name;
+      case ERROR -> "Error " + stem + "ing " + name;
+      case INVALID -> line(verb, Line.ERROR);
+    };
   }
 }

@@ -11,4 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param classes empty to leave it to each controller
  */
 public record ExtensionOverrides(
-    @Nullable Boolean ignoreOperationAnnotation, Set<ExtensionClass> classes) {}
+    @Nullable Boolean ignoreOperationAnnotation, Set<ExtensionClass> classes) {
+  /** The classes to serve, given those of a builder. */
+  public Set<ExtensionClass> classesOr(Set<ExtensionClass> own) {
+    return classes.isEmpty() ? own : classes;
+  }
+}

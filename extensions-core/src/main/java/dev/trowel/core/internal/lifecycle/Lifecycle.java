@@ -1,14 +1,16 @@
 package dev.trowel.core.internal.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import dev.trowel.core.internal.client.Access;
 import dev.trowel.core.internal.client.ObjectGoneException;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.cluster.Clusters;
 import dev.trowel.core.internal.decision.Decision;
 import dev.trowel.core.internal.decision.Requests;
+import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.decision.Trigger;
 import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.ownership.Owners;
@@ -18,11 +20,14 @@ import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.Manager;
 import dev.trowel.core.internal.runtime.Outcome;
 import dev.trowel.core.internal.runtime.Reconciler;
-import dev.trowel.core.internal.secret.Secrets;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.LastOperation;
+import dev.trowel.core.model.OperationType;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,7 +47,7 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Recon
   private final Selection<R> selection;
   private final ResourceKind<R> kind;
   private final Cache<R> objects;
-  private final Clusters clusters;
+  private final ClusterUse clusters;
   private final @Nullable Owners owners;
 
   /** Keys that are due for a pass although their object may show no request. */
@@ -53,9 +58,17 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Recon
     this.provider = provider;
     this.selection = selection;
     this.kind = ResourceKind.of(provider.kind().type());
-    this.objects = manager.shared(provider.kind().type(), () -> manager.cache(Source.all(kind)));
-    this.clusters = Clusters.of(manager);
-    this.owners = provider.ownerCheck() == null ? null : Owners.of(manager, provider.ownerCheck());
+    this.objects = cache(manager, provider.kind().type());
+    this.clusters = new ClusterUse(manager, provider.kind());
+    this.owners =
+        provider.ownerCheck() == null || !provider.kind().is(Trait.READS_CLUSTER)
+            ? null
+            : Owners.of(manager, provider.ownerCheck());
+  }
+
+  /** The objects of a kind, which all of a manager's controllers share. */
+  public static <R extends ApiObject> Cache<R> cache(Manager manager, Class<R> type) {
+    return manager.shared(type, () -> manager.cache(Source.all(ResourceKind.of(type))));
   }
 
   /** Sets up one extension controller. */
@@ -66,7 +79,7 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Recon
     Lifecycle<R> lifecycle = new Lifecycle<>(manager, provider, selection);
     manager.require(Access.to(lifecycle.kind, "get", "patch"));
     manager.require(Access.to(lifecycle.kind, "patch").onStatus());
-    manager.require(Access.to(Secrets.KIND, "get").named("cloudprovider"));
+    provider.kind().access.forEach(manager::require);
     Loop loop = manager.loop(settings, lifecycle);
     new Admission<>(
             selection,
@@ -79,7 +92,34 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Recon
               }
               loop.add(key);
             })
-        .listen(manager);
+        .listen(manager, provider.kind());
+    Duration resync = provider.resync();
+    if (resync != null) {
+      lifecycle.objects.listen(
+          (before, after) -> {
+            if (before == null) {
+              lifecycle.resume(requireNonNull(after), resync, loop);
+            }
+          });
+    }
+  }
+
+  /** A restart has lost the timer of an object that was reconciled. */
+  private void resume(R resource, Duration resync, Loop loop) {
+    resource
+        .lastOperation()
+        .filter(
+            last ->
+                last.succeeded()
+                    && Set.of(OperationType.CREATE, OperationType.RECONCILE).contains(last.type())
+                    && selection.serves(resource))
+        .map(LastOperation::lastUpdateTime)
+        .ifPresent(
+            time -> {
+              forced.add(resource.key());
+              loop.addAfter(
+                  resource.key(), Duration.between(provider.clock().instant(), time.plus(resync)));
+            });
   }
 
   @Override
@@ -99,22 +139,26 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Recon
     } catch (Exception e) {
       outcome = new Outcome.Failed(e);
     }
-    if (wasForced && !(outcome instanceof Outcome.Done)) {
+    if (outcome instanceof Outcome.After || (wasForced && !(outcome instanceof Outcome.Done))) {
       forced.add(key);
     }
     return outcome;
   }
 
   private Outcome serve(R resource, Cancellation cancellation) throws Exception {
-    Supplier<Cluster> cluster = Suppliers.memoize(() -> clusters.require(resource.namespace()));
-    Decision decision = Decision.of(resource, provider.kind().finalizer(), cluster);
+    Supplier<Optional<Cluster>> cluster = Suppliers.memoize(() -> clusters.of(resource));
+    Decision decision = provider.kind().decide(resource, cluster);
     if (decision instanceof Decision.Decline decline) {
       LOG.info("Leaving {} alone, because {}", resource, decline.reason());
     }
     Writer<R> writer = new Writer<>(manager.api(), kind, resource, objects::remember);
+    // Its first use fixes the version that the provider's code is handed; later writes do not move
+    // it.
+    Supplier<R> handed = Suppliers.memoize(writer::current);
     try (Owners.Permit permit = permit(resource, decision, cluster, cancellation);
-        PassContext<R> context = new PassContext<>(manager, writer, cluster, cancellation)) {
-      return new Pass<>(provider, decision, writer, context, cancellation).perform();
+        PassContext<R> context =
+            new PassContext<>(manager, writer, handed, cluster, cancellation)) {
+      return new Pass<>(manager.api(), provider, decision, writer, context, cancellation).perform();
     }
   }
 
@@ -123,13 +167,13 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Recon
    * migrated.
    */
   private Owners.Permit permit(
-      R resource, Decision decision, Supplier<Cluster> cluster, Cancellation cancellation)
+      R resource, Decision decision, Supplier<Optional<Cluster>> cluster, Cancellation cancellation)
       throws Exception {
     if (owners == null || !(decision instanceof Decision.Run run) || run.verb() == Verb.MIGRATE) {
       return Owners.Permit.UNWATCHED;
     }
-    Optional<Shoot> shoot = cluster.get().shoot();
-    return shoot.isEmpty()
+    Optional<Shoot> shoot = cluster.get().flatMap(Cluster::shoot);
+    return shoot.isEmpty() || Owners.isOwnerRecord(resource, shoot.get().key())
         ? Owners.Permit.UNWATCHED
         : owners.permit(resource.namespace(), shoot.get().key(), cancellation);
   }

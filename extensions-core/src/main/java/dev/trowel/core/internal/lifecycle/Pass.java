@@ -1,6 +1,7 @@
 package dev.trowel.core.internal.lifecycle;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.MetadataPatch;
 import dev.trowel.core.internal.client.ObjectGoneException;
@@ -8,25 +9,39 @@ import dev.trowel.core.internal.client.Writer;
 import dev.trowel.core.internal.decision.Decision;
 import dev.trowel.core.internal.decision.Requests;
 import dev.trowel.core.internal.decision.Step;
+import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.decision.Verb;
+import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.lifecycle.ExtensionKind.Line;
 import dev.trowel.core.internal.runtime.Cancellation;
 import dev.trowel.core.internal.runtime.Outcome;
 import dev.trowel.core.internal.status.Report;
 import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.internal.time.GoDurations;
 import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.OperationState;
+import dev.trowel.core.model.ResultField;
 import dev.trowel.core.resource.ApiObject;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Carries out the steps of one decision. It is the one place where an exception becomes a status.
  */
-final class Pass<R extends ExtensionResource<?, ?>> {
+final class Pass<R extends ExtensionResource<?, ?>> implements Operation<R> {
   private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
 
   /** Ends the pass before its last step. */
@@ -43,65 +58,107 @@ final class Pass<R extends ExtensionResource<?, ?>> {
     void run(R resource) throws Exception;
   }
 
+  private final Api api;
   private final Provider<R> provider;
+  private final ExtensionKind<R> kind;
   private final Decision decision;
   private final Writer<R> writer;
   private final PassContext<R> context;
   private final Cancellation cancellation;
-  private final String finalizer;
+  private final List<Condition> conditions = new ArrayList<>();
+  private @Nullable Duration repeat;
 
   Pass(
+      Api api,
       Provider<R> provider,
       Decision decision,
       Writer<R> writer,
       PassContext<R> context,
       Cancellation cancellation) {
+    this.api = api;
     this.provider = provider;
+    this.kind = provider.kind();
     this.decision = decision;
     this.writer = writer;
     this.context = context;
     this.cancellation = cancellation;
-    this.finalizer = provider.kind().finalizer();
   }
 
   Outcome perform() {
     try {
-      for (Step step : decision.steps()) {
-        if (cancellation.isAtLeast(Cancellation.Reason.LEASE_LOST)) {
-          cancellation.check();
-        }
-        take(step);
-      }
-      return new Outcome.Done();
+      decision.steps().forEach(this::take);
     } catch (Ended early) {
       return early.outcome;
     }
+    Duration resync = provider.resync();
+    return resync != null && decision instanceof Decision.Run && verb() == Verb.RECONCILE
+        ? new Outcome.After(resync)
+        : new Outcome.Done();
   }
 
   private void take(Step step) {
+    requireLease();
     switch (step) {
       case MARK_PROCESSING ->
           whileDecided(
               Api.Part.STATUS,
-              now -> status(now, Report.processing(run().type(), wording().processing())));
+              now -> status(now, Report.processing(run().type(), line(Line.PROCESSING))));
       case CLAIM ->
-          whileDecided(Api.Part.MAIN, now -> withoutReconcile(now).addFinalizer(finalizer).build());
+          whileDecided(
+              Api.Part.MAIN, now -> withoutReconcile(now).addFinalizer(kind.finalizer()).build());
       case DROP_RECONCILE -> whileDecided(Api.Part.MAIN, now -> withoutReconcile(now).build());
-      case VALIDATE -> call(wording().invalid(), resource -> provider.validate(resource, context));
-      case ACT ->
-          call(wording().error(), resource -> provider.call(run().verb(), resource, context));
-      case MARK_SUCCEEDED -> {
-        report(Report.success(run().type(), wording().success(), context.resource().generation()));
-        LOG.info("{}", wording().success());
+      case PREPARE -> prepare();
+      case ACT -> {
+        call(line(Line.ERROR), resource -> provider.call(verb(), resource, context));
+        requireLease();
+        kind.hooks.outcome(this, true);
       }
-      case REMOVE_FINALIZER ->
-          writer.patch(
-              Api.Part.MAIN,
-              Writer.Guard.VERSION,
-              now -> new MetadataPatch(now).removeFinalizer(finalizer).build());
+      case MARK_SUCCEEDED -> {
+        write(Report.success(run().type(), line(Line.SUCCESS), context.resource().generation()));
+        LOG.info("{}", line(Line.SUCCESS));
+        if (repeat != null) {
+          throw new Ended(new Outcome.After(repeat));
+        }
+      }
+      case RELEASE -> release();
       case REMOVE_ANNOTATION ->
           writer.patch(Api.Part.MAIN, Writer.Guard.VERSION, this::withoutServedRequest);
     }
+  }
+
+  private void requireLease() {
+    if (cancellation.isAtLeast(Cancellation.Reason.LEASE_LOST)) {
+      cancellation.check();
+    }
+  }
+
+  private void prepare() {
+    Verdict verdict = kind.hooks.prepare(this);
+    if (verdict == Verdict.RELEASE) {
+      release();
+    }
+    if (verdict != Verdict.PROCEED) {
+      throw new Ended(new Outcome.Done());
+    }
+    if (verb().builds()) {
+      call(line(Line.INVALID), resource -> provider.validate(resource, context));
+    }
+  }
+
+  private void release() {
+    kind.hooks.release(api, resource());
+    boolean all =
+        kind.is(Trait.MIGRATE_DROPS_ALL_FINALIZERS)
+            && decision instanceof Decision.Run
+            && verb() == Verb.MIGRATE;
+    writer.patch(
+        Api.Part.MAIN,
+        Writer.Guard.VERSION,
+        now ->
+            (all
+                    ? new MetadataPatch(now).finalizers(List.of())
+                    : new MetadataPatch(now).removeFinalizer(kind.finalizer()))
+                .build());
   }
 
   /**
@@ -113,7 +170,7 @@ final class Pass<R extends ExtensionResource<?, ?>> {
         part,
         Writer.Guard.VERSION,
         now -> {
-          if (!Decision.of(now, finalizer, context::cluster).equals(decision)) {
+          if (!kind.decide(now, context::findCluster).equals(decision)) {
             throw new Ended(new Outcome.Again());
           }
           return change.apply(now);
@@ -127,9 +184,7 @@ final class Pass<R extends ExtensionResource<?, ?>> {
 
   private ObjectNode withoutServedRequest(R now) {
     String served =
-        run().verb() == Verb.MIGRATE
-            ? Annotations.OPERATION_MIGRATE
-            : Annotations.OPERATION_RESTORE;
+        verb() == Verb.MIGRATE ? Annotations.OPERATION_MIGRATE : Annotations.OPERATION_RESTORE;
     return Requests.isStill(context.resource(), now)
         ? new MetadataPatch(now).removeAnnotation(Annotations.OPERATION, served).build()
         : Json.object();
@@ -156,7 +211,8 @@ final class Pass<R extends ExtensionResource<?, ?>> {
     Failure failure = Failure.of(thrown, provider.knownCodes());
     String message = context.redactor().clean(failure.message());
     try {
-      report(
+      kind.hooks.outcome(this, false);
+      write(
           Report.error(
               run().type(), prefix, message, failure.codes(), context.resource().generation()));
     } catch (ObjectGoneException e) {
@@ -172,20 +228,93 @@ final class Pass<R extends ExtensionResource<?, ?>> {
     return new Outcome.After(failure.retryDelay());
   }
 
-  private void report(Report report) {
-    writer.patch(Api.Part.STATUS, Writer.Guard.IDENTITY, now -> status(now, report));
+  /**
+   * Conditions are a list that others write too. Results that the server refuses become the error.
+   */
+  private void write(Report report) {
+    try {
+      writer.patch(
+          Api.Part.STATUS,
+          conditions.isEmpty() ? Writer.Guard.IDENTITY : Writer.Guard.VERSION,
+          now -> status(now, report));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != 422 || context.statusFields().isEmpty()) {
+        throw e;
+      }
+      context.statusFields().clear();
+      if (report.state().equals(OperationState.SUCCEEDED)) {
+        conditions.clear();
+        throw new Ended(
+            failed(
+                line(Line.ERROR),
+                new ExtensionException("its results are refused: " + Api.messageOf(e))));
+      }
+      write(report);
+    }
   }
 
   private ObjectNode status(R now, Report report) {
+    Instant time = provider.clock().instant();
     return StatusPatches.reporting(
-        now, report, provider.clock().instant(), status -> status.setAll(context.results()));
+        now,
+        report,
+        time,
+        status -> {
+          status.setAll(context.statusFields());
+          conditions.forEach(condition -> StatusPatches.setCondition(status, condition, time));
+        });
   }
 
   private Decision.Run run() {
     return (Decision.Run) decision;
   }
 
-  private ExtensionKind.Wording wording() {
-    return provider.kind().wording().apply(run().verb());
+  private String line(Line line) {
+    return kind.line(verb(), line);
+  }
+
+  @Override
+  public R resource() {
+    return writer.current();
+  }
+
+  @Override
+  public Verb verb() {
+    return run().verb();
+  }
+
+  @Override
+  public Api api() {
+    return api;
+  }
+
+  @Override
+  public <T> Optional<T> result(ResultField<T> field) {
+    return context.result(field);
+  }
+
+  @Override
+  public void attempt(String errorPrefix, Runnable work) {
+    call(errorPrefix, resource -> work.run());
+  }
+
+  @Override
+  public void writeStatus(Consumer<ObjectNode> edit) {
+    writer.patch(Api.Part.STATUS, Writer.Guard.IDENTITY, now -> StatusPatches.editing(now, edit));
+  }
+
+  @Override
+  public void report(String field, Object value) {
+    context.statusFields().put(field, Json.tree(value));
+  }
+
+  @Override
+  public void report(Condition condition) {
+    conditions.add(condition);
+  }
+
+  @Override
+  public void repeatAfter(Duration delay) {
+    repeat = delay;
   }
 }

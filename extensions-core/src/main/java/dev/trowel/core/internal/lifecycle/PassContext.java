@@ -1,127 +1,62 @@
 package dev.trowel.core.internal.lifecycle;
 
-import static com.google.common.base.Preconditions.checkState;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Suppliers;
 import dev.trowel.core.Context;
-import dev.trowel.core.SecretData;
-import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.failure.Redactor;
 import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.runtime.Cancellation;
 import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.secret.Secrets;
 import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.ResultField;
-import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.shoot.ShootClients;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The {@link Context} of one pass. */
-final class PassContext<R extends ExtensionResource<?, ?>> implements Context, AutoCloseable {
-  private final Manager manager;
+final class PassContext<R extends ExtensionResource<?, ?>> extends PassSurroundings
+    implements Context {
   private final Writer<R> writer;
-  private final Supplier<Cluster> cluster;
   private final Cancellation cancellation;
   private final Supplier<R> resource;
-  private final Redactor redactor = new Redactor();
-  private final Map<String, JsonNode> results = new ConcurrentHashMap<>();
-  private final Map<ObjectKey, SecretData> secrets = new ConcurrentHashMap<>();
-  private @Nullable KubernetesClient shootClient;
-  private volatile boolean closed;
+  private final Map<String, JsonNode> statusFields = new ConcurrentHashMap<>();
+  private final Map<ResultField<?>, Object> results = new ConcurrentHashMap<>();
 
+  /** The resource is the version that the provider's code is handed. */
   PassContext(
-      Manager manager, Writer<R> writer, Supplier<Cluster> cluster, Cancellation cancellation) {
-    this.manager = manager;
+      Manager manager,
+      Writer<R> writer,
+      Supplier<R> resource,
+      Supplier<Optional<Cluster>> cluster,
+      Cancellation cancellation) {
+    super(manager, resource, cluster);
     this.writer = writer;
-    this.cluster = cluster;
     this.cancellation = cancellation;
-    this.resource = Suppliers.memoize(writer::current);
+    this.resource = resource;
   }
 
-  /**
-   * The version that the provider's code is handed. The first use fixes it; later writes do not
-   * move it.
-   */
   R resource() {
     return resource.get();
   }
 
-  Map<String, JsonNode> results() {
-    return results;
+  /** What rides in the patch with the outcome. */
+  Map<String, JsonNode> statusFields() {
+    return statusFields;
   }
 
-  Redactor redactor() {
-    return redactor;
-  }
-
-  @Override
-  public Cluster cluster() {
-    return cluster.get();
-  }
-
-  @Override
-  public KubernetesClient seedClient() {
-    return manager.client();
-  }
-
-  @Override
-  public synchronized KubernetesClient shootClient() {
-    requireOpen();
-    if (shootClient == null) {
-      shootClient = ShootClients.using(manager.client()).open(resource().namespace());
-    }
-    return shootClient;
+  @SuppressWarnings("unchecked") // It was set under this field.
+  <T> Optional<T> result(ResultField<T> field) {
+    return Optional.ofNullable((T) results.get(field));
   }
 
   @Override
   public <T> T providerConfig(Class<T> type) {
     return resource().providerConfig(type);
-  }
-
-  @Override
-  public SecretData secret() {
-    R owner = resource();
-    String name =
-        owner
-            .field(String.class, "spec", "secretRef", "name")
-            .orElseThrow(
-                () -> new ExtensionException(owner + ": spec.secretRef.name: Required value"));
-    String namespace =
-        owner
-            .field(String.class, "spec", "secretRef", "namespace")
-            .filter(given -> !given.isEmpty())
-            .orElse(owner.namespace());
-    return secret(new ObjectKey(namespace, name));
-  }
-
-  @Override
-  public SecretData secret(String name) {
-    return secret(new ObjectKey(resource().namespace(), name));
-  }
-
-  private SecretData secret(ObjectKey key) {
-    return secrets.computeIfAbsent(
-        key,
-        absent -> {
-          SecretData secret =
-              Secrets.read(manager.api(), key)
-                  .orElseThrow(() -> new ExtensionException("Secret " + key + " does not exist"));
-          secret.keys().forEach(name -> redactor.hide(secret.bytes(name)));
-          return secret;
-        });
   }
 
   @Override
@@ -146,13 +81,17 @@ final class PassContext<R extends ExtensionResource<?, ?>> implements Context, A
   @Override
   public void setProviderStatus(Object status) {
     requireOpen();
-    results.put("providerStatus", ProviderJson.encode(status));
+    statusFields.put("providerStatus", ProviderJson.encode(status));
   }
 
   @Override
   public <T> void set(ResultField<T> field, T value) {
     requireOpen();
-    results.put(field.name(), field.encode(resource(), value));
+    JsonNode encoded = field.encode(resource(), value);
+    results.put(field, value);
+    if (field.isStatusField()) {
+      statusFields.put(field.name(), encoded);
+    }
   }
 
   @Override
@@ -163,17 +102,5 @@ final class PassContext<R extends ExtensionResource<?, ?>> implements Context, A
   @Override
   public void onCancel(Runnable action) {
     cancellation.onCancel(action);
-  }
-
-  @Override
-  public synchronized void close() {
-    closed = true;
-    if (shootClient != null) {
-      shootClient.close();
-    }
-  }
-
-  private void requireOpen() {
-    checkState(!closed, "%s: this context belongs to a call that has ended", resource());
   }
 }

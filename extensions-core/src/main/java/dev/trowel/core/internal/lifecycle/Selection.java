@@ -18,7 +18,7 @@ import java.util.function.Function;
  * @param watches further kinds whose changes start passes
  */
 public record Selection<R extends ExtensionResource<?, ?>>(
-    String type,
+    Set<String> types,
     Set<ExtensionClass> classes,
     boolean ignoreAnnotation,
     boolean onClusterChange,
@@ -30,13 +30,13 @@ public record Selection<R extends ExtensionResource<?, ?>>(
       Class<T> type, String labelSelector, Function<T, ? extends Collection<ObjectKey>> mapper) {}
 
   boolean serves(R resource) {
-    return resource.type().equals(type) && classes.contains(resource.extensionClass());
+    return types.contains(resource.type()) && classes.contains(resource.extensionClass());
   }
 
   Selection<R> overriddenBy(ExtensionOverrides flags) {
     return new Selection<>(
-        type,
-        flags.classes().isEmpty() ? classes : flags.classes(),
+        types,
+        flags.classesOr(classes),
         requireNonNullElse(flags.ignoreOperationAnnotation(), ignoreAnnotation),
         onClusterChange,
         filter,

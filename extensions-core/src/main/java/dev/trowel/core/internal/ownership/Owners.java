@@ -8,6 +8,7 @@ import dev.trowel.core.internal.runtime.Cache;
 import dev.trowel.core.internal.runtime.Cancellation;
 import dev.trowel.core.internal.runtime.Manager;
 import dev.trowel.core.internal.runtime.Tasks;
+import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import java.util.Map;
 import java.util.Optional;
@@ -64,8 +65,7 @@ public final class Owners {
   public Permit permit(String namespace, ObjectKey shoot, Cancellation pass) throws Exception {
     Watchdog known = watchdogs.get(namespace);
     if (known == null) {
-      Optional<OwnerRecord.Claim> claim =
-          claims.apply(new ObjectKey(namespace, shoot.name() + "-owner"));
+      Optional<OwnerRecord.Claim> claim = claims.apply(new ObjectKey(namespace, recordName(shoot)));
       if (claim.isEmpty()) {
         return Permit.UNWATCHED;
       }
@@ -79,5 +79,14 @@ public final class Owners {
     Watchdog watchdog = known;
     watchdog.enter(pass);
     return () -> watchdog.leave(pass);
+  }
+
+  /** Whether this is the record that the check relies on, which so cannot wait for the check. */
+  public static boolean isOwnerRecord(ApiObject object, ObjectKey shoot) {
+    return object.getKind().equals(RECORDS.kind()) && object.name().equals(recordName(shoot));
+  }
+
+  private static String recordName(ObjectKey shoot) {
+    return shoot.name() + "-owner";
   }
 }

@@ -1,5 +1,7 @@
 package dev.trowel.core.internal.runtime;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.time.GoDurations;
@@ -27,7 +29,22 @@ public final class Loop {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
 
   /** How a loop runs its passes. */
-  public record Settings(String name, int workers, Duration timeLimit, Backoff backoff) {}
+  public record Settings(String name, int workers, Duration timeLimit, Backoff backoff) {
+    /** Returns a name that a user gave, or refuses it. */
+    public static String checkedName(String name) {
+      checkArgument(
+          name.matches("[a-z][a-z0-9_-]*"),
+          "\"%s\" cannot be part of a flag; use lower-case letters, digits, - and _",
+          name);
+      return name;
+    }
+
+    /** Returns a number of workers that a user gave, or refuses it. */
+    public static int checkedWorkers(int workers) {
+      checkArgument(workers > 0, "the number of workers must be positive, but is %s", workers);
+      return workers;
+    }
+  }
 
   private final Settings settings;
   private final Reconciler reconciler;
@@ -49,6 +66,11 @@ public final class Loop {
   /** Asks for a pass as soon as a worker is free, overriding any pending delay. */
   public void add(ObjectKey key) {
     queue.add(key);
+  }
+
+  /** Asks for a pass after a delay, in place of any pending one. */
+  public void addAfter(ObjectKey key, Duration delay) {
+    queue.addAfter(key, delay);
   }
 
   /** The settings in force. */
