@@ -33,6 +33,9 @@
     <module>examples/demo</module>
     <module>benchmarks/harness</module>
     <module>benchmarks/baseline</module>
+    <module>controller-kinds</module>
+    <module>controller-healthcheck</module>
+    <module>examples/dns-provider</module>
   </modules>
 
   <properties>
@@ -42,6 +45,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <fabric8.version>7.9.0</fabric8.version>
     <test.timeout>3m</test.timeout>
+    <!-- How many fault points of each story are swept; see docs/guarantees.md. -->
+    <trowel.faults>3</trowel.faults>
     <!-- Gardener's CRDs and answer tables. Tests that need them are skipped where they are absent. -->
     <shared.directory>${maven.multiModuleProjectDirectory}/../shared</shared.directory>
   </properties>
@@ -91,6 +96,16 @@
       <dependency>
         <groupId>dev.trowel</groupId>
         <artifactId>local-provider</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
+        <artifactId>controller-kinds</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
+        <artifactId>controller-healthcheck</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -294,6 +309,7 @@
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <trowel.root>${maven.multiModuleProjectDirectory}</trowel.root>
+              <trowel.faults>${trowel.faults}</trowel.faults>
               <trowel.shared>${shared.directory}</trowel.shared>
               <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>

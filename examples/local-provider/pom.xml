@@ -26,6 +26,14 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>controller-kinds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>controller-healthcheck</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>extensions-runner</artifactId>
     </dependency>
     <dependency>

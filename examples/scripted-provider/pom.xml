@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>controller-kinds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>extensions-runner</artifactId>
     </dependency>
   </dependencies>

@@ -22,6 +22,7 @@ import java.util.TreeMap;
  * ACCOUNT/account.json            {"token": "…", "networkQuota": 2}
  * ACCOUNT/NETWORK/network.json
  * ACCOUNT/NETWORK/ZONE.subnet     the range, as one line
+ * ACCOUNT.buckets/BUCKET/ENTRY/
  * </pre>
  */
 public final class DirectoryCloud {
@@ -93,9 +94,11 @@ public final class DirectoryCloud {
     }
 
     void deleteNetwork(String id) throws IOException {
-      if (Files.exists(child(account, id))) {
-        MoreFiles.deleteRecursively(child(account, id), RecursiveDeleteOption.ALLOW_INSECURE);
-      }
+      deleteIfPresent(child(account, id));
+    }
+
+    Buckets buckets() {
+      return new Buckets(Path.of(account + ".buckets"));
     }
 
     /** The range of each zone that has a subnet. */
@@ -139,5 +142,11 @@ public final class DirectoryCloud {
         Files.writeString(Path.of(file + ".new"), text + "\n"),
         file,
         StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  static void deleteIfPresent(Path directory) throws IOException {
+    if (Files.exists(directory)) {
+      MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
   }
 }

@@ -22,7 +22,7 @@ record LocalActuator(DirectoryCloud cloud) implements Actuator<Infrastructure> {
   @Override
   public void reconcile(Infrastructure infrastructure, Context context) throws IOException {
     InfrastructureConfig config = context.providerConfig(InfrastructureConfig.class);
-    Session session = signIn(context);
+    Session session = LocalProvider.signIn(cloud, context);
 
     // The id is saved before the network exists, so that no crash can orphan one.
     String id =
@@ -65,7 +65,7 @@ record LocalActuator(DirectoryCloud cloud) implements Actuator<Infrastructure> {
   public void delete(Infrastructure infrastructure, Context context) throws IOException {
     Optional<String> id = savedNetwork(context);
     if (id.isPresent()) {
-      signIn(context).deleteNetwork(id.get());
+      LocalProvider.signIn(cloud, context).deleteNetwork(id.get());
     }
   }
 
@@ -73,7 +73,7 @@ record LocalActuator(DirectoryCloud cloud) implements Actuator<Infrastructure> {
   public void migrate(Infrastructure infrastructure, Context context) throws IOException {
     Optional<String> id = savedNetwork(context);
     if (id.isPresent()) {
-      Session session = signIn(context);
+      Session session = LocalProvider.signIn(cloud, context);
       Optional<Network> network = session.network(id.get());
       if (network.isPresent()) {
         session.putNetwork(
@@ -90,10 +90,6 @@ record LocalActuator(DirectoryCloud cloud) implements Actuator<Infrastructure> {
           infrastructure + ": status.state is missing, so the shoot's network cannot be found");
     }
     reconcile(infrastructure, context);
-  }
-
-  private Session signIn(Context context) throws IOException {
-    return cloud.signIn(context.secret().text("account"), context.secret().text("token"));
   }
 
   private static Optional<String> savedNetwork(Context context) {

@@ -5,15 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.LastError;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.kinds.BackupBucket;
+import dev.trowel.kinds.BackupEntry;
 import dev.trowel.testkit.ActuatorContract;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.TestSeed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -63,6 +67,56 @@ class LocalProviderTest extends ActuatorContract<Infrastructure> {
   @Test
   void survivesFaults() {
     sweepFaults();
+  }
+
+  @Test
+  void theHealthCheckNoticesASubnetThatIsGone(TestSeed seed) throws IOException {
+    Infrastructure infrastructure = created(seed);
+    seed.start(
+        LocalProvider.health(new DirectoryCloud(directory))
+            .syncPeriod(Duration.ofMillis(200))
+            .build());
+    seed.await(
+        infrastructure,
+        "turn healthy",
+        now -> now.conditions().stream().anyMatch(it -> it.status().equals(ConditionStatus.TRUE)));
+    String network =
+        infrastructure.providerStatus(InfrastructureStatus.class).orElseThrow().network();
+
+    Files.delete(directory.resolve("tenant/" + network + "/b.subnet"));
+
+    assertThat(
+            seed.await(
+                    infrastructure,
+                    "turn unhealthy",
+                    now -> now.conditions().get(0).status().equals(ConditionStatus.FALSE))
+                .conditions()
+                .get(0)
+                .message())
+        .isEqualTo("the network " + network + " has no subnet in b.");
+  }
+
+  @Test
+  void aBucketAndItsEntryAreDirectoriesThatNoNameCanEscape(TestSeed seed) throws IOException {
+    prepare(seed);
+    DirectoryCloud cloud = new DirectoryCloud(directory);
+    seed.start(LocalProvider.buckets(cloud), LocalProvider.entries(cloud));
+    Path bucketDirectory = directory.resolve("tenant.buckets/" + seed.shootName());
+    BackupBucket bucket =
+        seed.awaitSucceeded(seed.create(BackupBucket.class, "type: local"), OperationType.CREATE);
+
+    BackupEntry entry = seed.create(BackupEntry.class, "{type: local, bucketName: ../tenant}");
+    assertThat(seed.awaitError(entry).codes()).containsExactly(ErrorCode.CONFIGURATION_PROBLEM);
+    assertThat(directory.resolve("tenant").toFile().list()).containsExactly("account.json");
+
+    seed.requestReconcile(entry, "bucketName: " + bucket.name());
+    seed.awaitSucceeded(entry, OperationType.CREATE);
+    assertThat(bucketDirectory.resolve(entry.name())).isDirectory();
+
+    seed.deleteAndAwaitGone(entry);
+    assertThat(bucketDirectory).isEmptyDirectory();
+    seed.deleteAndAwaitGone(bucket);
+    assertThat(bucketDirectory).doesNotExist();
   }
 
   @Test

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.trowel.core.FieldError;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.core.model.ExtensionResource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -21,8 +21,8 @@ record Script(
     List<Finding> validate) {
 
   /** Keys that it does not know are ignored. */
-  static Script of(Infrastructure infrastructure) {
-    return infrastructure
+  static Script of(ExtensionResource<?, ?> resource) {
+    return resource
         .field(Script.class, "spec", "providerConfig")
         .orElseGet(() -> new Script(null, null, null, null, null, List.of()));
   }

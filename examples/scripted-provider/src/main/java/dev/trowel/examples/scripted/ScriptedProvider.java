@@ -1,37 +1,67 @@
 package dev.trowel.examples.scripted;
 
 import dev.trowel.core.Actuator;
-import dev.trowel.core.Context;
-import dev.trowel.core.error.ExtensionException;
-import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.core.controller.Controller;
+import dev.trowel.core.controller.ExtensionControllerBuilder;
+import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.infrastructure.InfrastructureController;
+import dev.trowel.kinds.BackupBucketController;
+import dev.trowel.kinds.BackupEntryController;
+import dev.trowel.kinds.BastionController;
+import dev.trowel.kinds.ContainerRuntimeController;
+import dev.trowel.kinds.ControlPlaneController;
+import dev.trowel.kinds.DNSRecordController;
+import dev.trowel.kinds.Extension;
+import dev.trowel.kinds.ExtensionController;
+import dev.trowel.kinds.NetworkController;
+import dev.trowel.kinds.OperatingSystemConfigController;
+import dev.trowel.kinds.SelfHostedShootExposureController;
+import dev.trowel.kinds.WorkerController;
 import dev.trowel.runner.ExtensionRunner;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.function.BiFunction;
 
 /**
- * Serves Infrastructures of the type {@code scripted}. It prints a line for each call, and then
- * follows the {@link Script}.
+ * Serves the type {@code scripted}: for Infrastructure, or with {@code --all-kinds} for all twelve
+ * kinds.
  */
-public final class ScriptedProvider implements Actuator<Infrastructure> {
-  private final Map<String, Integer> calls = new ConcurrentHashMap<>();
-
+public final class ScriptedProvider {
   private ScriptedProvider() {}
 
-  /** Takes the runner's flags and {@code --workers}. */
+  /** Takes the runner's flags, {@code --workers} and {@code --all-kinds}. */
   public static void main(String[] args) {
     ExtensionRunner.named("provider-scripted")
-        .flag("--workers", "5", "How many objects are served at once.")
-        .with(
-            flags ->
-                InfrastructureController.builder("scripted", new ScriptedProvider())
-                    .validator((infrastructure, context) -> Script.of(infrastructure).findings())
-                    .workers(workers(flags.get("--workers")))
-                    .build())
+        .flag("--workers", "5", "How many objects of each kind are served at once.")
+        .toggle("--all-kinds", "Serve all twelve extension kinds, and not only Infrastructure.")
+        .withAll(flags -> controllers(workers(flags.get("--workers")), flags.isOn("--all-kinds")))
         .run(args);
+  }
+
+  private static List<Controller> controllers(int workers, boolean allKinds) {
+    Controller infrastructure = scripted(InfrastructureController::builder, workers);
+    return !allKinds
+        ? List.of(infrastructure)
+        : List.of(
+            infrastructure,
+            scripted(BackupBucketController::builder, workers),
+            scripted(BackupEntryController::builder, workers),
+            scripted(BastionController::builder, workers),
+            scripted(ContainerRuntimeController::builder, workers),
+            scripted(ControlPlaneController::builder, workers),
+            scripted(DNSRecordController::builder, workers),
+            ScriptedProvider.<Extension>scripted(ExtensionController::builder, workers),
+            scripted(NetworkController::builder, workers),
+            scripted(OperatingSystemConfigController::builder, workers),
+            scripted(SelfHostedShootExposureController::builder, workers),
+            scripted(WorkerController::builder, workers));
+  }
+
+  private static <R extends ExtensionResource<?, ?>> Controller scripted(
+      BiFunction<String, Actuator<R>, ExtensionControllerBuilder<R>> kind, int workers) {
+    return kind.apply("scripted", new ScriptedActuator<>())
+        .validator((resource, context) -> Script.of(resource).findings())
+        .workers(workers)
+        .build();
   }
 
   private static int workers(String text) {
@@ -40,48 +70,5 @@ public final class ScriptedProvider implements Actuator<Infrastructure> {
           "--workers must be a number from 1 to 9999, but is " + text);
     }
     return Integer.parseInt(text);
-  }
-
-  @Override
-  public void reconcile(Infrastructure infrastructure, Context context)
-      throws InterruptedException {
-    play("reconcile", infrastructure, Script::reconcile);
-  }
-
-  @Override
-  public void delete(Infrastructure infrastructure, Context context) throws InterruptedException {
-    play("delete", infrastructure, Script::delete);
-  }
-
-  @Override
-  public void forceDelete(Infrastructure infrastructure, Context context)
-      throws InterruptedException {
-    play("forceDelete", infrastructure, Script::forceDelete);
-  }
-
-  @Override
-  public void migrate(Infrastructure infrastructure, Context context) throws InterruptedException {
-    play("migrate", infrastructure, Script::migrate);
-  }
-
-  @Override
-  public void restore(Infrastructure infrastructure, Context context) throws InterruptedException {
-    play("restore", infrastructure, Script::restore);
-  }
-
-  private void play(
-      String operation, Infrastructure infrastructure, Function<Script, Script.@Nullable Step> part)
-      throws InterruptedException {
-    System.out.println("CALL " + operation + " " + infrastructure.key());
-    System.out.flush();
-    int call = calls.merge(operation + " " + infrastructure.uid(), 1, Integer::sum);
-    Script.Step step = part.apply(Script.of(infrastructure));
-    if (step != null) {
-      Thread.sleep(step.sleepMillis());
-      Optional<ExtensionException> failure = step.failure(call);
-      if (failure.isPresent()) {
-        throw failure.get();
-      }
-    }
   }
 }

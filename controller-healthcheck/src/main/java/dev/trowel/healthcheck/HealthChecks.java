@@ -1,0 +1,114 @@
+package dev.trowel.healthcheck;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.internal.client.AnyObject;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.workload.Workloads;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ready-made checks, as in {@code HealthChecks.inSeed().deployment("csi-driver")}. An object that
+ * does not exist is unhealthy. A workload that is rolling out is progressing, for five minutes.
+ */
+public final class HealthChecks {
+  private static final Duration ROLLOUT = Duration.ofMinutes(5);
+  private static final ResourceKind<AnyObject> MANAGED_RESOURCES =
+      ResourceKind.untyped(
+          "resources.gardener.cloud", "v1alpha1", "ManagedResource", "managedresources", true);
+
+  /** Null for the seed. */
+  private final @Nullable String shootNamespace;
+
+  private HealthChecks(@Nullable String shootNamespace) {
+    this.shootNamespace = shootNamespace;
+  }
+
+  /** For objects in the seed, in the namespace of the extension object. */
+  public static HealthChecks inSeed() {
+    return new HealthChecks(null);
+  }
+
+  /** For objects in a namespace of the shoot. */
+  public static HealthChecks inShoot(String namespace) {
+    return new HealthChecks(requireNonNull(namespace, "namespace"));
+  }
+
+  /** Healthy if all replicas are updated and available. */
+  public <R extends ExtensionResource<?, ?>> HealthCheck<R> deployment(String name) {
+    return workload(Deployment.class, name);
+  }
+
+  /** Healthy if all replicas are updated and available. */
+  public <R extends ExtensionResource<?, ?>> HealthCheck<R> statefulSet(String name) {
+    return workload(StatefulSet.class, name);
+  }
+
+  /** Healthy if each of its nodes has an updated and available pod. */
+  public <R extends ExtensionResource<?, ?>> HealthCheck<R> daemonSet(String name) {
+    return workload(DaemonSet.class, name);
+  }
+
+  /** Healthy if gardener-resource-manager has applied its present spec and finds that healthy. */
+  public <R extends ExtensionResource<?, ?>> HealthCheck<R> managedResource(String name) {
+    return of(MANAGED_RESOURCES, name, HealthChecks::ofManagedResource);
+  }
+
+  private <R extends ExtensionResource<?, ?>> HealthCheck<R> workload(
+      Class<? extends HasMetadata> type, String name) {
+    return of(
+        ResourceKind.untyped(type),
+        name,
+        object ->
+            Workloads.lack(object.getKind(), object.json())
+                .map(lack -> Health.progressing(object + " " + lack, ROLLOUT))
+                .orElseGet(Health::healthy));
+  }
+
+  private static Health ofManagedResource(AnyObject object) {
+    JsonNode json = object.json();
+    return Workloads.unobserved(json)
+        .map(lack -> Health.progressing(object + " " + lack, ROLLOUT))
+        .or(
+            () ->
+                Stream.of("ResourcesApplied", "ResourcesHealthy")
+                    .filter(type -> !Workloads.holds(json, type))
+                    .map(
+                        type ->
+                            Health.unhealthy(
+                                "%s: %s is not True: %s"
+                                    .formatted(
+                                        object,
+                                        type,
+                                        Workloads.condition(json, type)
+                                            .path("message")
+                                            .asText("it has not been reported"))))
+                    .findFirst())
+        .orElseGet(Health::healthy);
+  }
+
+  private <R extends ExtensionResource<?, ?>> HealthCheck<R> of(
+      ResourceKind<AnyObject> kind, String name, Function<AnyObject, Health> judge) {
+    requireNonNull(name, "name");
+    return (resource, surroundings) -> {
+      ObjectKey key = new ObjectKey(requireNonNullElse(shootNamespace, resource.namespace()), name);
+      return new Api(
+              shootNamespace == null ? surroundings.seedClient() : surroundings.shootClient())
+          .get(kind, key)
+          .map(judge)
+          .orElseGet(() -> Health.unhealthy(kind.kind() + " " + key + " does not exist"));
+    };
+  }
+}

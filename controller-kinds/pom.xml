@@ -1,0 +1,74 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.trowel</groupId>
+    <artifactId>trowel-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>controller-kinds</artifactId>
+  <name>Trowel controllers for the other extension kinds</name>
+  <description>Serves Gardener's eleven extension kinds besides Infrastructure.</description>
+
+  <properties>
+    <module.name>dev.trowel.kinds</module.name>
+    <!-- Six kinds sweep the one lifecycle, so each takes a smaller sample. -->
+    <trowel.faults>1</trowel.faults>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>controller-infrastructure</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Runs the tests on Gardener's own CRDs, where a copy lies beside the checkout. -->
+      <id>gardener-crds</id>
+      <activation>
+        <file>
+          <exists>${basedir}/../../shared/data/gardener/crds</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <trowel.crds>${shared.directory}/data/gardener/crds</trowel.crds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

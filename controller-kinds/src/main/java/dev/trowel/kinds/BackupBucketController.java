@@ -1,0 +1,37 @@
+package dev.trowel.kinds;
+
+import dev.trowel.core.Actuator;
+import dev.trowel.core.controller.ExtensionControllerBuilder;
+import dev.trowel.core.internal.decision.Trait;
+import dev.trowel.core.internal.decision.Verb;
+import dev.trowel.core.internal.decision.Verdict;
+import dev.trowel.core.internal.lifecycle.ExtensionKind;
+
+/**
+ * Builds the controller that serves the {@link BackupBucket} objects of one provider type. It only
+ * reconciles and deletes, and keeps a finalizer on their Secrets.
+ */
+public final class BackupBucketController {
+  private BackupBucketController() {}
+
+  /** Starts the description of a controller for this {@code spec.type}. */
+  public static ExtensionControllerBuilder<BackupBucket> builder(
+      String type, Actuator<BackupBucket> actuator) {
+    return new ExtensionControllerBuilder<>(
+        new ExtensionKind<>(BackupBucket.class)
+            .without(
+                Trait.MOVES,
+                Trait.READS_CLUSTER,
+                Trait.STOPS_FOR_FAILED_SHOOT,
+                Trait.FORCED_BY_SHOOT)
+            .usesSecrets("get", "patch")
+            .says(
+                Verb.RECONCILE,
+                "Reconciling the backupbucket",
+                "Successfully reconciled backupbucket",
+                "Error reconciling backupbucket")
+            .hooks(new BackupHooks<>(BackupBucket.class, Verdict.PROCEED)),
+        type,
+        actuator);
+  }
+}

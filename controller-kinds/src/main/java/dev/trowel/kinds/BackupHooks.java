@@ -1,0 +1,131 @@
+package dev.trowel.kinds;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.client.AnyObject;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.MetadataPatch;
+import dev.trowel.core.internal.client.ObjectGoneException;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.client.Source;
+import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.internal.decision.Verb;
+import dev.trowel.core.internal.decision.Verdict;
+import dev.trowel.core.internal.lifecycle.ExtensionKind;
+import dev.trowel.core.internal.lifecycle.Hooks;
+import dev.trowel.core.internal.lifecycle.Operation;
+import dev.trowel.core.internal.lifecycle.Selection;
+import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Keeps the kind's finalizer on a Secret for as long as any object of the kind needs it.
+ *
+ * @param withoutSecret what becomes of a deletion once the Secret is gone
+ */
+record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict withoutSecret)
+    implements Hooks<R> {
+  static final Selection.Watch<Namespace> ENTRIES_OF_NAMESPACES =
+      new Selection.Watch<>(Namespace.class, "gardener.cloud/role=shoot", BackupHooks::entriesOf);
+
+  /** The Secret may be gone by now, so a deletion that has succeeded must not be repeated. */
+  @Override
+  public Verdict guard(R resource, Verb verb) {
+    return verb == Verb.DELETE && hasSucceeded(resource, OperationType.DELETE)
+        ? Verdict.RELEASE
+        : Verdict.PROCEED;
+  }
+
+  @Override
+  public Verdict prepare(Operation<R> operation) {
+    ObjectKey key = Secrets.referencedBy(operation.resource());
+    Optional<AnyObject> secret = operation.api().get(Secrets.KIND, key);
+    if (!operation.verb().builds()) {
+      return secret.isEmpty() ? withoutSecret : Verdict.PROCEED;
+    }
+    protect(
+        operation.api(),
+        secret.orElseThrow(
+            () ->
+                new ExtensionException(
+                    operation.resource() + ": spec.secretRef: Secret " + key + " does not exist")),
+        true);
+    return Verdict.PROCEED;
+  }
+
+  /**
+   * Each object has its own finalizer before it protects the Secret, and reports its success before
+   * it releases that. So the second look finds whichever object has come meanwhile.
+   */
+  @Override
+  public void release(Api api, R resource) {
+    ObjectKey key = Secrets.referencedBy(resource);
+    for (int look = 0; look < 2; look++) {
+      Optional<AnyObject> secret = api.get(Secrets.KIND, key);
+      if (secret.isEmpty()) {
+        return;
+      }
+      boolean needed =
+          api.list(Source.all(ResourceKind.of(type)))
+              .anyMatch(other -> !other.uid().equals(resource.uid()) && needs(other, key));
+      try {
+        if (!needed || !secret.get().isDeleting()) {
+          protect(api, secret.get(), needed);
+        }
+      } catch (ObjectGoneException secretGone) {
+        return;
+      }
+    }
+  }
+
+  private boolean needs(R object, ObjectKey secret) {
+    return object.finalizers().contains(finalizer())
+        && object
+            .field(ObjectNode.class, "spec", "secretRef")
+            .filter(
+                ref ->
+                    ref.path("name").asText().equals(secret.name())
+                        && ref.path("namespace").asText().equals(secret.namespace()))
+            .isPresent()
+        && !hasSucceeded(object, OperationType.DELETE)
+        && !hasSucceeded(object, OperationType.MIGRATE);
+  }
+
+  private void protect(Api api, AnyObject secret, boolean wanted) {
+    new Writer<>(api, Secrets.KIND, secret)
+        .patch(
+            Api.Part.MAIN,
+            Writer.Guard.VERSION,
+            now ->
+                (wanted
+                        ? new MetadataPatch(now).addFinalizer(finalizer())
+                        : new MetadataPatch(now).removeFinalizer(finalizer()))
+                    .build());
+  }
+
+  private String finalizer() {
+    return new ExtensionKind<>(type).finalizer();
+  }
+
+  private static boolean hasSucceeded(ExtensionResource<?, ?> object, OperationType type) {
+    return object
+        .lastOperation()
+        .filter(last -> last.succeeded() && last.type().equals(type))
+        .isPresent();
+  }
+
+  private static List<ObjectKey> entriesOf(Namespace namespace) {
+    ObjectMeta metadata = namespace.getMetadata();
+    String name =
+        metadata.getName()
+            + "--"
+            + metadata.getAnnotations().getOrDefault("shoot.gardener.cloud/uid", "");
+    return List.of(ObjectKey.clusterScoped(name), ObjectKey.clusterScoped("source-" + name));
+  }
+}

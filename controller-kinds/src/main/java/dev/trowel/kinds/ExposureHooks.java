@@ -1,0 +1,15 @@
+package dev.trowel.kinds;
+
+import dev.trowel.core.internal.lifecycle.Hooks;
+import dev.trowel.core.internal.lifecycle.Operation;
+
+/** Reports where the load balancer is, and never takes that back. */
+final class ExposureHooks implements Hooks<SelfHostedShootExposure> {
+  @Override
+  public void outcome(Operation<SelfHostedShootExposure> operation, boolean succeeded) {
+    operation
+        .result(SelfHostedShootExposure.INGRESS)
+        .filter(endpoints -> !endpoints.isEmpty())
+        .ifPresent(endpoints -> operation.report("ingress", endpoints));
+  }
+}

@@ -1,0 +1,219 @@
+package dev.trowel.kinds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.ResultField;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the operating system of a pool's nodes must hold. */
+@Group(ExtensionResource.GROUP)
+@Version(ExtensionResource.VERSION)
+public final class OperatingSystemConfig
+    extends ExtensionResource<OperatingSystemConfig.Spec, OperatingSystemConfig.Status>
+    implements Namespaced {
+  /** The user data of a new machine. It is stored in a Secret, never in the status. */
+  public static final ResultField<byte[]> USER_DATA =
+      ResultField.handled(OperatingSystemConfig.class, "userData");
+
+  /** Further units. A successful call that sets none removes the earlier ones. */
+  public static final ResultField<List<Unit>> UNITS =
+      ResultField.handled(OperatingSystemConfig.class, "extensionUnits");
+
+  /** Further files; otherwise as {@link #UNITS}. */
+  public static final ResultField<List<File>> FILES =
+      ResultField.handled(OperatingSystemConfig.class, "extensionFiles");
+
+  /** How a node updates its system in place; otherwise as {@link #UNITS}. */
+  public static final ResultField<InPlaceUpdates> IN_PLACE_UPDATES =
+      ResultField.handled(OperatingSystemConfig.class, "inPlaceUpdates");
+
+  /**
+   * A systemd unit.
+   *
+   * @param name such as {@code kubelet.service}
+   * @param command such as {@code start}
+   * @param enable whether it is enabled
+   * @param content the unit file
+   * @param dropIns additions to that
+   * @param filePaths the files whose change restarts it
+   */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public record Unit(
+      String name,
+      @Nullable String command,
+      @Nullable Boolean enable,
+      @Nullable String content,
+      List<DropIn> dropIns,
+      List<String> filePaths) {
+    /** Fills in what is absent and copies the collections. */
+    public Unit {
+      name = requireNonNullElse(name, "");
+      dropIns = List.copyOf(dropIns);
+      filePaths = List.copyOf(filePaths);
+    }
+  }
+
+  /**
+   * An addition to a unit file.
+   *
+   * @param name its file name
+   * @param content its text
+   */
+  public record DropIn(String name, String content) {
+    /** Fills in what is absent. */
+    public DropIn {
+      name = requireNonNullElse(name, "");
+      content = requireNonNullElse(content, "");
+    }
+  }
+
+  /**
+   * A file on the nodes.
+   *
+   * @param path where it lies
+   * @param permissions such as {@code 0644}
+   * @param content what it holds
+   * @param hostName the one node that gets it, if not all do
+   */
+  public record File(
+      String path, @Nullable Integer permissions, Content content, @Nullable String hostName) {
+    /** Fills in what is absent. */
+    public File {
+      path = requireNonNullElse(path, "");
+    }
+  }
+
+  /**
+   * What a file holds: one of the first three.
+   *
+   * @param inline the content itself
+   * @param secretRef a value of a Secret
+   * @param imageRef a file of a container image
+   * @param transmitUnencoded whether it stays plain text in the user data
+   */
+  public record Content(
+      @Nullable Inline inline,
+      @Nullable SecretKey secretRef,
+      @Nullable ImageFile imageRef,
+      @Nullable Boolean transmitUnencoded) {}
+
+  /**
+   * Content that is given in place.
+   *
+   * @param encoding {@code b64}, or empty for plain text
+   * @param data the content
+   */
+  public record Inline(String encoding, String data) {
+    /** Fills in what is absent. */
+    public Inline {
+      encoding = requireNonNullElse(encoding, "");
+      data = requireNonNullElse(data, "");
+    }
+  }
+
+  /**
+   * A value of a Secret in the object's namespace.
+   *
+   * @param name the Secret
+   * @param dataKey the key
+   */
+  public record SecretKey(String name, String dataKey) {
+    /** Fills in what is absent. */
+    public SecretKey {
+      name = requireNonNullElse(name, "");
+      dataKey = requireNonNullElse(dataKey, "");
+    }
+  }
+
+  /**
+   * A file of a container image.
+   *
+   * @param image the image
+   * @param filePathInImage the path in it
+   */
+  public record ImageFile(String image, String filePathInImage) {
+    /** Fills in what is absent. */
+    public ImageFile {
+      image = requireNonNullElse(image, "");
+      filePathInImage = requireNonNullElse(filePathInImage, "");
+    }
+  }
+
+  /**
+   * How a node is updated without being replaced.
+   *
+   * @param osUpdate the update of its system
+   */
+  public record InPlaceUpdates(@Nullable OsUpdate osUpdate) {}
+
+  /**
+   * A command on the node.
+   *
+   * @param command the program
+   * @param args its arguments
+   */
+  public record OsUpdate(String command, List<String> args) {
+    /** Fills in what is absent and copies the collections. */
+    public OsUpdate {
+      command = requireNonNullElse(command, "");
+      args = List.copyOf(args);
+    }
+  }
+
+  /**
+   * Where the user data is.
+   *
+   * @param secretRef the Secret, whose key is {@code cloud_config}
+   */
+  public record CloudConfig(@Nullable ObjectKey secretRef) {}
+
+  /**
+   * The spec fields that only this kind has.
+   *
+   * @param purpose {@code provision} for the user data of a new machine, or {@code reconcile}
+   * @param units the systemd units
+   * @param files the files
+   */
+  public record Spec(String purpose, List<Unit> units, List<File> files) {
+    /** Fills in what is absent and copies the collections. */
+    public Spec {
+      purpose = requireNonNullElse(purpose, "");
+      units = List.copyOf(units);
+      files = List.copyOf(files);
+    }
+  }
+
+  /**
+   * The status fields that only this kind has.
+   *
+   * @param cloudConfig where the user data is
+   * @param extensionUnits see {@link #UNITS}
+   * @param extensionFiles see {@link #FILES}
+   * @param inPlaceUpdates see {@link #IN_PLACE_UPDATES}
+   */
+  public record Status(
+      @Nullable CloudConfig cloudConfig,
+      List<Unit> extensionUnits,
+      List<File> extensionFiles,
+      @Nullable InPlaceUpdates inPlaceUpdates) {
+    /** Copies the collections. */
+    public Status {
+      extensionUnits = List.copyOf(extensionUnits);
+      extensionFiles = List.copyOf(extensionFiles);
+    }
+  }
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  OperatingSystemConfig(RawJson json) {
+    super(json, Spec.class, Status.class);
+  }
+}

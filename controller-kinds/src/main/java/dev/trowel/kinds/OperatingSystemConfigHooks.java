@@ -1,0 +1,116 @@
+package dev.trowel.kinds;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.client.AnyObject;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.internal.decision.Verb;
+import dev.trowel.core.internal.decision.Verdict;
+import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.json.MergePatch;
+import dev.trowel.core.internal.lifecycle.Hooks;
+import dev.trowel.core.internal.lifecycle.Operation;
+import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.ObjectKey;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Stores the user data in a Secret, and the units and files in the status, before the success. */
+final class OperatingSystemConfigHooks implements Hooks<OperatingSystemConfig> {
+  /** A migration that has removed the finalizer itself still has its annotation to remove. */
+  @Override
+  public Verdict guard(OperatingSystemConfig config, Verb verb) {
+    boolean begun =
+        config
+            .lastOperation()
+            .filter(last -> last.type().equals(OperationType.MIGRATE))
+            .isPresent();
+    return verb == Verb.MIGRATE
+            && !begun
+            && !config.finalizers().contains(ExtensionResource.GROUP + "/operatingsystemconfigs")
+        ? Verdict.STOP
+        : Verdict.PROCEED;
+  }
+
+  @Override
+  public void outcome(Operation<OperatingSystemConfig> operation, boolean succeeded) {
+    if (!succeeded || !operation.verb().builds()) {
+      return;
+    }
+    OperatingSystemConfig config = operation.resource();
+    ObjectKey secret =
+        new ObjectKey(
+            config.namespace(),
+            config
+                .field(String.class, "status", "cloudConfig", "secretRef", "name")
+                .orElse("osc-result-" + config.name()));
+    Optional<byte[]> userData =
+        operation.result(OperatingSystemConfig.USER_DATA).filter(data -> data.length > 0);
+    userData.ifPresent(
+        data ->
+            operation.attempt(
+                "Could not apply secret for generated cloud config",
+                () -> store(operation.api(), secret, data, config)));
+    operation.attempt(
+        operation.verb() == Verb.RESTORE
+            ? "Could not update units and secret ref."
+            : "Could not update status",
+        () ->
+            operation.writeStatus(
+                status -> {
+                  userData.ifPresent(
+                      data ->
+                          status.set(
+                              "cloudConfig",
+                              Json.tree(new OperatingSystemConfig.CloudConfig(secret))));
+                  Stream.of(
+                          OperatingSystemConfig.UNITS,
+                          OperatingSystemConfig.FILES,
+                          OperatingSystemConfig.IN_PLACE_UPDATES)
+                      .forEach(
+                          field ->
+                              operation
+                                  .result(field)
+                                  .ifPresentOrElse(
+                                      value -> status.set(field.name(), Json.tree(value)),
+                                      () -> status.remove(field.name())));
+                }));
+  }
+
+  private static void store(Api api, ObjectKey key, byte[] userData, OperatingSystemConfig owner) {
+    Optional<AnyObject> stored = api.get(Secrets.KIND, key);
+    if (stored.isEmpty()) {
+      api.create(Secrets.KIND, key.namespace(), filled(Json.object(), key, userData, owner));
+    } else {
+      new Writer<>(api, Secrets.KIND, stored.get())
+          .patch(
+              Api.Part.MAIN,
+              Writer.Guard.VERSION,
+              now -> MergePatch.between(now.json(), filled(now.json(), key, userData, owner)));
+    }
+  }
+
+  /** An owner of the same kind and name is a namesake from before, and is replaced. */
+  private static ObjectNode filled(
+      ObjectNode secret, ObjectKey key, byte[] userData, OperatingSystemConfig owner) {
+    secret.withObjectProperty("data").set("cloud_config", Json.tree(userData));
+    secret
+        .withObjectProperty("metadata")
+        .put("name", key.name())
+        .withArrayProperty("ownerReferences")
+        .removeIf(
+            ref ->
+                ref.path("kind").asText().equals(owner.getKind())
+                    && ref.path("name").asText().equals(owner.name()))
+        .addObject()
+        .put("apiVersion", owner.getApiVersion())
+        .put("kind", owner.getKind())
+        .put("name", owner.name())
+        .put("uid", owner.uid())
+        .put("controller", true)
+        .put("blockOwnerDeletion", true);
+    return secret;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.trowel.kinds;
+
+import dev.trowel.core.Actuator;
+import dev.trowel.core.controller.ExtensionControllerBuilder;
+import dev.trowel.core.internal.decision.Trait;
+import dev.trowel.core.internal.decision.Verb;
+import dev.trowel.core.internal.lifecycle.ExtensionKind;
+import java.time.temporal.ChronoUnit;
+
+/**
+ * Builds the controller that serves the {@link SelfHostedShootExposure} objects of one provider
+ * type. They never move to another seed, and have no time limit by default.
+ */
+public final class SelfHostedShootExposureController {
+  private SelfHostedShootExposureController() {}
+
+  /** Starts the description of a controller for this {@code spec.type}. */
+  public static ExtensionControllerBuilder<SelfHostedShootExposure> builder(
+      String type, Actuator<SelfHostedShootExposure> actuator) {
+    return new ExtensionControllerBuilder<>(
+        new ExtensionKind<>(SelfHostedShootExposure.class)
+            .without(Trait.MOVES, Trait.STOPS_FOR_FAILED_SHOOT)
+            .limitedTo(ChronoUnit.CENTURIES.getDuration())
+            .says(Verb.DELETE, "", "Successfully reconciled SelfHostedShootExposure")
+            .hooks(new ExposureHooks()),
+        type,
+        actuator);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.trowel.kinds;
+
+import dev.trowel.core.Actuator;
+import dev.trowel.core.controller.ExtensionControllerBuilder;
+import dev.trowel.core.internal.decision.Trait;
+import dev.trowel.core.internal.decision.Verb;
+import dev.trowel.core.internal.lifecycle.ExtensionKind;
+import java.time.Duration;
+
+/** Builds the controller that serves the {@link Worker} objects of one provider type. */
+public final class WorkerController {
+  private WorkerController() {}
+
+  /** Starts the description of a controller for this {@code spec.type}. */
+  public static ExtensionControllerBuilder<Worker> builder(String type, Actuator<Worker> actuator) {
+    return new ExtensionControllerBuilder<>(
+        new ExtensionKind<>(Worker.class)
+            .without(Trait.MIGRATE_DROPS_ALL_FINALIZERS)
+            .limitedTo(Duration.ofMinutes(20))
+            .usesSecrets("get")
+            .says(Verb.MIGRATE, "Starting migration of the Worker")
+            .says(Verb.RESTORE, "", "Successfully reconciled Worker"),
+        type,
+        actuator);
+  }
+}

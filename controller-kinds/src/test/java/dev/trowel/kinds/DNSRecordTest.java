@@ -1,0 +1,152 @@
+package dev.trowel.kinds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.internal.cluster.Clusters;
+import dev.trowel.core.internal.status.StatusPatches;
+import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.Condition;
+import dev.trowel.core.model.ConditionStatus;
+import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.testkit.TestSeed;
+import dev.trowel.testkit.WithSeed;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@WithSeed
+class DNSRecordTest {
+  @Test
+  void createdTurnsTrueForGoodAndKeepsOtherConditions(TestSeed seed) {
+    Recorder<DNSRecord> actuator = Sample.RECORD.start(seed);
+    actuator.fail("reconcile", new IOException("no"));
+    DNSRecord record = Sample.RECORD.create(seed);
+    seed.awaitError(record);
+    assertThat(conditions(seed.get(record)))
+        .containsExactly("Created False Error: Error on initial record creation in infrastructure");
+
+    actuator.succeed("reconcile");
+    seed.faults()
+        .beforeNext(
+            request -> request.body().contains("Succeeded"), () -> addForeign(seed, record));
+    seed.requestOperation(record, "reconcile");
+    List<String> expected =
+        List.of(
+            "Created True Success: Record was created successfully in infrastructure at least once",
+            "Foreign True r: m");
+    assertThat(conditions(seed.awaitSucceeded(record, OperationType.CREATE))).isEqualTo(expected);
+
+    actuator.fail("reconcile", new IOException("no"));
+    seed.requestOperation(record, "reconcile");
+    seed.awaitError(record);
+    assertThat(conditions(seed.get(record))).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRecordThatWasNeverCreatedGoesWithoutACallUnlessACrashLeavesThatInDoubt(
+      boolean crashed, TestSeed seed) {
+    Recorder<DNSRecord> actuator = Sample.RECORD.start(seed);
+    actuator.fail("reconcile", new IOException("no"));
+    DNSRecord record = Sample.RECORD.create(seed);
+    seed.awaitError(record);
+    if (crashed) {
+      seed.patchStatus(record, "lastOperation: {state: Processing}");
+    }
+    int before = seed.requests().size();
+
+    seed.deleteAndAwaitGone(record);
+
+    assertThat(actuator.calls.contains("delete")).isEqualTo(crashed);
+    assertThat(
+            seed.requests().stream()
+                .skip(before)
+                .anyMatch(request -> request.path().endsWith("/status")))
+        .isEqualTo(crashed);
+  }
+
+  @Test
+  void outsideAShootsNamespaceItNeedsNoCluster(TestSeed seed) {
+    seed.deleteCluster();
+    seed.client()
+        .namespaces()
+        .withName(seed.namespace())
+        .edit(
+            namespace ->
+                namespace
+                    .edit()
+                    .editMetadata()
+                    .withLabels(Map.<String, String>of())
+                    .endMetadata()
+                    .build());
+    Sample.RECORD
+        .start(seed)
+        .on(
+            "reconcile",
+            (record, context) ->
+                context.set(DNSRecord.ZONE, "cluster: " + context.findCluster().isPresent()));
+
+    assertThat(Sample.RECORD.created(seed).status().zone()).isEqualTo("cluster: false");
+  }
+
+  @Test
+  void inTheGardenNamespaceAFailedShootHoldsNoEventBack(TestSeed seed) {
+    Sample.RECORD.start(seed);
+    Api api = new Api(seed.client());
+    api.send(
+        "POST",
+        "/api/v1/namespaces",
+        "application/yaml",
+        "{metadata: {name: garden, labels: {gardener.cloud/role: shoot}}}");
+    ObjectNode cluster =
+        api.get(Clusters.KIND, ObjectKey.clusterScoped(seed.namespace())).orElseThrow().json();
+    cluster.putObject("metadata").put("name", "garden");
+    cluster.withObject("/spec/shoot/status/lastOperation").put("state", "Failed");
+    api.create(Clusters.KIND, "", cluster);
+    ObjectNode json = seed.create(DNSRecord.class, Sample.RECORD.spec(), "wait-for-state").json();
+    json.putObject("metadata")
+        .put("name", "a")
+        .putObject("annotations")
+        .put(Annotations.OPERATION, "reconcile");
+    seed.stop();
+    DNSRecord record = api.create(ResourceKind.of(DNSRecord.class), "garden", json);
+
+    Recorder<DNSRecord> actuator = Sample.RECORD.start(seed);
+
+    seed.deleteAndAwaitGone(seed.awaitReleased(record));
+    assertThat(actuator.calls).isEmpty();
+  }
+
+  @Test
+  void theOwnerRecordIsNotHeldUpByTheCheckThatItFeeds(TestSeed seed) {
+    seed.start(Sample.RECORD.with(new Recorder<>()).ownerCheck(domain -> List.of()).build());
+    ObjectNode json = seed.create(DNSRecord.class, Sample.RECORD.spec(), "wait-for-state").json();
+    json.putObject("metadata").put("name", seed.shootName() + "-owner");
+
+    DNSRecord owner =
+        new Api(seed.client()).create(ResourceKind.of(DNSRecord.class), seed.namespace(), json);
+
+    seed.deleteAndAwaitGone(seed.awaitSucceeded(owner, OperationType.CREATE));
+  }
+
+  private static void addForeign(TestSeed seed, DNSRecord record) {
+    ObjectNode status = seed.get(record).json().withObjectProperty("status").retain("conditions");
+    StatusPatches.setCondition(
+        status, Condition.of("Foreign", ConditionStatus.TRUE, "r", "m"), Instant.now());
+    seed.patchStatus(record, status.toString());
+  }
+
+  private static List<String> conditions(DNSRecord record) {
+    return record.conditions().stream()
+        .map(it -> it.type() + " " + it.status() + " " + it.reason() + ": " + it.message())
+        .toList();
+  }
+}
