@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Maps;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.core.model.ExtensionClass;
+import dev.trowel.testkit.ApiRequest;
+import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.URI;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -40,8 +44,29 @@ class EmbeddingTest extends Stage {
     await()
         .untilAsserted(
             () ->
-                assertThat(Thread.getAllStackTraces().keySet())
-                    .noneMatch(thread -> thread.getName().startsWith("trowel-")));
+                assertThat(
+                        Maps.filterKeys(
+                            Thread.getAllStackTraces(),
+                            thread -> thread.getName().startsWith("trowel-")))
+                    .isEmpty());
+  }
+
+  @Test
+  void closingEndsAWatchThatHasGotNoAnswerYet() {
+    seed.faults().injectAt(1, Fault.HANG, ApiRequest::isWatch);
+    try (KubernetesClient client = seed.faults().newClient(LocalApiServer.shared())) {
+      try (RunningControllers running = Controllers.start(client, builder().build())) {
+        await()
+            .until(
+                () -> running.isReady() && seed.requests().stream().anyMatch(ApiRequest::isWatch));
+      }
+
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(Thread.getAllStackTraces().values())
+                      .noneMatch(stack -> Arrays.toString(stack).contains("Informer.run")));
+    }
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 
@@ -29,30 +30,33 @@ public final class Answer extends InputStream {
 
   private final BlockingQueue<List<ByteBuffer>> arrived = new LinkedBlockingQueue<>();
   private final Deque<ByteBuffer> unread = new ArrayDeque<>();
-  private final HttpResponse<AsyncBody> response;
+  private final CompletableFuture<HttpResponse<AsyncBody>> sent;
+
+  /** A copy that {@link #close} can fail, so that nobody goes on waiting for the headers. */
+  private final CompletableFuture<HttpResponse<AsyncBody>> headers;
+
   private final Duration patience;
   private boolean ended;
   private volatile boolean closed;
 
-  /** Sends a request and waits for the headers. */
-  public Answer(HttpClient http, HttpRequest request, Duration patience) throws IOException {
+  /** Sends a request, and waits for nothing. */
+  public Answer(HttpClient http, HttpRequest request, Duration patience) {
     this.patience = patience;
-    try {
-      response = http.consumeBytes(request, (buffers, body) -> arrived.add(buffers)).join();
-    } catch (CompletionException e) {
-      throw new IOException(e.getCause());
-    }
-    var unused = response.body().done().whenComplete((done, failure) -> arrived.add(END));
+    sent = http.consumeBytes(request, (buffers, body) -> arrived.add(buffers));
+    headers = sent.copy();
+    var unused =
+        sent.thenCompose(response -> response.body().done())
+            .whenComplete((done, failure) -> arrived.add(END));
   }
 
   /** The HTTP status. */
-  public int code() {
-    return response.code();
+  public int code() throws IOException {
+    return response().code();
   }
 
   /** The first value of a header; empty if it is absent. */
-  public String header(String name) {
-    return response.headers(name).stream().findFirst().orElse("");
+  public String header(String name) throws IOException {
+    return response().headers(name).stream().findFirst().orElse("");
   }
 
   @Override
@@ -77,8 +81,22 @@ public final class Answer extends InputStream {
   public void close() {
     closed = true;
     arrived.add(END);
-    if (!response.body().done().isDone()) {
-      response.body().cancel();
+    headers.completeExceptionally(new IOException("the request was given up"));
+    var unused =
+        sent.thenApply(HttpResponse::body)
+            .thenAccept(
+                body -> {
+                  if (!body.done().isDone()) {
+                    body.cancel();
+                  }
+                });
+  }
+
+  private HttpResponse<AsyncBody> response() throws IOException {
+    try {
+      return headers.join();
+    } catch (CompletionException e) {
+      throw new IOException(e.getCause());
     }
   }
 
@@ -96,7 +114,7 @@ public final class Answer extends InputStream {
     }
     if (ended) {
       try {
-        response.body().done().join();
+        response().body().done().join();
       } catch (CompletionException e) {
         throw new IOException("the answer breaks off", e.getCause());
       }
@@ -106,7 +124,7 @@ public final class Answer extends InputStream {
 
   private List<ByteBuffer> take() throws IOException {
     if (arrived.isEmpty()) {
-      response.body().consume();
+      response().body().consume();
     }
     List<List<ByteBuffer>> next = new ArrayList<>(1);
     Queues.drainUninterruptibly(arrived, next, 1, patience);

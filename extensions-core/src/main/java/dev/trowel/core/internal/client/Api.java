@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -265,18 +266,28 @@ public final class Api {
   public RawJson send(String method, String path, String contentType, @Nullable String body) {
     try (Answer answer =
         exchange(
-            request(method, path, contentType, body), path, Duration.ofMillis(timeoutMillis))) {
+            request(method, path, contentType, body),
+            path,
+            Duration.ofMillis(timeoutMillis),
+            sent -> {})) {
       return RawJson.of(answer.readAllBytes());
     } catch (IOException e) {
       throw unanswered(method, path, e);
     }
   }
 
-  /** Sends a GET whose answer takes long or is large. The caller closes the result. */
-  Answer open(String path, Duration patience, String encoding) {
+  /**
+   * Sends a GET whose answer takes long or is large. The caller closes the result.
+   *
+   * @param sent gets it before the headers have come, so that another thread can give it up
+   */
+  Answer open(String path, Duration patience, String encoding, Consumer<Answer> sent) {
     try {
       return exchange(
-          request("GET", path, JSON, null).header("Accept-Encoding", encoding), path, patience);
+          request("GET", path, JSON, null).header("Accept-Encoding", encoding),
+          path,
+          patience,
+          sent);
     } catch (IOException e) {
       throw unanswered("GET", path, e);
     }
@@ -287,10 +298,12 @@ public final class Api {
     return http.newHttpRequestBuilder().uri(server + path).method(method, contentType, body);
   }
 
-  private Answer exchange(HttpRequest.Builder builder, String path, Duration patience)
+  private Answer exchange(
+      HttpRequest.Builder builder, String path, Duration patience, Consumer<Answer> sent)
       throws IOException {
     HttpRequest request = builder.timeout(patience.toMillis(), TimeUnit.MILLISECONDS).build();
     Answer answer = new Answer(http, request, patience);
+    sent.accept(answer);
     if (HttpResponse.isSuccessful(answer.code())) {
       return answer;
     }

@@ -150,11 +150,15 @@ public final class Feed<R extends ApiObject> implements AutoCloseable {
   }
 
   private Answer open(String path, Duration patience, String encoding) {
-    Answer answer = api.open(path, patience, encoding);
-    current = answer;
-    if (closed) {
-      answer.close();
-    }
-    return answer;
+    return api.open(
+        path,
+        patience,
+        encoding,
+        answer -> {
+          current = answer;
+          if (closed) {
+            answer.close();
+          }
+        });
   }
 }
