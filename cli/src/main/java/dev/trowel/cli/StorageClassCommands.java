@@ -191,7 +191,7 @@ final class StorageClassCommands {
                 StorageClassController.Builder builder =
                     StorageClassController.builder(rereadable ? classes::read : () -> first)
                         .migration(settings.migration())
-                        .period(GoDurations.parse(period));
+                        .syncPeriod(GoDurations.parse(period));
                 settings.shoots().ifPresent(builder::onShoots);
                 return builder.build();
               });

@@ -52,7 +52,7 @@ public final class StorageClassController {
 
     /** The time between runs; 5 minutes by default. After "try later" it is at most a minute. */
     @CanIgnoreReturnValue
-    public Builder period(Duration period) {
+    public Builder syncPeriod(Duration period) {
       Durations.requirePositive("the period", period);
       this.period = period;
       return this;

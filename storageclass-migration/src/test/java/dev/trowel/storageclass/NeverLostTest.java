@@ -44,7 +44,7 @@ class NeverLostTest extends Bench {
               run.start(
                   () ->
                       StorageClassController.builder(input::get)
-                          .period(Duration.ofMillis(100))
+                          .syncPeriod(Duration.ofMillis(100))
                           .build());
               run.always("the class or its journal exists", this::hasClassOrJournal);
               // The write takes effect only while there is a class.

@@ -126,7 +126,7 @@ class SeedTest extends Bench {
     shoot("{}", Files.readString(LocalApiServer.shared().kubeconfig()));
     seed.start(
         StorageClassController.builder(() -> DESIRED)
-            .period(Duration.ofMillis(100))
+            .syncPeriod(Duration.ofMillis(100))
             .onShoots(SeedShoots.all())
             .build());
 
@@ -159,7 +159,7 @@ class SeedTest extends Bench {
                   passes.incrementAndGet();
                   return input.get();
                 })
-            .period(Duration.ofMillis(20))
+            .syncPeriod(Duration.ofMillis(20))
             .build());
     await().until(() -> passes.get() > 4);
     assertThat(seed.requests())
