@@ -11,6 +11,14 @@
   <name>Trowel</name>
   <description>Gardener extensions in Java.</description>
 
+  <inceptionYear>2026</inceptionYear>
+
+  <developers>
+    <developer>
+      <name>The Trowel authors</name>
+    </developer>
+  </developers>
+
   <licenses>
     <license>
       <name>Apache-2.0</name>
@@ -19,23 +27,27 @@
   </licenses>
 
   <modules>
+    <module>extensions-bom</module>
     <module>extensions-core</module>
     <module>extensions-testkit</module>
     <module>controller-infrastructure</module>
+    <module>controller-kinds</module>
+    <module>controller-healthcheck</module>
     <module>controller-maintenance</module>
     <module>controller-csimigration</module>
     <module>controller-seed</module>
     <module>storageclass-migration</module>
     <module>extensions-runner</module>
     <module>cli</module>
+    <module>archetype</module>
     <module>examples/scripted-provider</module>
     <module>examples/local-provider</module>
+    <module>examples/dns-provider</module>
+    <module>examples/embedded-operator</module>
     <module>examples/demo</module>
+    <module>acceptance</module>
     <module>benchmarks/harness</module>
     <module>benchmarks/baseline</module>
-    <module>controller-kinds</module>
-    <module>controller-healthcheck</module>
-    <module>examples/dns-provider</module>
   </modules>
 
   <properties>
@@ -44,6 +56,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <fabric8.version>7.9.0</fabric8.version>
+    <logback.version>1.6.8</logback.version>
+    <micrometer.version>1.18.0</micrometer.version>
+    <jib.version>3.5.2</jib.version>
+    <maven.deploy.skip>false</maven.deploy.skip>
     <test.timeout>3m</test.timeout>
     <!-- How many fault points of each story are swept; see docs/guarantees.md. -->
     <trowel.faults>3</trowel.faults>
@@ -109,6 +125,16 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.trowel</groupId>
+        <artifactId>cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
+        <artifactId>scripted-provider</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>io.fabric8</groupId>
         <artifactId>kubernetes-client</artifactId>
         <version>${fabric8.version}</version>
@@ -122,18 +148,10 @@
       </dependency>
       <dependency>
         <groupId>io.fabric8</groupId>
-        <artifactId>kubernetes-client-api</artifactId>
+        <artifactId>kubernetes-client-bom</artifactId>
         <version>${fabric8.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.fabric8</groupId>
-        <artifactId>kubernetes-httpclient-jdk</artifactId>
-        <version>${fabric8.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.fabric8</groupId>
-        <artifactId>kubernetes-server-mock</artifactId>
-        <version>${fabric8.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
@@ -177,12 +195,22 @@
       <dependency>
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-registry-prometheus</artifactId>
-        <version>1.18.0</version>
+        <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>ch.qos.logback</groupId>
+        <artifactId>logback-core</artifactId>
+        <version>${logback.version}</version>
       </dependency>
       <dependency>
         <groupId>ch.qos.logback</groupId>
         <artifactId>logback-classic</artifactId>
-        <version>1.6.8</version>
+        <version>${logback.version}</version>
       </dependency>
       <dependency>
         <groupId>dnsjava</groupId>
@@ -195,9 +223,14 @@
         <version>5.3.2</version>
       </dependency>
       <dependency>
-        <groupId>io.fabric8</groupId>
-        <artifactId>kubernetes-httpclient-vertx</artifactId>
-        <version>${fabric8.version}</version>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>2.42.0</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>
@@ -224,7 +257,12 @@
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-params</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -330,11 +368,33 @@
           </configuration>
         </plugin>
         <plugin>
-          <!-- A runnable module names this plugin; scripts/launch reads the file that it writes. -->
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <configuration>
+            <failOnWarning>true</failOnWarning>
+            <!-- No class names a runtime dependency, such as a logging back end. -->
+            <ignoreUnusedRuntime>true</ignoreUnusedRuntime>
+            <!-- What only tests name may also be needed by a library; test scope would take it from that. -->
+            <ignoreAllNonTestScoped>true</ignoreAllNonTestScoped>
+            <ignoredUnusedDeclaredDependencies>
+              <!-- The tests' logging back end. -->
+              <dependency>ch.qos.logback:logback-classic</dependency>
+              <!-- Every module gets these from here. -->
+              <dependency>org.jspecify</dependency>
+              <dependency>org.junit.jupiter</dependency>
+              <dependency>org.assertj</dependency>
+              <dependency>org.awaitility</dependency>
+            </ignoredUnusedDeclaredDependencies>
+          </configuration>
           <executions>
             <execution>
+              <id>analyze</id>
+              <goals>
+                <goal>analyze-only</goal>
+              </goals>
+            </execution>
+            <execution>
+              <!-- scripts/launch reads this file. -->
               <id>launch-classpath</id>
               <phase>package</phase>
               <goals>
@@ -348,9 +408,44 @@
             </execution>
           </executions>
         </plugin>
+        <plugin>
+          <groupId>com.google.cloud.tools</groupId>
+          <artifactId>jib-maven-plugin</artifactId>
+          <version>${jib.version}</version>
+          <configuration>
+            <!-- A module with an image switches it on. -->
+            <skip>true</skip>
+            <from>
+              <image>eclipse-temurin:17-jre</image>
+            </from>
+            <container>
+              <user>65532:65532</user>
+            </container>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
+
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
@@ -387,6 +482,81 @@
       <properties>
         <test.timeout>2h</test.timeout>
       </properties>
+    </profile>
+    <profile>
+      <!-- Javadoc takes long, so only a deployment gets it. -->
+      <id>javadoc</id>
+      <activation>
+        <property>
+          <name>altDeploymentRepository</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <doclint>all,-missing</doclint>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- scripts/check-compatibility puts the jars of a release into that directory. -->
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>released.jars</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <oldVersion>
+                <file>
+                  <path>${released.jars}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <excludes>
+                  <exclude>dev.trowel.*.internal</exclude>
+                </excludes>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <!-- A module that is new has nothing to break. -->
+                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
+                <onlyModified>true</onlyModified>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

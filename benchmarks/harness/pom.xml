@@ -34,6 +34,7 @@
     <dependency>
       <groupId>dev.trowel</groupId>
       <artifactId>extensions-runner</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
@@ -42,6 +43,10 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-core</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -61,12 +66,4 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-      </plugin>
-    </plugins>
-  </build>
 </project>

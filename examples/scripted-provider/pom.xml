@@ -17,6 +17,7 @@
 
   <properties>
     <module.name>dev.trowel.examples.scripted</module.name>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>
@@ -32,13 +33,9 @@
       <groupId>dev.trowel</groupId>
       <artifactId>extensions-runner</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-core</artifactId>
+    </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -1,11 +1,17 @@
 package dev.trowel.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.trowel.core.Actuator;
 import dev.trowel.runner.internal.Commands;
 import java.io.PrintWriter;
+import org.jspecify.annotations.Nullable;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The {@code trowel} command. */
@@ -16,8 +22,11 @@ import picocli.CommandLine.Option;
       Trowel.MaintenanceCommands.class,
       StorageClassCommands.class,
       Trowel.CsiMigrationCommands.class,
-      Trowel.SeedCommands.class
+      Trowel.SeedCommands.class,
+      Trowel.ExtensionCommands.class,
+      Trowel.Completion.class
     },
+    versionProvider = Trowel.Release.class,
     synopsisSubcommandLabel = "COMMAND")
 public final class Trowel {
   @Option(
@@ -26,6 +35,9 @@ public final class Trowel {
       scope = CommandLine.ScopeType.INHERIT,
       description = "Shows this help.")
   boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Shows the version.")
+  boolean version;
 
   @Command(
       name = "maintenance",
@@ -47,6 +59,37 @@ public final class Trowel {
       subcommands = SeedRunCommand.class,
       synopsisSubcommandLabel = "COMMAND")
   static final class SeedCommands {}
+
+  @Command(
+      name = "extension",
+      description = "Helps to install an extension.",
+      subcommands = RegistrationCommand.class,
+      synopsisSubcommandLabel = "COMMAND")
+  static final class ExtensionCommands {}
+
+  @Command(
+      name = "completion",
+      description = "Prints the completion script for bash and zsh: source <(trowel completion)")
+  static final class Completion implements Runnable {
+    @CommandLine.Spec @Nullable CommandSpec spec;
+
+    @Override
+    public void run() {
+      requireNonNull(spec).commandLine().getOut().print(AutoComplete.bash("trowel", commandLine()));
+    }
+  }
+
+  static final class Release implements CommandLine.IVersionProvider {
+    /** From a library's jar, since a checkout runs this module from its classes. */
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "trowel "
+            + requireNonNullElse(
+                Actuator.class.getPackage().getImplementationVersion(), "(not packaged)")
+      };
+    }
+  }
 
   private Trowel() {}
 

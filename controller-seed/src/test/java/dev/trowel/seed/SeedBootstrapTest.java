@@ -58,7 +58,8 @@ class SeedBootstrapTest extends LandscapeTest {
                     .formatted(land.name)));
     assertThat(
             get(land.cluster, CRDS + "?labelSelector=trowel.dev/seed").findValuesAsText("plural"))
-        .contains("clusters", "infrastructures", "backupentries", "dnsrecords", "operatingsystemconfigs");
+        .contains(
+            "clusters", "infrastructures", "backupentries", "dnsrecords", "operatingsystemconfigs");
 
     DirectoryCloud cloud = new DirectoryCloud(directory);
     cloud.openAccount("tenant", "open-sesame", 1);

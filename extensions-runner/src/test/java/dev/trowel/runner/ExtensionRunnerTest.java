@@ -1,6 +1,6 @@
 package dev.trowel.runner;
 
-import static dev.trowel.runner.ChildJvm.freePort;
+import static dev.trowel.testkit.internal.ChildJvm.freePort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -19,6 +19,7 @@ import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
+import dev.trowel.testkit.internal.ChildJvm;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.io.IOException;
 import java.net.URI;
@@ -254,7 +255,7 @@ class ExtensionRunnerTest {
   }
 
   private ChildJvm start(String... flags) throws IOException {
-    return ChildJvm.sampleProvider(directory, flags);
+    return SampleProvider.start(directory, flags);
   }
 
   private String kubeconfigWith(String rules) {

@@ -13,6 +13,7 @@ import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
+import dev.trowel.testkit.internal.ChildJvm;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -197,7 +198,7 @@ class OutagesTest {
   }
 
   private ChildJvm start(String... flags) throws IOException {
-    return ChildJvm.sampleProvider(directory, flags);
+    return SampleProvider.start(directory, flags);
   }
 
   private static int health(int port) throws IOException {

@@ -4,8 +4,12 @@ import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.infrastructure.InfrastructureController;
+import dev.trowel.testkit.LocalApiServer;
+import dev.trowel.testkit.internal.ChildJvm;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 
 /** Does what the object's region says. */
 final class SampleProvider implements Actuator<Infrastructure> {
@@ -16,6 +20,21 @@ final class SampleProvider implements Actuator<Infrastructure> {
             flags ->
                 InfrastructureController.builder(flags.get("--type"), new SampleProvider()).build())
         .run(args);
+  }
+
+  /** On the shared server, with no Lease and no ports unless the flags say otherwise. */
+  static ChildJvm start(Path directory, String... flags) throws IOException {
+    return new ChildJvm(
+        directory,
+        SampleProvider.class.getName(),
+        Stream.concat(
+                Stream.of(
+                    "--kubeconfig=" + LocalApiServer.shared().kubeconfig(),
+                    "--leader-election=false",
+                    "--health-bind-address=0",
+                    "--metrics-bind-address=0"),
+                Stream.of(flags))
+            .toList());
   }
 
   @Override

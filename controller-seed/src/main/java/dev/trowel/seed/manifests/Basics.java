@@ -1,8 +1,5 @@
 package dev.trowel.seed.manifests;
 
-import java.util.Locale;
-import io.fabric8.kubernetes.api.Pluralize;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.internal.client.OpenCrds;
 import dev.trowel.core.internal.client.ResourceKind;
@@ -10,7 +7,9 @@ import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.Seed;
+import io.fabric8.kubernetes.api.Pluralize;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -57,14 +56,35 @@ final class Basics {
   }
 
   /** For the Cluster and the twelve extension kinds. */
-static List<ObjectNode> extensionCrds() {
-  return Stream.concat(Stream.of(OpenCrds.of(ResourceKind.of(Cluster.class), false, List.of())),
-     Stream.of("BackupBucket", "BackupEntry", "Bastion", "ContainerRuntime", "ControlPlane", "DNSRecord", "Extension", "Infrastructure", "Network", "OperatingSystemConfig", "SelfHostedShootExposure", "Worker")
-       .map(kind -> ResourceKind.untyped(ExtensionResource.GROUP, ExtensionResource.VERSION, kind, Pluralize.toPlural(kind.toLowerCase(Locale.ROOT)), !kind.startsWith("Backup")))
-       .map(kind -> OpenCrds.of(kind, true, List.of()))).toList();
-}
+  static List<ObjectNode> extensionCrds() {
+    return Stream.concat(
+            Stream.of(OpenCrds.of(ResourceKind.of(Cluster.class), false, List.of())),
+            Stream.of(
+                    "BackupBucket",
+                    "BackupEntry",
+                    "Bastion",
+                    "ContainerRuntime",
+                    "ControlPlane",
+                    "DNSRecord",
+                    "Extension",
+                    "Infrastructure",
+                    "Network",
+                    "OperatingSystemConfig",
+                    "SelfHostedShootExposure",
+                    "Worker")
+                .map(
+                    kind ->
+                        ResourceKind.untyped(
+                            ExtensionResource.GROUP,
+                            ExtensionResource.VERSION,
+                            kind,
+                            Pluralize.toPlural(kind.toLowerCase(Locale.ROOT)),
+                            !kind.startsWith("Backup")))
+                .map(kind -> OpenCrds.of(kind, true, List.of())))
+        .toList();
+  }
 
-static ObjectNode protectedFromDeletion(ObjectNode crd) {
+  static ObjectNode protectedFromDeletion(ObjectNode crd) {
     crd.withObject("/metadata/labels").put("gardener.cloud/deletion-protected", "true");
     return crd;
   }

@@ -1,8 +1,5 @@
-package dev.trowel.runner;
+package dev.trowel.testkit.internal;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.trowel.testkit.LocalApiServer;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,21 +8,32 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
-/** A provider in a process of its own. */
-final class ChildJvm implements AutoCloseable {
+/** A program of the test's class path in a process of its own, with the shipped JVM flags. */
+public final class ChildJvm implements AutoCloseable {
   private final Path output;
   private final Process process;
 
-  ChildJvm(Path directory, String mainClass, List<String> args) throws IOException {
+  /** Starts it in a directory, which is on its class path too. */
+  public ChildJvm(Path directory, String mainClass, List<String> args) throws IOException {
+    this(directory, mainClass, args, Map.of());
+  }
+
+  /**
+   * The same with environment variables. It inherits none, so it finds no cluster but the test's.
+   */
+  public ChildJvm(
+      Path directory, String mainClass, List<String> args, Map<String, String> environment)
+      throws IOException {
     output = Files.createTempFile(directory, "output", ".log");
     List<String> command =
         new ArrayList<>(
             List.of(
                 ProcessHandle.current().info().command().orElseThrow(),
                 "@" + System.getProperty("trowel.root") + "/scripts/jvm.options",
+                "-Duser.home=" + directory,
                 "-cp",
                 directory + File.pathSeparator + System.getProperty("java.class.path"),
                 mainClass));
@@ -35,48 +43,38 @@ final class ChildJvm implements AutoCloseable {
             .directory(directory.toFile())
             .redirectErrorStream(true)
             .redirectOutput(output.toFile());
-    // So that it can find no cluster but the one that the test names.
     builder.environment().clear();
     builder.environment().put("HOME", directory.toString());
+    builder.environment().putAll(environment);
     process = builder.start();
   }
 
-  /** On the shared server, with no Lease and no ports unless the flags say otherwise. */
-  static ChildJvm sampleProvider(Path directory, String... flags) throws IOException {
-    return new ChildJvm(
-        directory,
-        SampleProvider.class.getName(),
-        Stream.concat(
-                Stream.of(
-                    "--kubeconfig=" + LocalApiServer.shared().kubeconfig(),
-                    "--leader-election=false",
-                    "--health-bind-address=0",
-                    "--metrics-bind-address=0"),
-                Stream.of(flags))
-            .toList());
-  }
-
-  static int freePort() throws IOException {
+  /** A port on loopback that is free just now. */
+  public static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }
   }
 
-  List<String> lines() throws IOException {
+  /** Its output and errors so far. */
+  public List<String> lines() throws IOException {
     return Files.readAllLines(output);
   }
 
-  void terminate() {
+  /** Sends SIGTERM. */
+  public void terminate() {
     process.destroy();
   }
 
-  int awaitExit() throws Exception {
-    assertThat(process.waitFor(60, TimeUnit.SECONDS))
-        .as("the process ends; its output is %s", lines())
-        .isTrue();
+  /** Waits up to a minute, and returns the exit code. */
+  public int awaitExit() throws IOException, InterruptedException {
+    if (!process.waitFor(1, TimeUnit.MINUTES)) {
+      throw new AssertionError("the process has not ended; its output is " + lines());
+    }
     return process.exitValue();
   }
 
+  /** Sends SIGKILL. */
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();

@@ -1,4 +1,4 @@
-package dev.trowel.runner;
+package dev.trowel.acceptance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,37 +8,38 @@ import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
+import dev.trowel.testkit.internal.ChildJvm;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The Java in the README and the guide is compiled as it stands. */
+/** The Java in the README and the docs is compiled, and the README's provider is run. */
 class DocumentationTest {
+  private static final Path ROOT = Path.of(System.getProperty("trowel.root"));
   private static final Pattern JAVA_BLOCK =
       Pattern.compile("^```java\n(.*?)^```", Pattern.DOTALL | Pattern.MULTILINE);
+  private static final Pattern TYPE =
+      Pattern.compile("^(?:\\w+ )*?(?:class|record|interface) (\\w+)", Pattern.MULTILINE);
+  private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
 
   @TempDir Path directory;
 
   @Test
-  void theReadmesProviderIsShortAndCompiles() throws IOException {
-    String provider = blocks("README.md").get(0);
-
-    assertThat(provider.lines().count()).isLessThanOrEqualTo(40);
-    assertThat(provider).contains("public static void main");
-    compile(List.of(provider));
-  }
-
-  @Test
   @WithSeed
-  void theReadmesProviderWorks(TestSeed seed) throws IOException {
-    compile(blocks("README.md").subList(0, 1));
+  void theReadmesProviderIsShortAndWorks(TestSeed seed) throws IOException {
+    String source = blocks(ROOT.resolve("README.md")).get(0);
+    assertThat(source.lines().count()).isLessThanOrEqualTo(40);
+    compile(List.of(source));
     seed.install(Infrastructure.class);
 
     try (ChildJvm provider =
@@ -63,13 +64,44 @@ class DocumentationTest {
   }
 
   @Test
-  void theGuidesExamplesCompileTogether() throws IOException {
-    compile(blocks("docs/write-a-provider.md"));
+  void allExamplesCompileTogether() throws IOException {
+    List<String> sources = new ArrayList<>();
+    for (Path page : pages()) {
+      sources.addAll(blocks(page));
+    }
+
+    assertThat(sources).hasSizeGreaterThan(5);
+    compile(sources);
   }
 
-  private static List<String> blocks(String page) throws IOException {
+  @Test
+  void everyLinkLeadsToAFileAndAHeading() throws IOException {
+    for (Path page : pages()) {
+      for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        assertThat(target).as("a link in %s", page).exists();
+        if (link.group(2) != null) {
+          assertThat(Files.readAllLines(target))
+              .as("a link in %s", page)
+              .filteredOn(line -> line.startsWith("#"))
+              .map(line -> line.replaceFirst("#+ ", "").toLowerCase(Locale.ROOT).replace(' ', '-'))
+              .contains(link.group(2));
+        }
+      }
+    }
+  }
+
+  private static List<Path> pages() throws IOException {
+    try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
+      return Stream.concat(
+              docs, Stream.of(ROOT.resolve("README.md"), ROOT.resolve("CONTRIBUTING.md")))
+          .toList();
+    }
+  }
+
+  private static List<String> blocks(Path page) throws IOException {
     return JAVA_BLOCK
-        .matcher(Files.readString(Path.of(System.getProperty("trowel.root"), page)))
+        .matcher(Files.readString(page))
         .results()
         .map(block -> block.group(1))
         .toList();
@@ -87,11 +119,10 @@ class DocumentationTest {
                 directory.toString()));
     for (String source : sources) {
       String type =
-          Pattern.compile("^(?:\\w+ )*?(?:class|record|interface) (\\w+)", Pattern.MULTILINE)
-              .matcher(source)
+          TYPE.matcher(source)
               .results()
               .findFirst()
-              .orElseThrow()
+              .orElseThrow(() -> new AssertionError("not a whole class:\n" + source))
               .group(1);
       arguments.add(Files.writeString(directory.resolve(type + ".java"), source).toString());
     }

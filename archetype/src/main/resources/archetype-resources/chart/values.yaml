@@ -1,0 +1,32 @@
+image: ${artifactId}:latest
+
+# What the extension serves. The permissions and the registration follow from it.
+serves:
+  - {kind: Infrastructure, type: "${providerType}"}
+
+# Further flags, such as --infrastructure-max-concurrent-reconciles=10.
+args: []
+
+# Lets the ready-made health checks read workloads and ManagedResources in the seed.
+healthChecks: false
+
+# Further permissions in all namespaces, as the rules of a ClusterRole.
+extraRules: []
+
+replicas: 1
+imagePullSecrets: []
+
+# The heap may grow to 70% of the memory limit.
+resources:
+  requests: {cpu: 50m, memory: 160Mi}
+  limits: {memory: 512Mi}
+
+# Further JVM flags. They overrule those of jvm.options.
+jvmOptions: []
+env: []
+podLabels: {}
+metricsPort: 8080
+healthPort: 8081
+
+# Gardener fills this in.
+gardener: {}

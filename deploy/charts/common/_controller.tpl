@@ -1,0 +1,120 @@
+{{/*
+One controller process: its ServiceAccount, its permissions and its Deployment. It takes a dict:
+  root          the chart's context
+  name          of all the objects
+  args          the container's arguments, before the flags that every process has
+  clusterRules  permissions in all namespaces
+  roles         a map from a namespace to the permissions there
+  podLabels, deploymentLabels, volumes, volumeMounts, priorityClassName
+*/}}
+{{- define "trowel.controller" }}
+{{- $values := .root.Values }}
+{{- $name := .name }}
+{{- $namespace := .root.Release.Namespace }}
+{{- $labels := dict "app.kubernetes.io/name" $name "app.kubernetes.io/instance" .root.Release.Name }}
+{{- $leases := dict "apiGroups" (list "coordination.k8s.io") "resources" (list "leases") "verbs" (list "create" "get" "patch") }}
+{{- $roles := deepCopy (.roles | default dict) }}
+{{- $_ := set $roles $namespace (append (get $roles $namespace | default list) $leases) }}
+{{- /* Outside its own namespace, a name must tell this release from one in another namespace. */}}
+{{- $qualified := printf "%s:%s" $namespace $name }}
+{{- $subjects := list (dict "kind" "ServiceAccount" "name" $name "namespace" $namespace) }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{ dict "name" $name "namespace" $namespace "labels" $labels | toJson }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {{ dict "name" $qualified "labels" $labels | toJson }}
+rules: {{- toYaml .clusterRules | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {{ dict "name" $qualified "labels" $labels | toJson }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ quote $qualified }}}
+subjects: {{ toJson $subjects }}
+{{- range $in, $rules := $roles }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{ dict "name" $qualified "namespace" $in "labels" $labels | toJson }}
+rules: {{- toYaml $rules | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{ dict "name" $qualified "namespace" $in "labels" $labels | toJson }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ quote $qualified }}}
+subjects: {{ toJson $subjects }}
+{{- end }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{ dict "name" $name "namespace" $namespace "labels" (merge dict $labels (.deploymentLabels | default dict)) | toJson }}
+spec:
+  replicas: {{ $values.replicas }}
+  revisionHistoryLimit: 2
+  selector:
+    matchLabels: {{ toJson $labels }}
+  template:
+    metadata:
+      labels: {{- merge dict $labels $values.podLabels (.podLabels | default dict) | toYaml | nindent 8 }}
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: {{ $values.metricsPort | int | quote }}
+        prometheus.io/name: {{ quote $name }}
+        {{- with .checksum }}
+        checksum/config: {{ quote . }}
+        {{- end }}
+    spec:
+      serviceAccountName: {{ quote $name }}
+      {{- with .priorityClassName }}
+      priorityClassName: {{ quote . }}
+      {{- end }}
+      {{- with $values.imagePullSecrets }}
+      imagePullSecrets: {{ toJson . }}
+      {{- end }}
+      # A shutdown waits up to 30 s for running calls.
+      terminationGracePeriodSeconds: 40
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: controller
+          image: {{ required "image must name the container image" $values.image | quote }}
+          args:
+            {{- range .args }}
+            - {{ toString . | quote }}
+            {{- end }}
+            - --leader-election-namespace={{ $namespace }}
+            - --health-bind-address=:{{ int $values.healthPort }}
+            - --metrics-bind-address=:{{ int $values.metricsPort }}
+          env:
+            - name: JAVA_TOOL_OPTIONS
+              value: {{ concat (regexFindAll "(?m)^-\\S+" (.root.Files.Get "jvm.options") -1) $values.jvmOptions | join " " | quote }}
+            {{- range $values.env }}
+            - {{ toJson . }}
+            {{- end }}
+          ports:
+            - {name: metrics, containerPort: {{ int $values.metricsPort }}}
+            - {name: health, containerPort: {{ int $values.healthPort }}}
+          startupProbe:
+            httpGet: {path: /healthz, port: health}
+            periodSeconds: 2
+            failureThreshold: 60
+          livenessProbe:
+            httpGet: {path: /healthz, port: health}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+            timeoutSeconds: 5
+          resources: {{ toJson $values.resources }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts: {{ append (.volumeMounts | default list) (dict "name" "tmp" "mountPath" "/tmp") | toJson }}
+      volumes: {{ append (.volumes | default list) (dict "name" "tmp" "emptyDir" dict) | toJson }}
+{{- end }}

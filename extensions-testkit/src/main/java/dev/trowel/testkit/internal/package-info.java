@@ -1,0 +1,5 @@
+/** For Trowel's own tests. */
+@NullMarked
+package dev.trowel.testkit.internal;
+
+import org.jspecify.annotations.NullMarked;
