@@ -1,5 +1,7 @@
 package dev.trowel.benchmarks;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.math.Quantiles;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,7 +13,10 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** Runs Trowel and its two references on one full seed, one after the other. */
+/**
+ * Runs Trowel and its two references on one full seed. They take turns, since a machine's speed
+ * drifts.
+ */
 @Command(
     name = "seed",
     mixinStandardHelpOptions = true,
@@ -42,7 +47,10 @@ final class Comparison implements Callable<Integer> {
   int workers = 5;
 
   @Option(names = "--rounds", description = "Warm rounds, of which the median counts.")
-  int rounds = 7;
+  int rounds = 5;
+
+  @Option(names = "--turns", description = "How often each runs, of which the median counts.")
+  int turns = 3;
 
   @Option(names = "--only", split = ",", description = "Any of ${COMPLETION-CANDIDATES}.")
   List<Contender> contenders = List.of(Contender.values());
@@ -52,18 +60,25 @@ final class Comparison implements Callable<Integer> {
     for (Contender contender : contenders) {
       Subject.build(contender.script);
     }
-    List<Map<String, Double>> columns = new ArrayList<>();
+    ListMultimap<Contender, Map<String, Double>> runs = ArrayListMultimap.create();
     try (FullSeed seed = new FullSeed(objects, profileKilobytes)) {
-      for (Contender contender : contenders) {
-        columns.add(measure(contender, seed));
+      for (int turn = 0; turn < turns; turn++) {
+        for (Contender contender : contenders) {
+          runs.put(contender, measure(contender, seed));
+        }
       }
     }
     System.out.printf(
         "%-38s", "%d shoots, %d KB, %d workers".formatted(objects, profileKilobytes, workers));
     contenders.forEach(contender -> System.out.printf("%10s", contender));
-    for (String row : columns.get(0).keySet()) {
+    for (String row : runs.get(contenders.get(0)).get(0).keySet()) {
       System.out.printf("%n%-38s", row);
-      columns.forEach(column -> System.out.printf(Locale.ROOT, "%10.1f", column.get(row)));
+      for (Contender contender : contenders) {
+        System.out.printf(
+            Locale.ROOT,
+            "%10.1f",
+            median(runs.get(contender).stream().map(run -> run.get(row)).toList()));
+      }
     }
     System.out.println();
     return 0;
