@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>controller-kinds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>controller-maintenance</artifactId>
     </dependency>
     <dependency>

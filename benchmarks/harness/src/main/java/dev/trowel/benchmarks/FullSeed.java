@@ -12,6 +12,7 @@ import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.LastOperation;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.kinds.DNSRecord;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -42,6 +43,7 @@ final class FullSeed implements AutoCloseable {
   FullSeed(int shoots, int profileKilobytes) throws IOException {
     try (Gardenlet first = Gardenlet.forShoot(server.client(), "crds")) {
       first.install(Infrastructure.class);
+      first.install(DNSRecord.class); // Every seed has this kind, and the owner check watches it.
     }
     keys =
         IntStream.range(0, shoots)

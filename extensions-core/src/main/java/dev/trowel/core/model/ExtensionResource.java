@@ -7,6 +7,7 @@ import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.resource.ApiObject;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An object of one of Gardener's extension kinds. The fields that all kinds have are here; a kind's
@@ -30,6 +31,9 @@ public abstract class ExtensionResource<S, T> extends ApiObject {
 
   private final Class<S> specType;
   private final Class<T> statusType;
+
+  /** Each decision reads it several times. */
+  private volatile @Nullable LastOperation lastOperation;
 
   /** For Trowel's own kinds. */
   protected ExtensionResource(RawJson json, Class<S> specType, Class<T> statusType) {
@@ -95,7 +99,10 @@ public abstract class ExtensionResource<S, T> extends ApiObject {
 
   /** The operation that ran last, or is running. */
   public final Optional<LastOperation> lastOperation() {
-    return field(LastOperation.class, "status", "lastOperation");
+    if (lastOperation == null) {
+      lastOperation = field(LastOperation.class, "status", "lastOperation").orElse(null);
+    }
+    return Optional.ofNullable(lastOperation);
   }
 
   /** The failure of the last attempt. */
