@@ -2,6 +2,7 @@ package dev.trowel.core.internal.cluster;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
@@ -10,12 +11,12 @@ import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.runtime.Cache;
 import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Tasks;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,7 +37,8 @@ public final class Clusters {
   private final Cache<Cluster> clusters;
   private final Cache<AnyObject> shootNamespaces;
 
-  private final Tasks tasks;
+  /** One at a time, since the heap would grow to hold several whole Clusters, and stay so. */
+  private final Executor earlyReader;
 
   /**
    * How many Clusters may still be read ahead of the first list. More would only slow that down.
@@ -44,7 +46,7 @@ public final class Clusters {
   private final AtomicInteger earlyReads = new AtomicInteger(10);
 
   private Clusters(Manager manager) {
-    tasks = manager.tasks();
+    earlyReader = MoreExecutors.newSequentialExecutor(manager.tasks());
     clusters = cache(manager);
     shootNamespaces =
         manager.cache(
@@ -113,7 +115,7 @@ public final class Clusters {
     ObjectKey key = ObjectKey.clusterScoped(object.namespace());
     if (clusters.isPending(key)) {
       if (earlyReads.getAndDecrement() > 0) {
-        tasks.execute(() -> fetchEarly(key));
+        earlyReader.execute(() -> fetchEarly(key));
       }
       whenListed(
           () -> {

@@ -75,7 +75,9 @@ public final class Cache<R extends ApiObject> {
 
   /** Reads one object ahead of the first list, and stores it as that would. It blocks. */
   public void fetchEarly(ObjectKey key) {
-    server.apply(key).ifPresent(this::storeIfPending);
+    if (isPending(key)) {
+      server.apply(key).ifPresent(this::storeIfPending);
+    }
   }
 
   /** Runs an action once the first list is complete; at once if it is. It must not block. */
