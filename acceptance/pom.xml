@@ -55,6 +55,16 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>storageclass-migration</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>controller-csimigration</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>controller-seed</artifactId>
       <scope>test</scope>
     </dependency>

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.controller.Controller;
+import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.Manager;
 import dev.trowel.core.model.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -18,7 +19,7 @@ import java.util.function.Predicate;
  * It runs in a seed, and never touches a volume or a claim.
  */
 public final class CsiMigrationController {
-  /** The controller's name in flags, logs and metrics. */
+  /** The default name in logs, metrics and flags. */
   public static final String NAME = "csimigration_controller";
 
   private CsiMigrationController() {}
@@ -45,6 +46,7 @@ public final class CsiMigrationController {
     private final Map<String, String> legacyClasses = new HashMap<>();
     private Predicate<Cluster> filter = cluster -> true;
     private int workers = 5;
+    private String name = NAME;
 
     private Builder(String providerType, String migrationVersion) {
       this.providerType = providerType;
@@ -74,29 +76,32 @@ public final class CsiMigrationController {
     /** How many shoots are served at once. The default is 5. */
     @CanIgnoreReturnValue
     public Builder workers(int workers) {
-      checkArgument(workers > 0, "the number of workers must be positive, but is %s", workers);
-      this.workers = workers;
+      this.workers = Loop.Settings.checkedWorkers(workers);
+      return this;
+    }
+
+    /** The name in logs, metrics and flags. Two such controllers in one process need two names. */
+    @CanIgnoreReturnValue
+    public Builder name(String name) {
+      this.name = Loop.Settings.checkedName(name);
       return this;
     }
 
     /** The controller. Later changes to this builder do not affect it. */
     public Controller build() {
-      return new Built(providerType, migrationVersion, Map.copyOf(legacyClasses), filter, workers);
+      return new Built(
+          name, providerType, migrationVersion, Map.copyOf(legacyClasses), filter, workers);
     }
   }
 
   record Built(
+      String name,
       String providerType,
       String migrationVersion,
       Map<String, String> legacyClasses,
       Predicate<Cluster> filter,
       int workers)
       implements Controller {
-    @Override
-    public String name() {
-      return NAME;
-    }
-
     @Override
     public List<Class<? extends HasMetadata>> kinds() {
       return List.of(Cluster.class, Migrator.ControlPlane.class);

@@ -83,10 +83,7 @@ final class Migrator implements Reconciler {
     Loop loop =
         manager.loop(
             new Loop.Settings(
-                CsiMigrationController.NAME,
-                settings.workers(),
-                Duration.ofMinutes(3),
-                Backoff.DEFAULT),
+                settings.name(), settings.workers(), Duration.ofMinutes(3), Backoff.DEFAULT),
             migrator);
     migrator.clusters.listen(
         (before, after) -> {

@@ -80,7 +80,7 @@ class SmallDifferencesTest {
     Recorder<Extension> actuator = new Recorder<>();
     Controller controller =
         ExtensionController.builder("acme", "own-suffix", actuator)
-            .resyncPeriod(Duration.ofMillis(30))
+            .syncPeriod(Duration.ofMillis(30))
             .build();
     seed.start(controller);
     Extension extension =
@@ -109,7 +109,7 @@ class SmallDifferencesTest {
           actuator.succeed("reconcile");
           throw ExtensionException.requeueAfter(Duration.ofMillis(50));
         });
-    seed.start(Sample.EXTENSION.with(actuator).resyncPeriod(Duration.ofHours(1)).build());
+    seed.start(Sample.EXTENSION.with(actuator).syncPeriod(Duration.ofHours(1)).build());
 
     Sample.EXTENSION.created(seed);
 

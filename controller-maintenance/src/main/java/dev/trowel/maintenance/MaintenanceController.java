@@ -27,7 +27,7 @@ import java.util.random.RandomGenerator;
  * MaintenanceScope}.
  */
 public final class MaintenanceController {
-  /** The controller's name in logs and metrics. */
+  /** The default name in logs, metrics and flags. */
   public static final String NAME = "shoot-maintenance";
 
   private MaintenanceController() {}
@@ -49,6 +49,7 @@ public final class MaintenanceController {
     private Backoff backoff = new Backoff(Duration.ofMillis(500), Duration.ofMinutes(5));
     private Clock clock = Clock.systemUTC();
     private RandomGenerator random = new Random();
+    private String name = NAME;
 
     private Builder(MaintenanceScope scope) {
       this.scope = scope;
@@ -132,6 +133,13 @@ public final class MaintenanceController {
       return this;
     }
 
+    /** The name in logs, metrics and flags. Two such controllers in one process need two names. */
+    @CanIgnoreReturnValue
+    public Builder name(String name) {
+      this.name = Loop.Settings.checkedName(name);
+      return this;
+    }
+
     /** The controller. Later changes to this builder do not affect it. */
     public Controller build() {
       return new Built(
@@ -139,7 +147,7 @@ public final class MaintenanceController {
               scope,
               step,
               respectIgnore,
-              new Loop.Settings(NAME, workers, timeLimit, backoff),
+              new Loop.Settings(name, workers, timeLimit, backoff),
               clock,
               random),
           observeOnly,
@@ -151,7 +159,7 @@ public final class MaintenanceController {
       implements Controller {
     @Override
     public String name() {
-      return NAME;
+      return settings.loop().name();
     }
 
     @Override

@@ -8,8 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.core.internal.time.Durations;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.version.Versions;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
  * a gardenlet.
  */
 public final class SeedController {
-  /** The controller's name in logs and metrics. */
+  /** The default name in logs, metrics and flags. */
   public static final String NAME = "seed";
 
   private SeedController() {}
@@ -80,6 +81,7 @@ public final class SeedController {
     private Duration timeLimit = Duration.ofHours(1);
     private Clock clock = Clock.systemUTC();
     private Map<String, String> environment = System.getenv();
+    private String name = NAME;
 
     private Builder(SeedClientProvider clients, List<String> names) {
       this.clients = clients;
@@ -196,6 +198,13 @@ public final class SeedController {
       return this;
     }
 
+    /** The name in logs, metrics and flags. Two such controllers in one process need two names. */
+    @CanIgnoreReturnValue
+    public Builder name(String name) {
+      this.name = Loop.Settings.checkedName(name);
+      return this;
+    }
+
     /**
      * The controller, or an {@link IllegalArgumentException} if an override of the image vector
      * cannot be read.
@@ -203,6 +212,7 @@ public final class SeedController {
     public Controller build() {
       return new Built(
           new SeedSettings(
+              name,
               names,
               clients,
               bootstrapper,
@@ -221,10 +231,7 @@ public final class SeedController {
     }
 
     private static Duration positive(Duration duration) {
-      checkArgument(
-          duration.compareTo(Duration.ZERO) > 0,
-          "the duration must be positive, but is %s",
-          GoDurations.format(duration));
+      Durations.requirePositive("the duration", duration);
       return duration;
     }
   }
@@ -232,7 +239,7 @@ public final class SeedController {
   private record Built(SeedSettings settings) implements Controller {
     @Override
     public String name() {
-      return NAME;
+      return settings.controllerName();
     }
 
     @Override

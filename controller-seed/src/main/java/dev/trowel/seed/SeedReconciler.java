@@ -61,7 +61,7 @@ final class SeedReconciler implements Reconciler {
     Loop loop =
         manager.loop(
             new Loop.Settings(
-                SeedController.NAME,
+                settings.controllerName(),
                 settings.names().size(),
                 settings.timeLimit(),
                 new Backoff(settings.retry(), settings.retry())),

@@ -15,6 +15,7 @@ import java.util.List;
  * @param waitForBuckets the delay while only BackupBuckets do
  */
 record SeedSettings(
+    String controllerName,
     List<String> names,
     SeedClientProvider clients,
     Bootstrapper bootstrapper,

@@ -58,7 +58,7 @@ final class Repeater {
     SeedShoots shoots = settings.shoots();
     Loop.Settings loop =
         new Loop.Settings(
-            StorageClassController.NAME,
+            settings.name(),
             shoots == null ? 1 : shoots.parallelism(),
             Duration.ofMinutes(20),
             new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5)));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.controller.Controller;
+import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.Manager;
 import dev.trowel.core.internal.time.Durations;
 import dev.trowel.core.model.Cluster;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * shoots of a seed.
  */
 public final class StorageClassController {
-  /** The controller's name in logs and metrics. */
+  /** The default name in logs, metrics and flags. */
   public static final String NAME = "storageclass-migration";
 
   private StorageClassController() {}
@@ -38,6 +39,7 @@ public final class StorageClassController {
     private StorageClassMigration migration = StorageClassMigration.standard();
     private Duration period = Duration.ofMinutes(5);
     private @Nullable SeedShoots shoots;
+    private String name = NAME;
 
     private Builder(Supplier<DesiredClasses> desired) {
       this.desired = desired;
@@ -65,23 +67,26 @@ public final class StorageClassController {
       return this;
     }
 
+    /** The name in logs, metrics and flags. Two such controllers in one process need two names. */
+    @CanIgnoreReturnValue
+    public Builder name(String name) {
+      this.name = Loop.Settings.checkedName(name);
+      return this;
+    }
+
     /** The controller. Later changes to this builder do not affect it. */
     public Controller build() {
-      return new Built(desired, migration, period, shoots);
+      return new Built(name, desired, migration, period, shoots);
     }
   }
 
   record Built(
+      String name,
       Supplier<DesiredClasses> desired,
       StorageClassMigration migration,
       Duration period,
       @Nullable SeedShoots shoots)
       implements Controller {
-    @Override
-    public String name() {
-      return NAME;
-    }
-
     @Override
     public List<Class<? extends HasMetadata>> kinds() {
       return shoots == null ? List.of() : List.of(Cluster.class);

@@ -99,8 +99,8 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
    * restarts. Off by default.
    */
   @CanIgnoreReturnValue
-  public ExtensionControllerBuilder<R> resyncPeriod(Duration period) {
-    Durations.requirePositive("the resync period", period);
+  public ExtensionControllerBuilder<R> syncPeriod(Duration period) {
+    Durations.requirePositive("the sync period", period);
     this.resync = period;
     return this;
   }
