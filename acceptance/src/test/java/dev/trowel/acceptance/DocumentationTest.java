@@ -23,9 +23,13 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The Java in the README and the docs is compiled, and the README's provider is run. */
+/**
+ * The Java in the README, the docs and the archetype is compiled, and the README's provider is run.
+ */
 class DocumentationTest {
   private static final Path ROOT = Path.of(System.getProperty("trowel.root"));
+  private static final String ARCHETYPE_SOURCES =
+      "archetype/src/main/resources/archetype-resources/src";
   private static final Pattern JAVA_BLOCK =
       Pattern.compile("^```java\n(.*?)^```", Pattern.DOTALL | Pattern.MULTILINE);
   private static final Pattern TYPE =
@@ -72,6 +76,19 @@ class DocumentationTest {
 
     assertThat(sources).hasSizeGreaterThan(5);
     compile(sources);
+  }
+
+  @Test
+  void theArchetypesSourcesCompile() throws IOException {
+    List<String> sources = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(ROOT.resolve(ARCHETYPE_SOURCES))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        sources.add(Files.readString(file).replace("${package}", "com.example"));
+      }
+    }
+
+    compile(sources);
+    assertThat(directory.resolve("com/example/ProviderTest.class")).exists();
   }
 
   @Test

@@ -1,7 +1,5 @@
 package ${package};
 
-import dev.trowel.core.internal.lifecycle.Provider;
-
 import dev.trowel.core.controller.Controller;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.testkit.ActuatorContract;
