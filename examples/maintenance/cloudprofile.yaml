@@ -19,5 +19,5 @@ spec:
   - name: stoneos
     updateStrategy: minor
     versions:
-    - {version: 15.10, architectures: [amd64]}
-    - {version: 15.9, architectures: [amd64, arm64], expirationDate: "2027-03-15T23:59:59Z"}
+    - {version: "15.10", architectures: [amd64]}
+    - {version: "15.9", architectures: [amd64, arm64], expirationDate: "2027-03-15T23:59:59Z"}

@@ -16,7 +16,7 @@ spec:
     - name: main
       machine:
         type: medium
-        image: {name: stoneos, version: 15.9}
+        image: {name: stoneos, version: "15.9"}
 ---
 # Has opted out of updates, which helps only until its versions expire.
 apiVersion: core.gardener.cloud/v1beta1
@@ -39,4 +39,4 @@ spec:
     - name: arm
       machine:
         type: medium-arm
-        image: {name: stoneos, version: 15.9}
+        image: {name: stoneos, version: "15.9"}
