@@ -3,6 +3,7 @@ package dev.trowel.testkit;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Condition;
@@ -15,9 +16,18 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** The five operations of an extension object, as stories for a {@link FaultSweep}. */
-record LifecycleStories<R extends ExtensionResource<?, ?>>(ActuatorContract<R> provider) {
+final class LifecycleStories<R extends ExtensionResource<?, ?>> {
   private static final String GUARDED = "no cloud resource exists without a finalizer";
   private static final String UNCHANGED = "the cloud resources stay as they are";
+
+  private final ActuatorContract<R> provider;
+
+  /** What an earlier run has left in a cloud that all shoots share is not this run's fault. */
+  private volatile Set<String> leftovers = Set.of();
+
+  LifecycleStories(ActuatorContract<R> provider) {
+    this.provider = provider;
+  }
 
   /** The stories that the kind has, by name. */
   Map<String, FaultSweep.Story> all() {
@@ -100,6 +110,7 @@ record LifecycleStories<R extends ExtensionResource<?, ?>>(ActuatorContract<R> p
 
   private void begin(FaultRun run) throws Exception {
     provider.prepare(run.seed());
+    leftovers = Set.copyOf(provider.cloudResources(run.seed().namespace()));
     run.start(provider::controller);
   }
 
@@ -186,6 +197,7 @@ record LifecycleStories<R extends ExtensionResource<?, ?>>(ActuatorContract<R> p
   }
 
   private Set<String> cloud(FaultRun run) throws Exception {
-    return provider.cloudResources(run.seed().namespace());
+    return Sets.difference(provider.cloudResources(run.seed().namespace()), leftovers)
+        .immutableCopy();
   }
 }

@@ -1,6 +1,7 @@
 package dev.trowel.testkit;
 
 import static com.google.common.base.Preconditions.checkState;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trowel.core.Actuator;
@@ -33,6 +34,7 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
   record Saved(String id) {}
 
   private final Set<String> cloud = ConcurrentHashMap.newKeySet();
+  private final Set<String> orphans = ConcurrentHashMap.newKeySet();
   private Flaw flaw = Flaw.NONE;
 
   @ParameterizedTest
@@ -74,6 +76,17 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
             "Widget create, with STOP_BEFORE", "{\"state\":", "cloud resources=2");
   }
 
+  @Test
+  void aRunIsNotBlamedForWhatAnEarlierOneLeft() throws Exception {
+    FaultSweep.Story create = new LifecycleStories<>(this).all().get("create");
+    flaw = Flaw.LEAVES_RESOURCES;
+    assertThatThrownBy(() -> new FaultRun(null).tell(create)).hasMessageContaining("but it left");
+    orphans.addAll(cloud);
+    flaw = Flaw.NONE;
+
+    assertThat(new FaultRun(null).tell(create)).asString().contains("cloud resources=1");
+  }
+
   @Override
   protected Class<Widget> kind() {
     return Widget.class;
@@ -113,7 +126,7 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
           @Override
           public void delete(Widget widget, Context context) {
             checkState(flaw != Flaw.CANNOT_DELETE_TWICE || !cloud.isEmpty(), "no such thing");
-            cloud.removeIf(id -> flaw != Flaw.LEAVES_RESOURCES);
+            cloud.removeIf(id -> flaw != Flaw.LEAVES_RESOURCES && !orphans.contains(id));
           }
 
           @Override
