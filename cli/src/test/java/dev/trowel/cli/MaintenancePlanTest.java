@@ -88,6 +88,7 @@ class MaintenancePlanTest {
         text -> text.replace("\n", "\r\n"),
         text -> "\n\n" + text.replace("\n", "\n\n"),
         String::strip,
+        text -> text.replaceAll("version: \"(.*?)\"", "version: $1"), // 15.10 must not become 15.1.
         text ->
             "---\nkind: ConfigMap\n---\n---\n"
                 + text
