@@ -3,7 +3,7 @@ package dev.trowel.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.time.GoDurations;
 import dev.trowel.runner.internal.Commands;
@@ -95,7 +95,7 @@ final class StorageClassCommands {
                       : seed.reportingTo(new ProgressBar(console.getErr())));
         }
       } catch (KubernetesClientException e) {
-        if (!Api.isOutage(e)) {
+        if (!ApiFailures.isOutage(e)) {
           throw e;
         }
         warn("try later: " + Failure.messageOf(e));

@@ -8,6 +8,7 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Access;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.cluster.Clusters;
 import dev.trowel.core.internal.failure.Failure;
@@ -189,7 +190,7 @@ final class Migrator implements Reconciler {
       } catch (KubernetesClientException e) {
         failures.add(
             "Deployment %s/%s could not be patched: %s"
-                .formatted(cluster.name(), name, Api.messageOf(e)));
+                .formatted(cluster.name(), name, ApiFailures.messageOf(e)));
       }
     }
     if (!failures.isEmpty()) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.model.Shoot;
@@ -56,12 +57,13 @@ record CredentialsBindings(Api api) {
           after -> after.withObjectProperty("spec").put("credentialsBindingName", name));
     } catch (ExtensionException | KubernetesClientException e) {
       if (e instanceof KubernetesClientException failed
-          && !Api.isRefusal(failed)
+          && !ApiFailures.isRefusal(failed)
           && failed.getCode() != 404) {
         throw e; // It may work on the next attempt, and should not cost the night.
       }
       String note =
-          "Failed to migrate from secretBindingName to credentialsBindingName: " + Api.messageOf(e);
+          "Failed to migrate from secretBindingName to credentialsBindingName: "
+              + ApiFailures.messageOf(e);
       return decision
           .edited(
               after ->

@@ -9,6 +9,7 @@ import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.client.ObjectGoneException;
 import dev.trowel.core.internal.client.Writer;
 import dev.trowel.core.internal.event.Events;
@@ -158,7 +159,7 @@ final class Run {
       try {
         writer.patchOnce(Api.Part.DRY_RUN, patch);
       } catch (KubernetesClientException e) {
-        if (!Api.isRefusal(e)) {
+        if (!ApiFailures.isRefusal(e)) {
           throw e;
         }
         refused(e);
@@ -292,7 +293,7 @@ final class Run {
         "Maintenance failed",
         now,
         OperationState.FAILED,
-        "Updates to the Shoot failed to be applied: " + Api.messageOf(cause));
+        "Updates to the Shoot failed to be applied: " + ApiFailures.messageOf(cause));
   }
 
   private void updateReport(Function<Shoot, Optional<LastMaintenance>> report) {

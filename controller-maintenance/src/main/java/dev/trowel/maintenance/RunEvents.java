@@ -1,6 +1,6 @@
 package dev.trowel.maintenance;
 
-import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.event.Events;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.maintenance.decision.LastMaintenance;
@@ -25,11 +25,11 @@ final class RunEvents {
   }
 
   void couldNotStart(RuntimeException cause) {
-    error("Could not initialize a new operation: " + Api.messageOf(cause));
+    error("Could not initialize a new operation: " + ApiFailures.messageOf(cause));
   }
 
   void notApplied(RuntimeException cause) {
-    error("Could not update the Shoot specification: " + Api.messageOf(cause));
+    error("Could not update the Shoot specification: " + ApiFailures.messageOf(cause));
   }
 
   /**
@@ -38,7 +38,7 @@ final class RunEvents {
    */
   void writeFailed(KubernetesClientException cause) {
     if (cause.getCode() != 409 && cause.getCode() != 404) {
-      events.warning(shoot, "MaintenanceFailed", Api.messageOf(cause));
+      events.warning(shoot, "MaintenanceFailed", ApiFailures.messageOf(cause));
     }
   }
 

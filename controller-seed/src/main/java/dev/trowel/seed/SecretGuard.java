@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.client.MetadataPatch;
 import dev.trowel.core.internal.client.ObjectGoneException;
 import dev.trowel.core.internal.client.Source;
@@ -120,7 +121,7 @@ record SecretGuard(Api garden) {
       LOG.warn(
           "Secret {} keeps its finalizer, because what refers to it cannot be listed: {}",
           key,
-          Api.messageOf(e));
+          ApiFailures.messageOf(e));
       return true;
     }
   }

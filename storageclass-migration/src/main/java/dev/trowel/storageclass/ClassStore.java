@@ -7,6 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.internal.client.Access;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.client.Writer;
 import dev.trowel.core.internal.json.Json;
@@ -126,14 +127,14 @@ record ClassStore(Api api, String journalNamespace) {
 
   /** Whether a request may or may not have been carried out, and may work if it is repeated. */
   static boolean isTransient(KubernetesClientException failure) {
-    return Api.isOutage(failure) || failure.getCode() >= 500;
+    return ApiFailures.isOutage(failure) || failure.getCode() >= 500;
   }
 
   private static Optional<KubernetesClientException> refusalOf(Runnable dryRun) {
     try {
       dryRun.run();
     } catch (KubernetesClientException e) {
-      if (Api.isRefusal(e) || e.getCode() == 500) { // A webhook that is down answers 500.
+      if (ApiFailures.isRefusal(e) || e.getCode() == 500) { // A webhook that is down answers 500.
         return Optional.of(e);
       }
       if (!isOvertaken(e)) {

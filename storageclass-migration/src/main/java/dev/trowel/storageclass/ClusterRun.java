@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.storageclass.internal.Rules;
 import dev.trowel.storageclass.plan.ClassOutcome;
@@ -52,7 +53,7 @@ final class ClusterRun {
             if (e.getCode() != 403) {
               throw e;
             }
-            warnings.add("the journals could not be listed: " + Api.messageOf(e));
+            warnings.add("the journals could not be listed: " + ApiFailures.messageOf(e));
           }
           changes.forEach(
               change ->
@@ -194,7 +195,8 @@ final class ClusterRun {
     try {
       work.run();
     } catch (KubernetesClientException | ExtensionException e) {
-      status = Api.isOutage(e) ? MigrationReport.Status.TRY_LATER : MigrationReport.Status.ERROR;
+      status =
+          ApiFailures.isOutage(e) ? MigrationReport.Status.TRY_LATER : MigrationReport.Status.ERROR;
       reason = Failure.messageOf(e);
     }
     return new MigrationReport(

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.runtime.Backoff;
 import dev.trowel.storageclass.internal.Classes;
@@ -68,7 +68,7 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
                 ClassOutcome.CONFLICT,
                 "someone else created it first, or a webhook changed it");
       } catch (KubernetesClientException refusal) {
-        if (!Api.isRefusal(refusal)) {
+        if (!ApiFailures.isRefusal(refusal)) {
           throw refusal;
         }
         ObjectNode old = Classes.creatable(journal.previous());
@@ -78,11 +78,13 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
             ? result(
                 journal,
                 ClassOutcome.ROLLED_BACK,
-                "the old class is back, because the new one was refused: " + Api.messageOf(refusal))
+                "the old class is back, because the new one was refused: "
+                    + ApiFailures.messageOf(refusal))
             : result(
                 journal,
                 ClassOutcome.CONFLICT,
-                "someone else created it while ours was refused: " + Api.messageOf(refusal));
+                "someone else created it while ours was refused: "
+                    + ApiFailures.messageOf(refusal));
       }
     } catch (RuntimeException e) {
       return incomplete(journal, e);
@@ -99,7 +101,7 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
         journal.className(),
         ClassOutcome.INCOMPLETE,
         "it may be absent; %s is kept, and the next run finishes the job: %s"
-            .formatted(journal.stored(), Api.messageOf(cause)),
+            .formatted(journal.stored(), ApiFailures.messageOf(cause)),
         differences(journal),
         Json.text(Classes.creatable(journal.previous())));
   }
@@ -157,7 +159,7 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
     } catch (KubernetesClientException e) {
       warn.accept(
           "%s: its labels and annotations could not be carried over: %s"
-              .formatted(Classes.name(found), Api.messageOf(e)));
+              .formatted(Classes.name(found), ApiFailures.messageOf(e)));
       return found;
     }
   }
@@ -176,13 +178,13 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
         }
         warn.accept(
             "%s: its metadata could not be handed back: %s"
-                .formatted(journal.className(), Api.messageOf(e)));
+                .formatted(journal.className(), ApiFailures.messageOf(e)));
       }
       store.clear(journal);
     } catch (KubernetesClientException e) {
       warn.accept(
           "%s: %s is left for the next run: %s"
-              .formatted(journal.className(), journal.stored(), Api.messageOf(e)));
+              .formatted(journal.className(), journal.stored(), ApiFailures.messageOf(e)));
     }
   }
 

@@ -2,7 +2,7 @@ package dev.trowel.storageclass;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.storageclass.internal.Rules;
 import dev.trowel.storageclass.plan.ClassOutcome;
@@ -132,7 +132,7 @@ final class Replacement {
     try {
       Optional<ClassResult> filled =
           recovery.settle(journal, live).map(result -> worded(change, result));
-      return filled.isPresent() || Api.isOutage(answer) ? filled : ended(change, answer);
+      return filled.isPresent() || ApiFailures.isOutage(answer) ? filled : ended(change, answer);
     } catch (KubernetesClientException e) {
       return Optional.of(
           ClassStore.isTransient(answer)
@@ -147,7 +147,7 @@ final class Replacement {
     if (ClassStore.isOvertaken(failure)) {
       return Optional.empty();
     }
-    if (Api.isRefusal(failure) || failure.getCode() == 500) {
+    if (ApiFailures.isRefusal(failure) || failure.getCode() == 500) {
       return Optional.of(blocked(change, failure));
     }
     throw failure;
@@ -156,7 +156,7 @@ final class Replacement {
   static ClassResult blocked(Rules.Change change, KubernetesClientException refusal) {
     return change
         .result()
-        .endedAs(ClassOutcome.BLOCKED, "the server refuses: " + Api.messageOf(refusal));
+        .endedAs(ClassOutcome.BLOCKED, "the server refuses: " + ApiFailures.messageOf(refusal));
   }
 
   private static ClassResult worded(Rules.Change change, ClassResult filled) {

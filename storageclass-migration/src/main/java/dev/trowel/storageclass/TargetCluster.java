@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.storageclass.plan.MigrationReport;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -62,7 +63,7 @@ public final class TargetCluster {
         Thread.currentThread().interrupt();
       }
       return MigrationReport.notRun(
-          Api.isOutage(e) ? MigrationReport.Status.TRY_LATER : MigrationReport.Status.ERROR,
+          ApiFailures.isOutage(e) ? MigrationReport.Status.TRY_LATER : MigrationReport.Status.ERROR,
           Failure.messageOf(e));
     }
   }

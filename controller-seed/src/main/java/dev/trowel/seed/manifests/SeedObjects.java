@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.AnyObject;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.client.Writer;
 import dev.trowel.core.internal.json.Json;
@@ -179,7 +180,7 @@ final class SeedObjects {
               + " could not be applied: "
               + (id.is("", "Secret") && e.getCode() > 0
                   ? "the server answered " + e.getCode()
-                  : Api.messageOf(e)));
+                  : ApiFailures.messageOf(e)));
     }
     return true;
   }

@@ -2,10 +2,7 @@ package dev.trowel.core.internal.client;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Strings;
-import com.google.common.base.Throwables;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.resource.ApiObject;
@@ -24,7 +21,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -141,39 +137,6 @@ public final class Api {
                     .orElse(null))
         .flatMap(page -> page.at("items").map(RawJson::elements).orElse(List.of()).stream())
         .map(item -> kind.decoder().apply(item.named("")));
-  }
-
-  /** The server's own words for a refusal, or else all that is known of the failure. */
-  public static String messageOf(Throwable failure) {
-    return failure instanceof KubernetesClientException refused
-            && refused.getStatus() != null
-            && !Strings.isNullOrEmpty(refused.getStatus().getMessage())
-        ? refused.getStatus().getMessage()
-        : Failure.messageOf(failure);
-  }
-
-  /** Whether the server has read a request and will not accept it: 400, 403 or 422. */
-  public static boolean isRefusal(KubernetesClientException failure) {
-    return failure.getCode() == 400 || failure.getCode() == 403 || failure.getCode() == 422;
-  }
-
-  /**
-   * Whether a failure says that a cluster cannot be reached for now: no answer, 429, 502 to 504, or
-   * an {@link ExtensionException} with a delay, as for credentials that have not been issued yet.
-   */
-  public static boolean isOutage(Throwable failure) {
-    for (Throwable link : Throwables.getCausalChain(failure)) {
-      if (link instanceof KubernetesClientException answered && answered.getCode() > 0) {
-        return answered.getCode() == 429
-            || (answered.getCode() >= 502 && answered.getCode() <= 504);
-      }
-      if (link instanceof IOException
-          || link instanceof TimeoutException
-          || (link instanceof ExtensionException delayed && delayed.retryDelay().isPresent())) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Asks for the deletion of an object. */

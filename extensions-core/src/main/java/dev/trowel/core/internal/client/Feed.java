@@ -87,7 +87,7 @@ public final class Feed<R extends ApiObject> implements AutoCloseable {
       }
     } catch (KubernetesClientException e) {
       if (e.getCode() == 410) {
-        throw new MustList(Api.messageOf(e));
+        throw new MustList(ApiFailures.messageOf(e));
       }
       throw e;
     }

@@ -147,7 +147,7 @@ public final class Writer<R extends ApiObject> {
     } catch (KubernetesClientException e) {
       if (e.getCode() == 404) {
         reread(); // A missing subresource is a 404 too.
-      } else if (Api.isRefusal(e) && !reread().resourceVersion().equals(version)) {
+      } else if (ApiFailures.isRefusal(e) && !reread().resourceVersion().equals(version)) {
         // Admission runs before the version is compared, and may have judged a stale patch.
         throw new KubernetesClientException(e.getMessage(), 409, e.getStatus());
       }

@@ -3,6 +3,7 @@ package dev.trowel.core.internal.lifecycle;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.client.MetadataPatch;
 import dev.trowel.core.internal.client.ObjectGoneException;
 import dev.trowel.core.internal.client.Writer;
@@ -247,7 +248,7 @@ final class Pass<R extends ExtensionResource<?, ?>> implements Operation<R> {
         throw new Ended(
             failed(
                 line(Line.ERROR),
-                new ExtensionException("its results are refused: " + Api.messageOf(e))));
+                new ExtensionException("its results are refused: " + ApiFailures.messageOf(e))));
       }
       write(report);
     }
