@@ -44,5 +44,15 @@
       <artifactId>extensions-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>controller-healthcheck</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.KnownCodes;
 import dev.trowel.core.internal.client.Access;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.ObjectGoneException;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.client.Writer;
 import dev.trowel.core.internal.cluster.Clusters;
+import dev.trowel.core.internal.failure.Excerpts;
 import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.internal.failure.Redactor;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.lifecycle.ExtensionOverrides;
 import dev.trowel.core.internal.lifecycle.Lifecycle;
@@ -22,6 +25,7 @@ import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.Manager;
 import dev.trowel.core.internal.runtime.Outcome;
 import dev.trowel.core.internal.runtime.Reconciler;
+import dev.trowel.core.internal.status.Report;
 import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.internal.time.GoDurations;
 import dev.trowel.core.metadata.Annotations;
@@ -65,8 +69,11 @@ final class Checker<R extends ExtensionResource<?, ?>> implements Reconciler {
             .setting(ExtensionOverrides.class)
             .map(flags -> flags.classesOr(settings.classes()))
             .orElse(settings.classes());
-    this.objects = Lifecycle.cache(manager, settings.kind());
-    this.clusters = Clusters.cache(manager);
+    this.objects = Lifecycle.cache(manager, settings.kind(), classes);
+    this.clusters =
+        classes.contains(ExtensionClass.GARDEN)
+            ? Clusters.cacheIfServed(manager)
+            : Clusters.cache(manager);
   }
 
   void install() {
@@ -159,13 +166,14 @@ final class Checker<R extends ExtensionResource<?, ?>> implements Reconciler {
     try {
       Map<String, List<Health>> findings = new HashMap<>();
       for (int i = 0; i < running.size(); i++) {
-        Health found = resultOf(running.get(i), deadline);
+        Health found = resultOf(running.get(i), deadline, surroundings.redactor());
         findings
             .computeIfAbsent(settings.checks().get(i).getKey(), type -> new ArrayList<>())
             .add(
                 new Health(
                     found.state,
-                    surroundings.redactor().clean(found.detail),
+                    Excerpts.of(
+                        surroundings.redactor().clean(found.detail), Report.MAX_DESCRIPTION),
                     found.codes,
                     found.threshold));
       }
@@ -175,11 +183,12 @@ final class Checker<R extends ExtensionResource<?, ?>> implements Reconciler {
     }
   }
 
-  private Health resultOf(Future<Health> check, long deadline) throws InterruptedException {
+  private Health resultOf(Future<Health> check, long deadline, Redactor redactor)
+      throws InterruptedException {
     try {
       return check.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
     } catch (ExecutionException e) {
-      return Health.unchecked(Failure.messageOf(e));
+      return Health.unchecked(Failure.of(e, KnownCodes.none(), redactor::clean).message());
     } catch (TimeoutException e) {
       return Health.unchecked("no result within " + GoDurations.format(settings.period()));
     }

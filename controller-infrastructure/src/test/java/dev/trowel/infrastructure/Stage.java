@@ -175,6 +175,20 @@ abstract class Stage {
       return request.method();
     }
     JsonNode patch = RawJson.of(request.body()).as(JsonNode.class);
+    if (patch.isArray()) {
+      return patch
+          .valueStream()
+          .filter(
+              operation -> operation.path("path").asText().equals("/status/lastOperation/state"))
+          .map(operation -> operation.path("value").asText())
+          .findFirst()
+          .orElseGet(
+              () ->
+                  patch
+                      .findValuesAsText("path")
+                      .get(patch.size() - 1)
+                      .replaceFirst("/\\w+/(\\w+).*", "$1"));
+    }
     if (patch.path("status").has("lastOperation")) {
       return patch.at("/status/lastOperation/state").asText();
     }

@@ -17,10 +17,18 @@ import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -64,6 +72,77 @@ class WatchFaultsTest extends Stage {
 
     seed.awaitSucceeded(infrastructure, OperationType.CREATE);
     assertThat(first).isFalse();
+  }
+
+  @Test
+  void aThrottledWatchWaitsAsLongAsItIsAskedToAndListsNothing() {
+    start();
+    Infrastructure infrastructure = created();
+    int before = seed.requests().size();
+    Predicate<ApiRequest> ours = request -> request.path().contains("/infrastructures?");
+    List<Instant> refused = new CopyOnWriteArrayList<>();
+    seed.faults()
+        .inject(
+            Fault.TOO_MANY_REQUESTS,
+            request ->
+                ours.test(request)
+                    && request.isWatch()
+                    && refused.size() < 2
+                    && refused.add(Instant.now()));
+
+    seed.faults().disturbWatches(Fault.CUT_WATCHES);
+    await().until(() -> refused.size() == 2);
+    reconciled(infrastructure);
+
+    assertThat(refused.get(1)).isAfter(refused.get(0).plusSeconds(1));
+    assertThat(seed.requests().stream().skip(before).filter(ours))
+        .noneMatch(request -> request.path().contains("limit="));
+  }
+
+  /** A younger server takes the place of the first, with no failed request in between. */
+  @Test
+  void aServerThatWentBackInTimeIsListedAgain() {
+    try (LocalApiServer restored = LocalApiServer.start()) {
+      Gardenlet gardenlet = Gardenlet.forShoot(restored.client(), seed.shootName());
+      Infrastructure request = gardenlet.create(Infrastructure.class, SPEC);
+      Infrastructure later = create();
+      while (Long.parseLong(seed.get(later).resourceVersion())
+          < Long.parseLong(request.resourceVersion()) + 50) {
+        seed.requestOperation(later, "reconcile");
+      }
+      Config second = Config.fromKubeconfig(seed.faults().kubeconfig(restored).toFile());
+      AtomicBoolean replaced = new AtomicBoolean();
+      Interceptor redirect =
+          new Interceptor() {
+            @Override
+            public void before(BasicBuilder builder, HttpRequest sent, RequestTags tags) {
+              if (replaced.get()) {
+                builder.uri(
+                    URI.create(
+                        sent.uri()
+                            .toString()
+                            .replaceFirst("http://[^/]+/", second.getMasterUrl())));
+                builder.setHeader("Authorization", "Bearer " + second.getAutoOAuthToken());
+              }
+            }
+          };
+      try (KubernetesClient client =
+              new KubernetesClientBuilder()
+                  .withConfig(
+                      Config.fromKubeconfig(
+                          seed.faults().kubeconfig(LocalApiServer.shared()).toFile()))
+                  .withHttpClientBuilderConsumer(
+                      http -> http.addOrReplaceInterceptor("redirect", redirect))
+                  .build();
+          RunningControllers running = Controllers.start(client, builder().build())) {
+        seed.awaitSucceeded(later, OperationType.CREATE);
+
+        replaced.set(true);
+        seed.faults().disturbWatches(Fault.CUT_WATCHES);
+
+        gardenlet.awaitSucceeded(request, OperationType.CREATE);
+      }
+    }
   }
 
   @Test

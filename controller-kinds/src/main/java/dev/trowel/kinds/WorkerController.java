@@ -15,6 +15,7 @@ public final class WorkerController {
   public static ExtensionControllerBuilder<Worker> builder(String type, Actuator<Worker> actuator) {
     return new ExtensionControllerBuilder<>(
         new ExtensionKind<>(Worker.class)
+            .with(Trait.STATE_IS_THE_GARDENLETS)
             .without(Trait.MIGRATE_DROPS_ALL_FINALIZERS)
             .limitedTo(Duration.ofMinutes(20))
             .usesSecrets("get")

@@ -26,6 +26,9 @@ public interface Context extends Surroundings {
    * another seed. It still works after the time limit and during a shutdown. An unchanged state is
    * not sent.
    *
+   * <p>Do not call it for a Worker. The gardenlet clears a Worker's state after each success, and
+   * refuses to restore one that saved its own. Such a call is logged as a warning.
+   *
    * @param state a value that is written as a JSON object
    */
   void saveState(Object state);

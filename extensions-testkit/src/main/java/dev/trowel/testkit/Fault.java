@@ -29,7 +29,7 @@ public enum Fault {
   GONE(410),
   /** The answer is 422. */
   INVALID(422),
-  /** The answer is 429. */
+  /** The answer is 429, and asks for a pause of one second. */
   TOO_MANY_REQUESTS(429),
   /** The answer is 500. */
   SERVER_ERROR(500),

@@ -197,6 +197,9 @@ final class FaultProxy implements AutoCloseable {
                     .put("message", code == DEAD ? "the process is dead" : "an injected fault"))
             .getBytes(UTF_8);
     exchange.getResponseHeaders().set("Content-Type", "application/json");
+    if (code == Fault.TOO_MANY_REQUESTS.code) {
+      exchange.getResponseHeaders().set("Retry-After", "1");
+    }
     exchange.sendResponseHeaders(code, status.length);
     exchange.getResponseBody().write(status);
   }

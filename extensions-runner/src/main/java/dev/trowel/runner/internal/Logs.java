@@ -1,6 +1,7 @@
 package dev.trowel.runner.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import ch.qos.logback.classic.Level;
@@ -10,11 +11,13 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.encoder.EncoderBase;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.failure.Excerpts;
 import dev.trowel.core.internal.json.Json;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +35,13 @@ public final class Logs {
     JSON,
     TEXT
   }
+
+  /** Container runtimes split longer lines. */
+  private static final int LONGEST_TEXT = 16_000;
+
+  /** What would steer a terminal, or turn the text around. */
+  private static final Pattern CONTROL =
+      Pattern.compile("[\\p{Cc}\\u2028-\\u202e\\u2066-\\u2069&&[^\\t\\n]]");
 
   private Logs() {}
 
@@ -55,19 +65,20 @@ public final class Logs {
   }
 
   static String line(ILoggingEvent event, Format format) {
+    String message = Excerpts.of(requireNonNullElse(event.getFormattedMessage(), ""), LONGEST_TEXT);
     ObjectNode line =
         Json.object()
             .put("level", event.getLevel().toString().toLowerCase(Locale.ROOT))
             .put("ts", event.getInstant().truncatedTo(ChronoUnit.MILLIS).toString())
             .put("logger", event.getLoggerName())
-            .put("msg", event.getFormattedMessage());
+            .put("msg", message);
     ObjectNode context = Json.object();
     new TreeMap<>(event.getMDCPropertyMap()).forEach(context::put);
     context.remove(List.of("level", "ts", "logger", "msg"));
     String trace =
         event.getThrowableProxy() == null
             ? ""
-            : ThrowableProxyUtil.asString(event.getThrowableProxy());
+            : Excerpts.of(ThrowableProxyUtil.asString(event.getThrowableProxy()), LONGEST_TEXT);
     if (format == Format.JSON) {
       line.setAll(context);
       return Json.text(trace.isEmpty() ? line : line.put("stacktrace", trace)) + "\n";
@@ -79,10 +90,12 @@ public final class Logs {
                 line.path("ts").asText(),
                 event.getLevel(),
                 event.getLoggerName(),
-                event.getFormattedMessage(),
+                message,
                 context.isEmpty() ? "" : "\t" + Json.text(context),
                 trace);
-    return text.lines().collect(joining("\n\t", "", "\n"));
+    return CONTROL
+        .matcher(text.lines().collect(joining("\n\t", "", "\n")))
+        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }
 
   private static final class Lines extends EncoderBase<ILoggingEvent> {

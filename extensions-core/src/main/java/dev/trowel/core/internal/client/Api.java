@@ -1,13 +1,17 @@
 package dev.trowel.core.internal.client;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Ints;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.StatusDetailsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.RequestConfig;
@@ -107,12 +111,22 @@ public final class Api {
   /** Sends one merge patch as it is. Most callers want a {@link Writer}. */
   public <R extends ApiObject> R patch(
       ResourceKind<R> kind, ObjectKey key, Part part, ObjectNode patch) {
+    return patch(kind, key, part, "application/merge-patch+json", patch);
+  }
+
+  /** Sends one JSON patch as it is. */
+  <R extends ApiObject> R patch(
+      ResourceKind<R> kind, ObjectKey key, Part part, ArrayNode operations) {
+    return patch(kind, key, part, "application/json-patch+json", operations);
+  }
+
+  private <R extends ApiObject> R patch(
+      ResourceKind<R> kind, ObjectKey key, Part part, String type, JsonNode patch) {
     String path =
         kind.path(key)
             + (part == Part.STATUS ? "/status" : "")
             + (part == Part.DRY_RUN ? "?dryRun=All" : "");
-    return kind.decoder()
-        .apply(send("PATCH", path, "application/merge-patch+json", Json.text(patch)));
+    return kind.decoder().apply(send("PATCH", path, type, Json.text(patch)));
   }
 
   /**
@@ -276,6 +290,10 @@ public final class Api {
       status.setCode(answer.code());
       status.setMessage(statusField(refusal, "message"));
       status.setReason(statusField(refusal, "reason"));
+      status.setDetails(
+          new StatusDetailsBuilder()
+              .withRetryAfterSeconds(Ints.tryParse(answer.header("Retry-After")))
+              .build());
       throw new KubernetesClientException(
           "%s %s was refused with %d%s"
               .formatted(

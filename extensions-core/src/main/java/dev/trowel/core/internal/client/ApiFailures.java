@@ -1,12 +1,17 @@
 package dev.trowel.core.internal.client;
 
-import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.failure.Failure;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.StatusDetails;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 
 /** What a failed request means. */
 public final class ApiFailures {
@@ -16,7 +21,7 @@ public final class ApiFailures {
   public static String messageOf(Throwable failure) {
     return failure instanceof KubernetesClientException refused
             && refused.getStatus() != null
-            && !Strings.isNullOrEmpty(refused.getStatus().getMessage())
+            && !StringUtils.isEmpty(refused.getStatus().getMessage())
         ? refused.getStatus().getMessage()
         : Failure.messageOf(failure);
   }
@@ -43,5 +48,25 @@ public final class ApiFailures {
       }
     }
     return false;
+  }
+
+  /** Whether the object would be larger than the server or its etcd takes. */
+  public static boolean isTooLarge(KubernetesClientException failure) {
+    return failure.getCode() == 413
+        || (failure.getCode() == 500
+            && Strings.CS.containsAny(
+                messageOf(failure), "request is too large", "larger than max"));
+  }
+
+  /** For a 429, how long the server wants to be left alone; zero if it does not say. */
+  public static Optional<Duration> pauseAskedBy(Throwable failure) {
+    return failure instanceof KubernetesClientException refused && refused.getCode() == 429
+        ? Optional.of(
+            Optional.ofNullable(refused.getStatus())
+                .map(Status::getDetails)
+                .map(StatusDetails::getRetryAfterSeconds)
+                .map(Duration::ofSeconds)
+                .orElse(Duration.ZERO))
+        : Optional.empty();
   }
 }

@@ -1,16 +1,20 @@
 package dev.trowel.core.internal.client;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Strings;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.JsonStream;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.resource.ApiObject;
+import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +35,8 @@ public final class Feed<R extends ApiObject> implements AutoCloseable {
   }
 
   private static final Duration LIST_PATIENCE = Duration.ofMinutes(1);
+
+  private static final Duration PUNCTUAL = Duration.ofSeconds(1);
 
   private final Api api;
   private final Source<R> source;
@@ -70,9 +76,10 @@ public final class Feed<R extends ApiObject> implements AutoCloseable {
    * That end shows that a quiet watch was alive; bookmarks do not, since a server need send none.
    *
    * @param grace how much longer than the period the server may be silent
+   * @return whether it ended on time. If not, the server was stopped or this process was paused.
    * @throws IOException if the watch ended in any other way, and brought nothing that shows life
    */
-  public void watch(String version, Duration period, Duration grace, Receiver<R> receiver)
+  public boolean watch(String version, Duration period, Duration grace, Receiver<R> receiver)
       throws IOException {
     long start = System.nanoTime();
     try (Answer answer = open(source.watchPath(version, period), period.plus(grace), "identity")) {
@@ -82,12 +89,30 @@ public final class Feed<R extends ApiObject> implements AutoCloseable {
         deliver(events.next(), receiver);
         heard = true;
       }
-      if (!heard && System.nanoTime() - start < period.toNanos() / 2) {
+      Duration took = Duration.ofNanos(System.nanoTime() - start);
+      if (!heard && took.compareTo(period.dividedBy(2)) < 0) {
         throw new IOException("the server ended the watch early");
       }
+      return took.minus(period).abs().compareTo(PUNCTUAL) < 0;
     } catch (KubernetesClientException e) {
       if (e.getCode() == 410) {
         throw new MustList(ApiFailures.messageOf(e));
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * Whether the server has come as far as a version. After etcd was restored from a backup it has
+   * not, and a watch from that version would wait in silence.
+   */
+  public boolean hasReached(String version) throws IOException {
+    try (Answer answer = open(source.emptyListPath(version), LIST_PATIENCE, "identity")) {
+      answer.readAllBytes();
+      return true;
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 504) {
+        return false;
       }
       throw e;
     }
@@ -140,9 +165,14 @@ public final class Feed<R extends ApiObject> implements AutoCloseable {
               type.equals("DELETED"),
               decoded.resourceVersion());
         }
-        default ->
-            throw new MustList(
-                object.at("message").map(text -> text.as(String.class)).orElse(type));
+        default -> {
+          Status status = object.as(Status.class);
+          String message = requireNonNullElse(status.getMessage(), type);
+          if (Objects.equals(status.getCode(), 429)) {
+            throw new KubernetesClientException(message, 429, status);
+          }
+          throw new MustList(message);
+        }
       }
     } catch (ExtensionException e) {
       throw new MustList("an event cannot be read: " + e.getMessage());

@@ -64,6 +64,12 @@ public record Source<R extends ApiObject>(
     return path("resourceVersion=0");
   }
 
+  /** A list that the server's cache answers without any object, once it has reached a version. */
+  String emptyListPath(String version) {
+    return labelled("none,!none")
+        .path("resourceVersionMatch=NotOlderThan&resourceVersion=" + escape(version));
+  }
+
   String watchPath(String version, Duration period) {
     return path("watch=true&allowWatchBookmarks=true&timeoutSeconds=" + period.toSeconds())
         + "&resourceVersion="

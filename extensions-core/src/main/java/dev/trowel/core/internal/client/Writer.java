@@ -2,9 +2,11 @@ package dev.trowel.core.internal.client;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.internal.json.MergePatch;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.resource.ApiObject;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -31,9 +33,9 @@ public final class Writer<R extends ApiObject> {
     /** The version that it was computed from: it holds a list, or follows from a decision. */
     VERSION,
     /**
-     * Only that the object is still the same one. A status patch cannot have the UID checked, so
-     * the first attempt carries the version. After a conflict the new read proves the UID, and the
-     * patch goes without, so that a busy neighbour cannot starve it.
+     * Only that the object is still the same one. The first attempt carries the version. After a
+     * conflict it goes as a JSON patch that tests the UID, so that a busy neighbour cannot starve
+     * it. In a merge patch to the status, the server would ignore a UID.
      */
     IDENTITY
   }
@@ -136,13 +138,12 @@ public final class Writer<R extends ApiObject> {
       return current;
     }
     String version = current.resourceVersion();
-    ObjectNode body = patch.deepCopy();
-    if (guarded) {
-      body.withObjectProperty("metadata").put("resourceVersion", version);
-    }
     inDoubt = true; // Until an answer says what the server has.
     try {
-      R answer = api.patch(kind, current.key(), part, body);
+      R answer =
+          guarded
+              ? api.patch(kind, current.key(), part, withVersion(patch))
+              : api.patch(kind, current.key(), part, withUidTest(patch));
       return learn(part == Api.Part.DRY_RUN ? current : answer);
     } catch (KubernetesClientException e) {
       if (e.getCode() == 404) {
@@ -153,6 +154,22 @@ public final class Writer<R extends ApiObject> {
       }
       throw e;
     }
+  }
+
+  private ObjectNode withVersion(ObjectNode patch) {
+    ObjectNode body = patch.deepCopy();
+    body.withObjectProperty("metadata").put("resourceVersion", current.resourceVersion());
+    return body;
+  }
+
+  private ArrayNode withUidTest(ObjectNode patch) {
+    ArrayNode operations = MergePatch.asOperations(current.json(), patch);
+    operations
+        .insertObject(0)
+        .put("op", "test")
+        .put("path", "/metadata/uid")
+        .put("value", current.uid());
+    return operations;
   }
 
   @CanIgnoreReturnValue

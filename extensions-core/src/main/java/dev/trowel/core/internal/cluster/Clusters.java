@@ -47,7 +47,7 @@ public final class Clusters {
 
   private Clusters(Manager manager) {
     earlyReader = MoreExecutors.newSequentialExecutor(manager.tasks());
-    clusters = cache(manager);
+    clusters = cacheIfServed(manager);
     shootNamespaces =
         manager.cache(
             Source.all(ResourceKind.untyped(Namespace.class))
@@ -61,6 +61,12 @@ public final class Clusters {
 
   /** Just the shared cache, for a controller that needs no namespaces. */
   public static Cache<Cluster> cache(Manager manager) {
+    manager.requireKind(KIND);
+    return cacheIfServed(manager);
+  }
+
+  /** The shared cache, which is empty in a garden's runtime cluster for want of the CRD. */
+  public static Cache<Cluster> cacheIfServed(Manager manager) {
     return manager.shared(
         Cluster.class, () -> manager.backgroundCache(Source.all(KIND).paged(PAGE_SIZE)));
   }

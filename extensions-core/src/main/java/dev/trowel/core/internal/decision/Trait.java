@@ -19,5 +19,7 @@ public enum Trait {
   /** Nothing runs while the shoot has failed. */
   STOPS_FOR_FAILED_SHOOT,
   /** Events in the namespace {@code garden} are never held back for the Cluster. */
-  ADMITS_GARDEN_NAMESPACE
+  ADMITS_GARDEN_NAMESPACE,
+  /** The gardenlet keeps its own data in {@code status.state}. */
+  STATE_IS_THE_GARDENLETS
 }

@@ -1,30 +1,77 @@
 package dev.trowel.core.internal.failure;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Sets;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.KnownCodes;
-import java.net.UnknownHostException;
-import java.nio.file.FileSystemException;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an exception says, gathered from its causes and from the exceptions suppressed along them.
+ * Reading one never fails, whatever it does, and the message is of limited length.
  *
  * @param retryDelay null where the back-off applies
  */
 public record Failure(String message, List<ErrorCode> codes, @Nullable Duration retryDelay) {
+  private static final int LONGEST_PART = 16_000;
+  private static final int LONGEST_MESSAGE = 32_000;
+
   /** Reads an exception. The table is consulted only if the exception carries no code. */
   public static Failure of(Throwable thrown, KnownCodes known) {
-    Failure found = read(thrown, Sets.newIdentityHashSet());
-    return found.codes.isEmpty()
-        ? new Failure(found.message, known.matching(found.message), found.retryDelay)
-        : found;
+    return of(thrown, known, UnaryOperator.identity());
+  }
+
+  /**
+   * Reads an exception whose messages may hold secrets.
+   *
+   * @param clean sees each message before it is shortened, which could cut a secret in two
+   */
+  public static Failure of(Throwable thrown, KnownCodes known, UnaryOperator<String> clean) {
+    Set<Throwable> seen = Sets.newIdentityHashSet();
+    Deque<Throwable> unread = new ArrayDeque<>(List.of(thrown));
+    StringBuilder whole = new StringBuilder();
+    StringBuilder shown = new StringBuilder();
+    Set<ErrorCode> codes = new LinkedHashSet<>();
+    while (!unread.isEmpty()) {
+      String separator = "; ";
+      List<Link> chain = Link.chain(unread.remove(), seen);
+      for (Link link : chain) {
+        String part = link.ownMessage();
+        if (whole.indexOf(part) < 0) {
+          String joint = whole.isEmpty() ? "" : separator;
+          whole.append(joint).append(part);
+          shown.append(joint).append(Excerpts.of(clean.apply(part), LONGEST_PART));
+          separator = ": ";
+        }
+        unread.addAll(List.of(link.source().getSuppressed()));
+      }
+      ours(chain)
+          .map(ExtensionException::codes)
+          .filter(own -> !own.isEmpty())
+          .findFirst()
+          .ifPresent(codes::addAll);
+    }
+    if (codes.isEmpty()) {
+      codes.addAll(requireNonNullElse(Link.ask(() -> known.matching(whole.toString())), List.of()));
+    }
+    return new Failure(
+        Excerpts.of(shown.toString(), LONGEST_MESSAGE),
+        List.copyOf(codes),
+        ours(Link.chain(thrown, Sets.newIdentityHashSet()))
+            .flatMap(own -> own.retryDelay().stream())
+            .filter(delay -> delay.compareTo(Duration.ZERO) > 0)
+            .findFirst()
+            .orElse(null));
   }
 
   /** The messages of an exception and its causes, as one text. */
@@ -32,50 +79,10 @@ public record Failure(String message, List<ErrorCode> codes, @Nullable Duration 
     return of(thrown, KnownCodes.none()).message;
   }
 
-  private static Failure read(Throwable thrown, Set<Throwable> seen) {
-    StringBuilder message = new StringBuilder();
-    Set<ErrorCode> codes = new LinkedHashSet<>();
-    Duration delay = null;
-    List<Throwable> others = new ArrayList<>();
-    for (Throwable link = thrown; link != null && seen.add(link); link = link.getCause()) {
-      append(message, ": ", ownMessage(link));
-      if (link instanceof ExtensionException extension) {
-        if (codes.isEmpty()) {
-          codes.addAll(extension.codes());
-        }
-        if (delay == null) {
-          delay = extension.retryDelay().filter(d -> d.compareTo(Duration.ZERO) > 0).orElse(null);
-        }
-      }
-      others.addAll(List.of(link.getSuppressed()));
-    }
-    for (Throwable other : others) {
-      Failure member = read(other, seen);
-      append(message, "; ", member.message);
-      codes.addAll(member.codes);
-    }
-    return new Failure(message.toString(), List.copyOf(codes), delay);
-  }
-
-  private static String ownMessage(Throwable link) {
-    String message = link.getMessage();
-    Throwable cause = link.getCause();
-    if (message == null) {
-      return cause == null ? link.getClass().getName() : "";
-    }
-    if (cause != null && message.equals(cause.toString())) {
-      return ""; // A bare wrapper.
-    }
-    // The message of these is only a path or a host name; what went wrong is in the class.
-    boolean bareName =
-        link instanceof UnknownHostException
-            || (link instanceof FileSystemException file && file.getReason() == null);
-    return bareName ? link.getClass().getSimpleName() + ": " + message : message;
-  }
-
-  private static void append(StringBuilder text, String separator, String part) {
-    if (text.indexOf(part) < 0) {
-      text.append(text.isEmpty() ? "" : separator).append(part);
-    }
+  private static Stream<ExtensionException> ours(List<Link> chain) {
+    return chain.stream()
+        .map(Link::source)
+        .filter(ExtensionException.class::isInstance)
+        .map(ExtensionException.class::cast);
   }
 }

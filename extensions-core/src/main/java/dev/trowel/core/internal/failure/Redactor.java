@@ -2,8 +2,6 @@ package dev.trowel.core.internal.failure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Throwables;
-import dev.trowel.core.error.ExtensionException;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.Set;
@@ -36,17 +34,8 @@ public final class Redactor {
     return result;
   }
 
-  /** The exception itself if it shows no hidden value, or else a stand-in that is safe to log. */
-  public Throwable clean(Throwable thrown) {
-    if (secrets.isEmpty()) {
-      return thrown;
-    }
-    String trace = Throwables.getStackTraceAsString(thrown);
-    if (clean(trace).equals(trace)) {
-      return thrown;
-    }
-    Throwable standIn = new ExtensionException(clean(Failure.messageOf(thrown)));
-    standIn.setStackTrace(thrown.getStackTrace());
-    return standIn;
+  /** A copy of the exception that is safe to log. */
+  public Loggable clean(Throwable thrown) {
+    return Loggable.of(thrown, this::clean);
   }
 }

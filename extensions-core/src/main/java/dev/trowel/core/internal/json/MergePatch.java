@@ -1,7 +1,10 @@
 package dev.trowel.core.internal.json;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Map;
 
 /** JSON merge patches (RFC 7386). */
@@ -43,5 +46,41 @@ public final class MergePatch {
       }
     }
     return result;
+  }
+
+  /**
+   * A merge patch for this target as the operations of a JSON patch (RFC 6902), which can also test
+   * the object. They fail where they would replace an object that someone has added meanwhile.
+   */
+  public static ArrayNode asOperations(JsonNode target, JsonNode patch) {
+    ArrayNode operations = Json.object().arrayNode();
+    addOperations(operations, JsonPointer.empty(), target, patch);
+    return operations;
+  }
+
+  private static void addOperations(
+      ArrayNode operations, JsonPointer at, JsonNode target, JsonNode patch) {
+    for (Map.Entry<String, JsonNode> member : patch.properties()) {
+      JsonPointer path = at.appendProperty(member.getKey());
+      JsonNode old = target.path(member.getKey());
+      JsonNode value = member.getValue();
+      if (old.isObject() && value.isObject()) {
+        addOperations(operations, path, old, value);
+        continue;
+      }
+      if (value.isObject() && old.isMissingNode()) {
+        operation(operations, "test", path).putNull("value");
+      }
+      // A member is added even to be removed, since removing an absent one is an error.
+      operation(operations, "add", path).set("value", value.isObject() ? apply(old, value) : value);
+      if (value.isNull()) {
+        operation(operations, "remove", path);
+      }
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private static ObjectNode operation(ArrayNode operations, String op, JsonPointer path) {
+    return operations.addObject().put("op", op).put("path", path.toString());
   }
 }

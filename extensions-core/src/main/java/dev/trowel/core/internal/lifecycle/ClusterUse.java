@@ -5,8 +5,10 @@ import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.runtime.Cache;
 import dev.trowel.core.internal.runtime.Manager;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.resource.ApiObject;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the Clusters mean for one kind. A kind that reads none does not have them watched. */
@@ -14,7 +16,10 @@ final class ClusterUse {
   private final ExtensionKind<?> kind;
   private final Optional<Clusters> clusters;
 
-  ClusterUse(Manager manager, ExtensionKind<?> kind) {
+  ClusterUse(Manager manager, ExtensionKind<?> kind, Set<ExtensionClass> classes) {
+    if (kind.is(Trait.READS_CLUSTER) && !classes.contains(ExtensionClass.GARDEN)) {
+      manager.requireKind(Clusters.KIND);
+    }
     this.kind = kind;
     this.clusters =
         kind.is(Trait.READS_CLUSTER) ? Optional.of(Clusters.of(manager)) : Optional.empty();

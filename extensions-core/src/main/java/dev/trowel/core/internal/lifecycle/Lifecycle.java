@@ -21,12 +21,14 @@ import dev.trowel.core.internal.runtime.Manager;
 import dev.trowel.core.internal.runtime.Outcome;
 import dev.trowel.core.internal.runtime.Reconciler;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.LastOperation;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -41,6 +43,10 @@ import org.slf4j.LoggerFactory;
  */
 public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Reconciler {
   private static final Logger LOG = LoggerFactory.getLogger(Lifecycle.class);
+
+  /** All that a garden's runtime cluster has, unless it is a seed too. */
+  private static final Set<String> RUNTIME_CLUSTER_KINDS =
+      Set.of("BackupBucket", "BackupEntry", "DNSRecord", "Extension");
 
   private final Manager manager;
   private final Provider<R> provider;
@@ -58,8 +64,8 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Recon
     this.provider = provider;
     this.selection = selection;
     this.kind = ResourceKind.of(provider.kind().type());
-    this.objects = cache(manager, provider.kind().type());
-    this.clusters = new ClusterUse(manager, provider.kind());
+    this.objects = cache(manager, provider.kind().type(), selection.classes());
+    this.clusters = new ClusterUse(manager, provider.kind(), selection.classes());
     this.owners =
         provider.ownerCheck() == null || !provider.kind().is(Trait.READS_CLUSTER)
             ? null
@@ -67,8 +73,13 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Recon
   }
 
   /** The objects of a kind, which all of a manager's controllers share. */
-  public static <R extends ApiObject> Cache<R> cache(Manager manager, Class<R> type) {
-    return manager.shared(type, () -> manager.cache(Source.all(ResourceKind.of(type))));
+  public static <R extends ApiObject> Cache<R> cache(
+      Manager manager, Class<R> type, Set<ExtensionClass> classes) {
+    if (!classes.contains(ExtensionClass.GARDEN)
+        || RUNTIME_CLUSTER_KINDS.contains(HasMetadata.getKind(type))) {
+      manager.requireKind(ResourceKind.of(type));
+    }
+    return manager.shared(type, () -> manager.cacheIfServed(Source.all(ResourceKind.of(type))));
   }
 
   /** Sets up one extension controller. */
@@ -157,7 +168,7 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Recon
     Supplier<R> handed = Suppliers.memoize(writer::current);
     try (Owners.Permit permit = permit(resource, decision, cluster, cancellation);
         PassContext<R> context =
-            new PassContext<>(manager, writer, handed, cluster, cancellation)) {
+            new PassContext<>(manager, provider.kind(), writer, handed, cluster, cancellation)) {
       return new Pass<>(manager.api(), provider, decision, writer, context, cancellation).perform();
     }
   }

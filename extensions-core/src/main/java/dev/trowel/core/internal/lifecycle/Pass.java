@@ -1,5 +1,7 @@
 package dev.trowel.core.internal.lifecycle;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
@@ -14,6 +16,7 @@ import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.internal.failure.Loggable;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.lifecycle.ExtensionKind.Line;
 import dev.trowel.core.internal.runtime.Cancellation;
@@ -33,6 +36,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +48,12 @@ import org.slf4j.LoggerFactory;
  */
 final class Pass<R extends ExtensionResource<?, ?>> implements Operation<R> {
   private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
+
+  /** How long a cancelled call may take to stop before its status says that it does not. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  /** What etcd stores by default. */
+  private static final int LARGEST_RESULTS = 1536 * 1024;
 
   /** Ends the pass before its last step. */
   private static final class Ended extends RuntimeException {
@@ -193,24 +203,52 @@ final class Pass<R extends ExtensionResource<?, ?>> implements Operation<R> {
 
   private void call(String errorPrefix, ProviderCode<R> code) {
     R resource = context.resource();
+    AtomicBoolean running = new AtomicBoolean(true);
+    cancellation.afterCancel(PATIENCE, why -> reportOverdue(running, errorPrefix, why));
     try {
       cancellation.interruptibly(
           () -> {
-            code.run(resource);
+            try {
+              code.run(resource);
+            } finally {
+              synchronized (this) {
+                running.set(false);
+              }
+            }
             return true;
           });
     } catch (Throwable thrown) {
+      running.set(false);
       throw new Ended(failed(errorPrefix, thrown));
     }
   }
 
+  /** The lock keeps this report from following the outcome of the call. */
+  private synchronized void reportOverdue(AtomicBoolean running, String prefix, String why) {
+    if (running.get() && !cancellation.isAtLeast(Cancellation.Reason.SHUTDOWN)) {
+      String message = why + ", but the call has not stopped; it is repeated once it has";
+      LOG.error("{}: {}", context.resource(), message);
+      Report report =
+          Report.error(run().type(), prefix, message, List.of(), context.resource().generation());
+      try {
+        writer.patch(
+            Api.Part.STATUS,
+            Writer.Guard.IDENTITY,
+            now -> StatusPatches.reporting(now, report, provider.clock().instant(), status -> {}));
+      } catch (RuntimeException e) {
+        cancellation.afterCancel(PATIENCE, again -> reportOverdue(running, prefix, why));
+      }
+    }
+  }
+
   private Outcome failed(String prefix, Throwable thrown) {
-    Outcome failed = new Outcome.Failed(context.redactor().clean(thrown));
+    Loggable cause = context.redactor().clean(thrown);
+    Outcome failed = new Outcome.Failed(cause);
     if (cancellation.isAtLeast(Cancellation.Reason.SHUTDOWN)) {
       return failed; // The status stays Processing, and the next leader resumes.
     }
-    Failure failure = Failure.of(thrown, provider.knownCodes());
-    String message = context.redactor().clean(failure.message());
+    Failure failure = Failure.of(thrown, provider.knownCodes(), context.redactor()::clean);
+    String message = failure.message();
     try {
       kind.hooks.outcome(this, false);
       write(
@@ -225,7 +263,10 @@ final class Pass<R extends ExtensionResource<?, ?>> implements Operation<R> {
       return failed;
     }
     LOG.info(
-        "{}: {}; trying again in {}", prefix, message, GoDurations.format(failure.retryDelay()));
+        "{}: {}; trying again in {}",
+        prefix,
+        cause.summary(),
+        GoDurations.format(failure.retryDelay()));
     return new Outcome.After(failure.retryDelay());
   }
 
@@ -234,12 +275,17 @@ final class Pass<R extends ExtensionResource<?, ?>> implements Operation<R> {
    */
   private void write(Report report) {
     try {
+      if (Json.text(context.statusFields()).getBytes(UTF_8).length > LARGEST_RESULTS) {
+        // A server hangs up on a request far above its limit, which would look like an outage.
+        throw new KubernetesClientException("they are larger than 1.5 MiB", 413, null);
+      }
       writer.patch(
           Api.Part.STATUS,
           conditions.isEmpty() ? Writer.Guard.IDENTITY : Writer.Guard.VERSION,
           now -> status(now, report));
     } catch (KubernetesClientException e) {
-      if (e.getCode() != 422 || context.statusFields().isEmpty()) {
+      if (!(ApiFailures.isRefusal(e) || ApiFailures.isTooLarge(e))
+          || context.statusFields().isEmpty()) {
         throw e;
       }
       context.statusFields().clear();
@@ -250,6 +296,7 @@ final class Pass<R extends ExtensionResource<?, ?>> implements Operation<R> {
                 line(Line.ERROR),
                 new ExtensionException("its results are refused: " + ApiFailures.messageOf(e))));
       }
+      LOG.error("The results of the failed call are refused: {}", ApiFailures.messageOf(e));
       write(report);
     }
   }

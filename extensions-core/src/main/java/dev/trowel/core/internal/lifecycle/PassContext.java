@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.Context;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.runtime.Cancellation;
 import dev.trowel.core.internal.runtime.Manager;
@@ -17,10 +18,15 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The {@link Context} of one pass. */
 final class PassContext<R extends ExtensionResource<?, ?>> extends PassSurroundings
     implements Context {
+  private static final Logger LOG = LoggerFactory.getLogger(PassContext.class);
+
+  private final ExtensionKind<R> kind;
   private final Writer<R> writer;
   private final Cancellation cancellation;
   private final Supplier<R> resource;
@@ -30,11 +36,13 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends PassSurroundi
   /** The resource is the version that the provider's code is handed. */
   PassContext(
       Manager manager,
+      ExtensionKind<R> kind,
       Writer<R> writer,
       Supplier<R> resource,
       Supplier<Optional<Cluster>> cluster,
       Cancellation cancellation) {
     super(manager, resource, cluster);
+    this.kind = kind;
     this.writer = writer;
     this.cancellation = cancellation;
     this.resource = resource;
@@ -70,6 +78,12 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends PassSurroundi
     if (cancellation.isAtLeast(Cancellation.Reason.LEASE_LOST)) {
       throw new CancellationException(
           "the state was not saved, because another replica may be the leader by now");
+    }
+    if (kind.is(Trait.STATE_IS_THE_GARDENLETS)) {
+      LOG.warn(
+          "{} saves a state, but the gardenlet clears it after each success, and refuses to restore"
+              + " an object with such a state; use the provider status",
+          resource());
     }
     ObjectNode encoded = ProviderJson.encode(state);
     writer.patch(

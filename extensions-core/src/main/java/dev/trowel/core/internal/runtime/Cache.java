@@ -3,7 +3,7 @@ package dev.trowel.core.internal.runtime;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.internal.failure.Loggable;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import java.util.Collections;
@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -118,6 +119,27 @@ public final class Cache<R extends ApiObject> {
     return filled;
   }
 
+  /**
+   * Starts a list that is read from current data, and returns what takes its objects. They count
+   * even if they are older than what is known, as they are after etcd was restored from a backup.
+   */
+  Consumer<R> beginList() {
+    Map<ObjectKey, R> writtenBefore = Map.copyOf(ahead);
+    return listed -> {
+      R written = writtenBefore.get(listed.key());
+      if (written != null && isNewer(written, listed) && ahead.remove(listed.key(), written)) {
+        startOver(listed);
+      } else {
+        store(listed.key(), listed);
+      }
+    };
+  }
+
+  private synchronized void startOver(R object) {
+    watched.put(object.key(), object);
+    tell(null, object);
+  }
+
   /** Ends a list: whatever it did not bring is gone. */
   synchronized void retain(Set<ObjectKey> listed) {
     Sets.difference(watched.keySet(), listed).immutableCopy().forEach(key -> store(key, null));
@@ -142,6 +164,8 @@ public final class Cache<R extends ApiObject> {
     if (before != null && after != null && !before.uid().equals(after.uid())) {
       tell(before, null); // A new list can hide a deletion.
       tell(null, after);
+    } else if (before != null && after != null && isNewer(before, after)) {
+      tell(null, after); // What was done about the later version has been undone.
     } else if (!Objects.equals(versionOf(before), versionOf(after))) {
       tell(before, after);
     }
@@ -169,7 +193,8 @@ public final class Cache<R extends ApiObject> {
     try {
       action.run();
     } catch (Throwable e) {
-      LOG.error("Ignoring a change of {}: {}", subject, Failure.messageOf(e), e);
+      Loggable failure = Loggable.of(e);
+      LOG.error("Ignoring a change of {}: {}", subject, failure.summary(), failure);
     }
   }
 

@@ -1,10 +1,12 @@
 package dev.trowel.core.internal.runtime;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.internal.failure.Loggable;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,12 +27,12 @@ public final class Cancellation {
     LEASE_LOST
   }
 
-  private final Executor callbacks;
+  private final Tasks callbacks;
   private final CompletableFuture<String> cancelled = new CompletableFuture<>();
   private volatile @Nullable Reason reason;
   private @Nullable Thread waiting;
 
-  Cancellation(Executor callbacks) {
+  Cancellation(Tasks callbacks) {
     this.callbacks = callbacks;
   }
 
@@ -72,11 +74,16 @@ public final class Cancellation {
             () -> {
               try {
                 action.run();
-              } catch (RuntimeException e) {
-                LOG.warn("A cancellation callback failed", e);
+              } catch (Throwable e) {
+                LOG.warn("A cancellation callback failed", Loggable.of(e));
               }
             },
             callbacks);
+  }
+
+  /** Runs an action if the pass is cancelled, a while after that. */
+  public void afterCancel(Duration delay, Consumer<String> action) {
+    onCancel(() -> callbacks.after(delay, () -> action.accept(cancelled.join())));
   }
 
   /**

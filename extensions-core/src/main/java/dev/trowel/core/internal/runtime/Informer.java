@@ -1,20 +1,26 @@
 package dev.trowel.core.internal.runtime;
 
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ApiFailures;
 import dev.trowel.core.internal.client.Feed;
 import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.time.GoDurations;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +43,7 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
   private final Cache<R> cache;
   private final Feed<R> feed;
   private final WatchSettings settings;
+  private final BooleanSupplier mayBeAbsent;
   private final Contact contact;
 
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -47,7 +54,21 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
   private int failures;
   private boolean mayLag;
 
-  Informer(Api api, Source<R> source, Cache<R> cache, WatchSettings settings) {
+  /** Whether the last watch broke, so that a list follows if the next one does too. */
+  private boolean broken;
+
+  /** Whether the server may have been replaced since the version was reached. */
+  private boolean inDoubt;
+
+  private volatile boolean died;
+
+  Informer(
+      Api api,
+      Source<R> source,
+      Cache<R> cache,
+      WatchSettings settings,
+      BooleanSupplier mayBeAbsent) {
+    this.mayBeAbsent = mayBeAbsent;
     this.source = source;
     this.cache = cache;
     this.feed = new Feed<>(api, source);
@@ -71,13 +92,20 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
    */
   CompletableFuture<Void> start(Executor executor, boolean lagAtFirst) {
     mayLag = lagAtFirst;
-    executor.execute(this::run);
+    executor.execute(
+        () -> {
+          try {
+            run();
+          } finally {
+            died = closed.getCount() > 0;
+          }
+        });
     return cache.filled();
   }
 
   /** Whether no watch has worked for longer than is tolerated. */
   boolean isDeaf() {
-    return contact.isLost();
+    return died || contact.isLost();
   }
 
   @Override
@@ -89,11 +117,15 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
   private void run() {
     while (closed.getCount() > 0) {
       try {
-        if (version.isEmpty()) {
+        if (version.isEmpty() || (inDoubt && !feed.hasReached(version))) {
           list();
         }
-        feed.watch(
-            version, failures == 0 ? settings.period() : TRIAL, settings.grace(), this::receive);
+        inDoubt =
+            !feed.watch(
+                version,
+                failures == 0 ? settings.period() : TRIAL,
+                settings.grace(),
+                this::receive);
         heard();
       } catch (Throwable e) {
         if (closed.getCount() > 0) {
@@ -107,12 +139,13 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
     Set<ObjectKey> listed = new HashSet<>();
     boolean lagging = mayLag;
     mayLag = false;
+    Consumer<R> store = cache.beginList();
     String reached =
         feed.list(
             lagging,
             object -> {
               listed.add(object.key());
-              cache.store(object.key(), object);
+              store.accept(object);
             });
     cache.retain(listed);
     version = reached;
@@ -128,16 +161,31 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
 
   private void heard() {
     failures = 0;
+    broken = false;
     contact.succeeded();
   }
 
-  /** One broken watch is resumed. After more, only a list is sure to bring what was missed. */
+  /**
+   * One broken watch is resumed. After more, only a list is sure to bring what was missed. A server
+   * that asks for patience has lost nothing, and a list would only add to its load.
+   */
   private void recover(Throwable failure) {
-    contact.failed();
-    if (++failures > 1 || failure instanceof Feed.MustList) {
-      version = "";
+    if (mayBeAbsent.getAsBoolean()
+        && failure instanceof KubernetesClientException refused
+        && refused.getCode() == 404) {
+      awaitKind();
+      return;
     }
-    Duration pause = BACKOFF.after(failures);
+    contact.failed();
+    inDoubt = true;
+    Duration pause = BACKOFF.after(++failures);
+    Optional<Duration> asked = ApiFailures.pauseAskedBy(failure);
+    if (asked.isPresent()) {
+      pause = Comparators.max(pause, Comparators.min(asked.get(), settings.period()));
+    } else {
+      version = broken || failure instanceof Feed.MustList ? "" : version;
+      broken = true;
+    }
     LOG.atLevel(failures == 1 ? Level.INFO : org.slf4j.event.Level.WARN)
         .log(
             "Watching {} again in {}: {}",
@@ -145,5 +193,15 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
             GoDurations.format(pause),
             Failure.messageOf(failure));
     boolean unused = Uninterruptibles.awaitUninterruptibly(closed, pause);
+  }
+
+  private void awaitKind() {
+    if (!cache.filled().isDone()) {
+      LOG.info("{} are not served by this cluster", source.kind().resourceName());
+    }
+    version = "";
+    cache.retain(Set.of());
+    heard();
+    boolean unused = Uninterruptibles.awaitUninterruptibly(closed, settings.period());
   }
 }

@@ -3,17 +3,17 @@ package dev.trowel.core.internal.runtime;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.internal.failure.Loggable;
 import dev.trowel.core.internal.time.GoDurations;
 import dev.trowel.core.resource.ObjectKey;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -52,7 +52,7 @@ public final class Loop {
   private final WorkQueue queue;
   private final Map<ObjectKey, Integer> failures = new ConcurrentHashMap<>();
   private final Set<Cancellation> passes = new HashSet<>();
-  private final List<Thread> workers = new ArrayList<>();
+  private final List<Thread> workers = new CopyOnWriteArrayList<>();
   private volatile LoopMetrics metrics = LoopMetrics.NONE;
   private Cancellation.@Nullable Reason stopped;
 
@@ -96,9 +96,14 @@ public final class Loop {
     ThreadFactory threads = Tasks.threads(settings.name());
     for (int i = 0; i < settings.workers(); i++) {
       Thread worker = threads.newThread(this::work);
-      workers.add(worker);
       worker.start();
+      workers.add(worker);
     }
+  }
+
+  /** Whether a worker has ended although nobody stopped it. */
+  synchronized boolean hasLostAWorker() {
+    return stopped == null && !workers.stream().allMatch(Thread::isAlive);
   }
 
   /** Starts no further pass, and cancels the running ones. */
@@ -193,11 +198,12 @@ public final class Loop {
       Duration delay = settings.backoff().after(failures.merge(key, 1, Integer::sum));
       queue.addAfter(key, delay);
       if (outcome instanceof Outcome.Failed failed) {
+        Loggable cause = Loggable.of(failed.cause());
         LOG.error(
             "The pass failed and is repeated in {}: {}",
             GoDurations.format(delay),
-            Failure.messageOf(failed.cause()),
-            failed.cause());
+            cause.summary(),
+            cause);
       }
     }
   }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import dev.trowel.core.internal.client.Access;
 import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.resource.ApiObject;
@@ -40,6 +41,7 @@ public final class Manager {
   private final List<Informer<?>> informers = new ArrayList<>();
   private final Set<Informer<?>> optional = new HashSet<>();
   private final Set<Informer<?>> background = new HashSet<>();
+  private final Set<String> neededKinds = new HashSet<>();
   private final List<Access> required = new ArrayList<>();
   private final List<Supplier<List<Reading>>> exports = new ArrayList<>();
   private final List<BooleanSupplier> conditions = new ArrayList<>();
@@ -91,8 +93,19 @@ public final class Manager {
     required.add(access);
   }
 
+  /** Makes start-up fail if a kind that is watched has no CRD. Other such kinds count as empty. */
+  public void requireKind(ResourceKind<?> kind) {
+    neededKinds.add(kind.resourceName());
+  }
+
   /** A new cache. Start-up fails if its objects cannot be watched. */
   public <R extends ApiObject> Cache<R> cache(Source<R> source) {
+    requireKind(source.kind());
+    return cacheIfServed(source);
+  }
+
+  /** A new cache that is empty for as long as its kind has no CRD. */
+  public <R extends ApiObject> Cache<R> cacheIfServed(Source<R> source) {
     require(source.access());
     return inform(source).cache();
   }
@@ -175,6 +188,7 @@ public final class Manager {
         informers.stream()
             .filter(informer -> !optional.contains(informer))
             .map(Informer::source)
+            .filter(source -> neededKinds.contains(source.kind().resourceName()))
             .filter(source -> !api.serves(source))
             .map(source -> source.kind().resourceName())
             .distinct()
@@ -214,7 +228,9 @@ public final class Manager {
   }
 
   boolean isBroken() {
-    return client.getHttpClient().isClosed() || informers.stream().anyMatch(Informer::isDeaf);
+    return client.getHttpClient().isClosed()
+        || informers.stream().anyMatch(Informer::isDeaf)
+        || loops.stream().anyMatch(Loop::hasLostAWorker);
   }
 
   /** Cancels all passes and ends the watches. */
@@ -235,7 +251,8 @@ public final class Manager {
             Api.withoutRepeats(client),
             source,
             new Cache<>(key -> api.get(source.kind(), key)),
-            watchSettings());
+            watchSettings(),
+            () -> !neededKinds.contains(source.kind().resourceName()));
     informers.add(informer);
     return informer;
   }

@@ -2,6 +2,7 @@ package dev.trowel.core.internal.runtime;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.internal.failure.Loggable;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -108,7 +109,7 @@ public final class Supervisor implements AutoCloseable {
         term();
       }
     } catch (RuntimeException e) {
-      LOG.error("The controllers have stopped: {}", Failure.messageOf(e), e);
+      LOG.error("The controllers have stopped: {}", Failure.messageOf(e), Loggable.of(e));
     } finally {
       phase = Phase.ENDED;
     }

@@ -2,6 +2,7 @@ package dev.trowel.core.internal.status;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.internal.failure.Excerpts;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.model.LastOperation;
 import dev.trowel.core.model.OperationState;
@@ -9,6 +10,7 @@ import dev.trowel.core.model.OperationType;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * What a status write says about an operation.
@@ -37,15 +39,10 @@ public record Report(
   /** The operation went wrong. */
   public static Report error(
       OperationType type, String prefix, String message, List<ErrorCode> codes, long generation) {
-    int[] text = (prefix + ": " + message).codePoints().limit(MAX_DESCRIPTION + 1).toArray();
-    text[0] = Character.toUpperCase(text[0]);
-    if (text.length > MAX_DESCRIPTION) {
-      text[MAX_DESCRIPTION - 1] = '…';
-    }
     return new Report(
         type,
         OperationState.ERROR,
-        new String(text, 0, Math.min(text.length, MAX_DESCRIPTION)),
+        StringUtils.capitalize(Excerpts.of(prefix + ": " + message, MAX_DESCRIPTION)),
         codes,
         generation);
   }

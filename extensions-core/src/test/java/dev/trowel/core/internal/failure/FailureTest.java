@@ -106,4 +106,29 @@ class FailureTest {
         .contains("login: bad [redacted]")
         .doesNotContain("hunter22");
   }
+
+  @Test
+  void aHugeErrorIsLoggedBrieflyWithItsRootCauseAndNoPartOfASecret() {
+    Redactor redactor = new Redactor();
+    redactor.hide("QQQQQQQZ".getBytes(UTF_8));
+    Exception huge = new IOException("QQQQQQQZ.".repeat(120_000), new IOException("the root"));
+
+    Loggable logged = redactor.clean(huge);
+
+    assertThat(logged.summary())
+        .hasSizeLessThan(2_001)
+        .endsWith("the root")
+        .doesNotContain("Q", "Z");
+    assertThat(Throwables.getStackTraceAsString(logged))
+        .hasSizeLessThan(20_000)
+        .contains("the root")
+        .doesNotContain("QQ", "QZ");
+  }
+
+  @Test
+  void aTableThatThrowsGivesNoCode() {
+    KnownCodes flawed = KnownCodes.none().with(INFRA_UNAUTHORIZED, "(a|b)*c");
+
+    assertThat(Failure.of(new IOException("ab".repeat(100_000)), flawed).codes()).isEmpty();
+  }
 }

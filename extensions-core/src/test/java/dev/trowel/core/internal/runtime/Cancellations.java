@@ -5,6 +5,6 @@ public final class Cancellations {
   private Cancellations() {}
 
   public static Cancellation fresh() {
-    return new Cancellation(Runnable::run);
+    return new Cancellation(new Tasks());
   }
 }

@@ -81,4 +81,27 @@ class LoopTest {
     loop.stop(Cancellation.Reason.SHUTDOWN);
     assertThat(loop.awaitStopped(System.nanoTime() + TimeUnit.SECONDS.toNanos(10))).isTrue();
   }
+
+  @Test
+  void aWorkerThatDiesIsNoticed() {
+    Loop loop =
+        new Loop(
+            new Loop.Settings("test", 2, Duration.ofMinutes(1), Backoff.DEFAULT),
+            (key, cancellation) -> new Outcome.Done(),
+            tasks);
+    loop.reportTo(
+        new LoopMetrics() {
+          @Override
+          public void finished(Outcome outcome, Duration took, boolean timedOut) {
+            throw new LinkageError();
+          }
+        });
+    loop.start();
+    assertThat(loop.hasLostAWorker()).isFalse();
+
+    loop.add(A);
+
+    await().until(loop::hasLostAWorker);
+    loop.stop(Cancellation.Reason.SHUTDOWN);
+  }
 }
