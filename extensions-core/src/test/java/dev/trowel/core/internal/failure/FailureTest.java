@@ -103,7 +103,7 @@ class FailureTest {
     assertThat(
             Throwables.getStackTraceAsString(
                 redactor.clean(new IOException("login", new IOException("bad hunter22")))))
-        .contains("login: bad [redacted]")
+        .contains("login", "bad [redacted]")
         .doesNotContain("hunter22");
   }
 

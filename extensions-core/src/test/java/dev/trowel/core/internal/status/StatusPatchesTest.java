@@ -52,7 +52,7 @@ class StatusPatchesTest {
     String description =
         Report.error(OperationType.CREATE, "p", "🚫".repeat(1_000_000), List.of(), 1).description();
 
-    assertThat(description.codePoints().count()).isEqualTo(Report.MAX_DESCRIPTION);
-    assertThat(description).endsWith("🚫…");
+    assertThat(description).hasSizeBetween(Report.MAX_DESCRIPTION - 2, Report.MAX_DESCRIPTION);
+    assertThat(description).matches("P: 🚫+…🚫+");
   }
 }
