@@ -93,6 +93,9 @@ final class GardenFiles {
   private void addShoot(Manifest manifest) {
     ObjectNode json = json(manifest);
     if (json.path("status") instanceof ObjectNode status) {
+      if (status.isEmpty()) {
+        json.remove("status"); // Generators write one, and it is no sign of a stored Shoot.
+      }
       status.retain(
           "lastOperation", "lastMaintenance", "credentials"); // All Shoots are in memory at once.
     }

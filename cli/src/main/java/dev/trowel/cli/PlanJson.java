@@ -35,7 +35,7 @@ record PlanJson(boolean explain) {
             "nextWindow")
         .forEach(row::putNull);
     row.put("deleting", plan instanceof ShootPlan.Deleting);
-    Stream.of("upgrades", "rotations", "notes").forEach(row::putArray);
+    Stream.of("upgrades", "rotations", "notes", "assumptions").forEach(row::putArray);
     if (explain) {
       row.putArray("passedOver");
     }
@@ -44,6 +44,7 @@ record PlanJson(boolean explain) {
     } else if (plan instanceof ShootPlan.Scheduled scheduled) {
       describeRun(scheduled.next(), row);
       describeSchedule(scheduled, row);
+      scheduled.assumptions().forEach(row.withArrayProperty("assumptions")::add);
     }
     return row;
   }

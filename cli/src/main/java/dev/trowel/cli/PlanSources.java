@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlanSources implements AutoCloseable {
   private final GardenFiles files;
-  private final Consumer<String> warn;
   private final @Nullable KubernetesClient client;
   private final Map<String, Optional<CloudProfile>> cloudProfiles = new HashMap<>();
   private final Map<ObjectKey, Optional<NamespacedCloudProfile>> namespacedProfiles =
@@ -38,7 +37,6 @@ final class PlanSources implements AutoCloseable {
 
   PlanSources(List<String> arguments, ConnectionFlags connection, Consumer<String> warn) {
     this.files = new GardenFiles(arguments, warn);
-    this.warn = warn;
     boolean live =
         arguments.isEmpty()
             || connection.isGiven()
@@ -73,31 +71,43 @@ final class PlanSources implements AutoCloseable {
 
   Profiles profiles() {
     return Profiles.from(
-        name ->
-            cloudProfiles.computeIfAbsent(
-                name,
-                absent ->
-                    Optional.ofNullable(files.cloudProfiles.get(name))
-                        .or(() -> live(CloudProfile.class, ObjectKey.clusterScoped(name)))),
-        key ->
-            namespacedProfiles.computeIfAbsent(
-                key,
-                absent ->
-                    Optional.ofNullable(files.namespacedProfiles.get(key))
-                        .or(() -> liveNamespaced(key))));
+        this::cloudProfile,
+        key -> namespacedProfiles.computeIfAbsent(key, this::namespacedProfile));
   }
 
-  private Optional<NamespacedCloudProfile> liveNamespaced(ObjectKey key) {
-    Optional<NamespacedCloudProfile> found = live(NamespacedCloudProfile.class, key);
-    found
-        .flatMap(NamespacedCloudProfile::parent)
-        .filter(files.cloudProfiles::containsKey)
-        .ifPresent(
-            parent ->
-                warn.accept(
-                    "the Shoots of NamespacedCloudProfile %s are planned without the given CloudProfile %s, because only Gardener merges the two"
-                        .formatted(key, parent)));
-    return found;
+  private Optional<CloudProfile> cloudProfile(String name) {
+    return cloudProfiles.computeIfAbsent(
+        name,
+        absent ->
+            Optional.ofNullable(files.cloudProfiles.get(name))
+                .or(() -> live(CloudProfile.class, ObjectKey.clusterScoped(name))));
+  }
+
+  private Optional<NamespacedCloudProfile> namespacedProfile(ObjectKey key) {
+    return Optional.ofNullable(files.namespacedProfiles.get(key))
+        .or(() -> live(NamespacedCloudProfile.class, key))
+        .map(this::merged);
+  }
+
+  /** Gardener's own merge is out of date if a file has either half, since that may be edited. */
+  private NamespacedCloudProfile merged(NamespacedCloudProfile profile) {
+    Optional<String> name = profile.parent().filter(given -> !given.isEmpty());
+    boolean edited =
+        files.namespacedProfiles.containsKey(profile.key())
+            || name.filter(files.cloudProfiles::containsKey).isPresent();
+    if (profile.isMerged() && !edited) {
+      return profile;
+    }
+    return name.flatMap(this::cloudProfile)
+        .map(profile::mergedWith)
+        .or(() -> Optional.of(profile).filter(NamespacedCloudProfile::isMerged))
+        .orElseThrow(
+            () ->
+                new ExtensionException(
+                    profile
+                        + ": spec.parent.name: "
+                        + name.map("CloudProfile %s was not found"::formatted)
+                            .orElse("Required value")));
   }
 
   private <R extends ApiObject> Optional<R> live(Class<R> type, ObjectKey key) {

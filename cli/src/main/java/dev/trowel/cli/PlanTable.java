@@ -62,6 +62,7 @@ final class PlanTable {
     }
     next.results().forEach(this::addResult);
     next.notes().forEach(note -> line("note", note));
+    plan.assumptions().forEach(assumption -> line("assumed", assumption));
     if (plan.hold() != null) {
       line("note", "Trowel's controller holds it back, because " + plan.hold());
     }

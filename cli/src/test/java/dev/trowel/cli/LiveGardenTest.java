@@ -9,13 +9,17 @@ import com.google.common.io.Resources;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.maintenance.decision.NamespacedCloudProfile;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -79,6 +83,63 @@ class LiveGardenTest {
                 .map(row -> row.get("kubernetesVersion").asText()))
         .containsExactly("1.33.7");
     assertThat(versionsStored()).isEqualTo(before);
+  }
+
+  @Test
+  void anEditOfEitherProfileReachesTheShootsOfANamespacedOne() throws IOException {
+    seed.install(NamespacedCloudProfile.class);
+    String own =
+        """
+        {"kind": "NamespacedCloudProfile", "metadata": {"name": "own", "namespace": "%s"},
+         "spec": {"parent": {"name": "acme"}, "kubernetes": {"versions": [%s]}},
+         "status": {"cloudProfileSpec": {"kubernetes": {"versions": [{"version": "1.32.9"}]}}}}
+        """;
+    ResourceKind<NamespacedCloudProfile> kind = ResourceKind.of(NamespacedCloudProfile.class);
+    ObjectNode stored = RawJson.of(own.formatted(seed.namespace(), "")).as(ObjectNode.class);
+    api.create(kind, seed.namespace(), stored);
+    Path shoot =
+        Files.writeString(
+            directory.resolve("shoot.yaml"),
+            """
+            kind: Shoot
+            metadata: {name: s, namespace: %s}
+            spec:
+              cloudProfile: {kind: NamespacedCloudProfile, name: own}
+              kubernetes: {version: 1.32.9}
+            """
+                .formatted(seed.namespace()));
+    Path parentEdit =
+        Files.writeString(
+            directory.resolve("parent.yaml"),
+            Files.readString(SAMPLES.resolve("cloudprofile.yaml"))
+                .replace("2027-01-31", "2027-01-20"));
+    Path ownEdit =
+        Files.writeString(
+            directory.resolve("own.json"),
+            own.formatted(
+                seed.namespace(),
+                "{\"version\": \"1.32.9\", \"expirationDate\": \"2027-02-10T23:59:59Z\"}"));
+
+    assertThat(firstUpgrade(shoot)).as("not merged by Gardener yet").startsWith("2027-02-01");
+
+    seed.client()
+        .genericKubernetesResources(Shoot.GROUP + "/" + Shoot.VERSION, "NamespacedCloudProfile")
+        .inNamespace(seed.namespace())
+        .withName("own")
+        .subresource("status")
+        .patch(PatchContext.of(PatchType.JSON_MERGE), stored.retain("status").toString());
+
+    assertThat(firstUpgrade(shoot)).as("as Gardener has merged it").isEmpty();
+    assertThat(firstUpgrade(shoot, parentEdit)).startsWith("2027-01-21");
+    assertThat(firstUpgrade(shoot, ownEdit)).startsWith("2027-02-11");
+  }
+
+  private String firstUpgrade(Path... files) {
+    Invocation plan =
+        plan(Stream.concat(Stream.of("--until=2027-03-01", "-f"), Stream.of(files)).toArray());
+    assertThat(plan.err()).isEmpty();
+    assertThat(plan.json().at("/0/error").textValue()).isNull();
+    return plan.json().at("/0/upgrades/0/time").asText();
   }
 
   @Test

@@ -125,7 +125,7 @@ class MaintenancePlanTest {
     Invocation plan = plan("-f", file, SAMPLES, "-o=json");
 
     assertThat(plan.exitCode()).isZero();
-    assertThat(plan.json().at("/0/kubernetesVersion").asText()).isEqualTo("1.34");
+    assertThat(plan.json().at("/0/kubernetesVersion").asText()).isEqualTo("1.34.3");
     assertThat(
             plan.json()
                 .valueStream()

@@ -1,11 +1,9 @@
 package dev.trowel.maintenance;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
@@ -289,11 +287,7 @@ final class Run {
   }
 
   private LastMaintenance failure(RuntimeException cause) {
-    return new LastMaintenance(
-        "Maintenance failed",
-        now,
-        OperationState.FAILED,
-        "Updates to the Shoot failed to be applied: " + ApiFailures.messageOf(cause));
+    return LastMaintenance.notApplied(now, ApiFailures.messageOf(cause));
   }
 
   private void updateReport(Function<Shoot, Optional<LastMaintenance>> report) {
@@ -320,13 +314,7 @@ final class Run {
 
   /** The operation annotation without {@code maintain}; null if nothing else was in it. */
   private static ObjectNode withoutRequest(Shoot shoot) {
-    return Json.object()
-        .put(
-            Annotations.OPERATION,
-            Strings.emptyToNull(
-                Keys.operations(shoot, Annotations.OPERATION).stream()
-                    .filter(item -> !item.equals(Keys.MAINTAIN))
-                    .collect(joining(";"))));
+    return Json.object().put(Annotations.OPERATION, Keys.withoutRequest(shoot).orElse(null));
   }
 
   private static Optional<JsonNode> autoUpdate(Shoot shoot) {

@@ -34,6 +34,15 @@ public record LastMaintenance(
     return shoot.field(LastMaintenance.class, "status", "lastMaintenance");
   }
 
+  /** The report of a run whose changes the API server did not take. */
+  public static LastMaintenance notApplied(Instant time, String cause) {
+    return new LastMaintenance(
+        "Maintenance failed",
+        time,
+        OperationState.FAILED,
+        "Updates to the Shoot failed to be applied: " + cause);
+  }
+
   /** What this becomes after a run that has nothing to report. The time stays. */
   public LastMaintenance afterQuietRun() {
     if (state.equals(OperationState.FAILED)) {

@@ -7,8 +7,10 @@ import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.json.MergePatch;
 import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.maintenance.internal.annotation.Keys;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,7 @@ public final class MaintenanceDecision {
   private final List<Result> results;
   private final List<String> notes;
   private final Supplier<List<PassedOver>> passedOver;
+  private final @Nullable String refusal;
 
   MaintenanceDecision(
       Shoot before,
@@ -47,6 +50,18 @@ public final class MaintenanceDecision {
       List<Result> results,
       List<String> notes,
       Supplier<List<PassedOver>> passedOver) {
+    this(before, time, after, results, notes, passedOver, null);
+  }
+
+  private MaintenanceDecision(
+      Shoot before,
+      Instant time,
+      ObjectNode after,
+      List<Result> results,
+      List<String> notes,
+      Supplier<List<PassedOver>> passedOver,
+      @Nullable String refusal) {
+    this.refusal = refusal;
     this.before = before;
     this.time = time;
     this.after = after;
@@ -68,12 +83,43 @@ public final class MaintenanceDecision {
   public MaintenanceDecision edited(Consumer<ObjectNode> edit) {
     ObjectNode copy = after.deepCopy();
     edit.accept(copy);
-    return new MaintenanceDecision(before, time, copy, results, notes, passedOver);
+    return new MaintenanceDecision(before, time, copy, results, notes, passedOver, refusal);
   }
 
   /** A copy with these notes in place of its own. */
   public MaintenanceDecision withNotes(List<String> replacement) {
-    return new MaintenanceDecision(before, time, after, results, replacement, passedOver);
+    return new MaintenanceDecision(before, time, after, results, replacement, passedOver, refusal);
+  }
+
+  /** This run as it ends if the API server refuses it: only a request for it is taken away. */
+  MaintenanceDecision refused(String cause) {
+    ObjectNode kept = writablePartsOf(before);
+    if (Keys.asksForRun(before)) {
+      ObjectNode annotations = kept.withObject("/metadata/annotations");
+      annotations.remove(Annotations.OPERATION);
+      Keys.withoutRequest(before).ifPresent(rest -> annotations.put(Annotations.OPERATION, rest));
+    }
+    String error = "Gardener refuses the whole run: " + cause;
+    List<Result> failed =
+        results.stream()
+            .map(result -> result.error() == null ? failed(result, error) : result)
+            .toList();
+    return new MaintenanceDecision(before, time, kept, failed, List.of(), passedOver, cause);
+  }
+
+  private static Result failed(Result result, String error) {
+    if (result instanceof Update update) {
+      return new Update(
+          update.component(),
+          update.from(),
+          update.from(),
+          update.forced(),
+          update.reason(),
+          error);
+    }
+    Rotation rotation = (Rotation) result;
+    return new Rotation(
+        rotation.operation(), "Automatic rotation failed", rotation.reason(), error);
   }
 
   /** The instant that it was decided for. */
@@ -134,6 +180,9 @@ public final class MaintenanceDecision {
 
   /** What the run has to say; empty if it has neither a result nor a note. */
   public Optional<LastMaintenance> report() {
+    if (refusal != null) {
+      return Optional.of(LastMaintenance.notApplied(time, refusal));
+    }
     if (results.isEmpty() && notes.isEmpty()) {
       return Optional.empty();
     }

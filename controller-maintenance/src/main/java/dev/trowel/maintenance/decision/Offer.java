@@ -70,6 +70,10 @@ record Offer(
         lifecycle.stream().flatMap(stage -> Stream.ofNullable(stage.startTime)));
   }
 
+  boolean updatesInPlace() {
+    return inPlaceUpdates != null && inPlaceUpdates.supported;
+  }
+
   boolean allowsKubelet(SemanticVersion kubelet) {
     return kubeletVersionConstraint == null
         || Versions.satisfies(kubelet.text(), kubeletVersionConstraint);

@@ -99,6 +99,10 @@ public final class Profile {
     return requireNonNull(spec.kubernetes).versions;
   }
 
+  List<Image> images() {
+    return spec.machineImages;
+  }
+
   Optional<Image> image(String imageName) {
     return spec.machineImages.stream()
         .filter(image -> image.name.equalsIgnoreCase(imageName))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.model.Shoot;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,12 +59,24 @@ record ShootSpec(
             .field(AutoUpdate.class, "spec", "maintenance", "autoUpdate")
             .orElse(new AutoUpdate(true, true));
     return new ShootSpec(
-        shoot
-            .field(SemanticVersion.class, "spec", "kubernetes", "version")
+        versionOf(shoot)
             .orElseThrow(
                 () -> new ExtensionException(shoot + ": spec.kubernetes.version: Required value")),
         auto.kubernetesVersion,
         requireNonNullElse(auto.machineImageVersion, true),
-        shoot.field(Provider.class, "spec", "provider").map(Provider::workers).orElse(List.of()));
+        poolsOf(shoot));
+  }
+
+  static Optional<SemanticVersion> versionOf(Shoot shoot) {
+    return shoot.field(Kubernetes.class, "spec", "kubernetes").map(Kubernetes::version);
+  }
+
+  static List<Pool> poolsOf(Shoot shoot) {
+    return shoot.field(Provider.class, "spec", "provider").map(Provider::workers).orElse(List.of());
+  }
+
+  /** A pool's Kubernetes version: its own, or else the control plane's. */
+  SemanticVersion kubeletOf(Pool pool) {
+    return requireNonNullElse(pool.kubernetes().version(), version);
   }
 }

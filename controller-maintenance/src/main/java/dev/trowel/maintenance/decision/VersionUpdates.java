@@ -1,7 +1,6 @@
 package dev.trowel.maintenance.decision;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -144,8 +143,9 @@ final class VersionUpdates {
             image(
                 component,
                 image.get(),
-                new ImageFilter(profile.capabilities(), machine.get(), pool, current, kubelet));
-    Step step = withKubelet.apply(requireNonNullElse(pool.kubernetes().version(), shoot.version()));
+                new ImageFilter(
+                    new MachineFit(profile.capabilities(), machine.get(), pool), current, kubelet));
+    Step step = withKubelet.apply(shoot.kubeletOf(pool));
     // The API server would refuse the whole run, night after night, for an image that cannot take
     // the new kubelet.
     boolean refused =

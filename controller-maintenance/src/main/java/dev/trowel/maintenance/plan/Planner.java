@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.maintenance.decision.Admission;
 import dev.trowel.maintenance.decision.Maintenance;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
 import dev.trowel.maintenance.decision.MaintenanceStep;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Says in advance what maintenance will do, by making the controller's own decisions for later
- * times. It takes the Shoot and the profile to stay as they are, and the API server to accept every
- * change.
+ * times. It takes the Shoot and the profile to stay as they are, and the API server to complete and
+ * refuse what {@link Admission} foresees.
  */
 public final class Planner {
   /** Ends the play for a step of an embedder's that never comes to rest. */
@@ -72,17 +73,28 @@ public final class Planner {
     try {
       Schedule schedule = Schedule.of(shoot);
       Profile profile = profiles.of(shoot);
-      MaintenanceDecision next = step.decide(shoot, profile, schedule.nextRun(at));
+      Admission admission = Admission.of(shoot, profile, at);
+      MaintenanceDecision next = run(admission.shoot(), profile, schedule.nextRun(at));
       next.lastMaintenance(); // A malformed status must show here, not when the plan is read.
       return new ShootPlan.Scheduled(
           shoot.key(),
           schedule.window(),
           next,
-          upgrades(shoot, next, profile, schedule.window(), requireNonNullElse(until, next.time())),
-          Schedule.hold(shoot, respectIgnore).orElse(null));
+          upgrades(
+              admission.shoot(),
+              next,
+              profile,
+              schedule.window(),
+              requireNonNullElse(until, next.time())),
+          Schedule.hold(shoot, respectIgnore).orElse(null),
+          admission.assumptions());
     } catch (ExtensionException e) {
       return new ShootPlan.Unplannable(shoot.key(), Failure.messageOf(e));
     }
+  }
+
+  private MaintenanceDecision run(Shoot shoot, Profile profile, Instant time) {
+    return Admission.outcomeOf(step.decide(shoot, profile, time), profile);
   }
 
   private List<ShootPlan.Upgrade> upgrades(
@@ -109,7 +121,7 @@ public final class Planner {
         break;
       }
       shoot = moved ? run.shootAfter() : shoot;
-      run = step.decide(shoot, profile, next.get());
+      run = run(shoot, profile, next.get());
     }
     return List.copyOf(upgrades.values());
   }

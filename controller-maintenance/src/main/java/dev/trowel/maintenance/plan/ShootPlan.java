@@ -37,14 +37,27 @@ public sealed interface ShootPlan {
    * @param upgrades the updates of all runs up to the end of the plan, in order. A failure that
    *     repeats is listed once.
    * @param hold why Trowel's controller would not run for now; null if it would
+   * @param assumptions the versions and images that the Shoot left open, and what was taken for
+   *     them
    */
   record Scheduled(
       ObjectKey shoot,
       MaintenanceWindow window,
       MaintenanceDecision next,
       List<Upgrade> upgrades,
-      @Nullable String hold)
-      implements ShootPlan {}
+      @Nullable String hold,
+      List<String> assumptions)
+      implements ShootPlan {
+    /** A plan for which nothing had to be assumed. */
+    public Scheduled(
+        ObjectKey shoot,
+        MaintenanceWindow window,
+        MaintenanceDecision next,
+        List<Upgrade> upgrades,
+        @Nullable String hold) {
+      this(shoot, window, next, upgrades, hold, List.of());
+    }
+  }
 
   /**
    * An update, and the earliest time of its run.

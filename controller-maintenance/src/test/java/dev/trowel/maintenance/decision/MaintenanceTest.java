@@ -52,6 +52,11 @@ class MaintenanceTest {
                       decode(Shoot.class, row.get("shoot")),
                       Profile.of(decode(CloudProfile.class, row.get("cloudProfile"))),
                       Instant.parse(row.get("now").asText()));
+          assertThat(
+                  Admission.outcomeOf(
+                      decision, Profile.of(decode(CloudProfile.class, row.get("cloudProfile")))))
+              .as("Gardener admits each of these runs")
+              .isSameAs(decision);
           Optional<LastMaintenance> last = decision.lastMaintenance();
           ObjectNode answer =
               Json.object()
@@ -187,6 +192,27 @@ class MaintenanceTest {
     assertThat(decision.updates())
         .extracting(Update::to, Update::forced)
         .containsExactly(tuple("1.31.0", true), tuple("2.0.0", true));
+  }
+
+  @Test
+  void aRefusedRunStartsNoRotationAndOnlyTakesTheRequestAway() {
+    Profile profile =
+        profile(
+            kubernetes("{version: 1.31.0}"),
+            image("major", "{version: 1.0.0, kubeletVersionConstraint: '< 1.31'}"));
+    Shoot shoot =
+        shoot(
+            pools(pool("a", "1.0.0")),
+            ROTATE_ALL,
+            annotated(Annotations.OPERATION, "maintain;rotate-ca-start"));
+
+    MaintenanceDecision outcome =
+        Admission.outcomeOf(Maintenance.standard().decide(shoot, profile, NOW), profile);
+
+    assertThat(outcome.patch())
+        .isEqualTo(yaml(annotated(Annotations.OPERATION, "rotate-ca-start")));
+    assertThat(outcome.results()).hasSize(5).allMatch(result -> result.error() != null);
+    assertThat(outcome.notes()).isEmpty();
   }
 
   @Test

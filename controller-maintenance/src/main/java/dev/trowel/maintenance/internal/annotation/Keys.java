@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Shoot;
 import java.util.List;
+import java.util.Optional;
 
 /** The annotations of a Shoot that maintenance reads and writes. */
 public final class Keys {
@@ -41,5 +42,12 @@ public final class Keys {
   /** Whether the Shoot asks for a run now. */
   public static boolean asksForRun(Shoot shoot) {
     return operations(shoot, Annotations.OPERATION).contains(MAINTAIN);
+  }
+
+  /** The operation annotation without {@code maintain}; empty if nothing else is in it. */
+  public static Optional<String> withoutRequest(Shoot shoot) {
+    return operations(shoot, Annotations.OPERATION).stream()
+        .filter(item -> !item.equals(MAINTAIN))
+        .reduce((items, item) -> items + ";" + item);
   }
 }
