@@ -34,7 +34,7 @@ record Registration(
   /** For the garden's virtual cluster. */
   List<ObjectNode> deploymentAndRegistration() {
     ObjectNode deployment = object("core.gardener.cloud/v1", "ControllerDeployment");
-    deployment.set("helm", withValues(helm.deepCopy()));
+    putValues(deployment.withObjectProperty("helm").setAll(helm), "values");
     ObjectNode registration = object("core.gardener.cloud/v1beta1", "ControllerRegistration");
     registration
         .withObject("/spec/deployment")
@@ -49,15 +49,19 @@ record Registration(
   /** For the garden's runtime cluster, where gardener-operator derives the other two from it. */
   ObjectNode operatorExtension() {
     ObjectNode extension = object("operator.gardener.cloud/v1alpha1", "Extension");
-    withValues(extension.withObject("/spec/deployment/extension"))
-        .put("policy", policy)
-        .set("helm", helm);
+    ObjectNode deployment = extension.withObject("/spec/deployment/extension");
+    // The operator renders the chart for its own cluster from runtimeClusterValues alone.
+    putValues(deployment, "values");
+    putValues(deployment, "runtimeClusterValues");
+    deployment.put("policy", policy).set("helm", helm);
     extension.withObjectProperty("spec").set("resources", resources);
     return extension;
   }
 
-  private ObjectNode withValues(ObjectNode parent) {
-    return values.isEmpty() ? parent : parent.set("values", values);
+  private void putValues(ObjectNode parent, String field) {
+    if (!values.isEmpty()) {
+      parent.set(field, values);
+    }
   }
 
   private ObjectNode object(String apiVersion, String kind) {

@@ -42,7 +42,7 @@ final class RegistrationCommand implements Callable<Integer> {
   @Option(
       names = "--values",
       paramLabel = "FILE",
-      description = "Values that overrule the chart's.")
+      description = "Values that overrule the chart's, in seeds and in the runtime cluster.")
   @Nullable Path valuesFile;
 
   @Option(

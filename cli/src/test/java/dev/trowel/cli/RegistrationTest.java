@@ -66,6 +66,8 @@ class RegistrationTest {
             Stream.of("/helm/ociRepository/ref", "/values/replicas", "/policy")
                 .map(path -> spec.at("/deployment/extension" + path).asText()))
         .containsExactly("example.com/charts/a:1", "2", "Always");
+    assertThat(spec.at("/deployment/extension/runtimeClusterValues"))
+        .isEqualTo(spec.at("/deployment/extension/values"));
   }
 
   @ParameterizedTest
