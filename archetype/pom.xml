@@ -38,9 +38,10 @@
       </resource>
       <resource>
         <directory>../deploy/charts/extension/templates</directory>
-        <includes>
-          <include>extension.yaml</include>
-        </includes>
+        <excludes>
+          <!-- A link to the file above. -->
+          <exclude>_controller.tpl</exclude>
+        </excludes>
         <targetPath>archetype-resources/chart/templates</targetPath>
       </resource>
       <resource>

@@ -1,20 +1,30 @@
+{{/* Not empty if a switch is on. A switch may come as text, as it does from gardener-operator. */}}
+{{- define "trowel.isOn" }}
+{{- if and . (ne (toString . | lower) "false") }}true{{ end }}
+{{- end }}
+
+{{/* The labels that select a controller's pods, as JSON. It takes a dict with root and name. */}}
+{{- define "trowel.labels" }}
+{{- dict "app.kubernetes.io/name" .name "app.kubernetes.io/instance" .root.Release.Name | toJson }}
+{{- end }}
+
 {{/*
-One controller process: its ServiceAccount, its permissions and its Deployment. It takes a dict:
+A controller's ServiceAccount and its permissions. It takes a dict:
   root          the chart's context
   name          of all the objects
-  args          the container's arguments, before the flags that every process has
   clusterRules  permissions in all namespaces
   roles         a map from a namespace to the permissions there
-  podLabels, deploymentLabels, volumes, volumeMounts, priorityClassName
+  noLeases      whether its leader election is in another cluster
 */}}
-{{- define "trowel.controller" }}
-{{- $values := .root.Values }}
+{{- define "trowel.rbac" }}
 {{- $name := .name }}
 {{- $namespace := .root.Release.Namespace }}
-{{- $labels := dict "app.kubernetes.io/name" $name "app.kubernetes.io/instance" .root.Release.Name }}
-{{- $leases := dict "apiGroups" (list "coordination.k8s.io") "resources" (list "leases") "verbs" (list "create" "get" "patch") }}
+{{- $labels := include "trowel.labels" . | fromJson }}
 {{- $roles := deepCopy (.roles | default dict) }}
+{{- if not .noLeases }}
+{{- $leases := dict "apiGroups" (list "coordination.k8s.io") "resources" (list "leases") "verbs" (list "create" "get" "patch") }}
 {{- $_ := set $roles $namespace (append (get $roles $namespace | default list) $leases) }}
+{{- end }}
 {{- /* Outside its own namespace, a name must tell this release from one in another namespace. */}}
 {{- $qualified := printf "%s:%s" $namespace $name }}
 {{- $subjects := list (dict "kind" "ServiceAccount" "name" $name "namespace" $namespace) }}
@@ -22,17 +32,19 @@ One controller process: its ServiceAccount, its permissions and its Deployment. 
 apiVersion: v1
 kind: ServiceAccount
 metadata: {{ dict "name" $name "namespace" $namespace "labels" $labels | toJson }}
+{{- with .clusterRules }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {{ dict "name" $qualified "labels" $labels | toJson }}
-rules: {{- toYaml .clusterRules | nindent 2 }}
+rules: {{- toYaml . | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {{ dict "name" $qualified "labels" $labels | toJson }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ quote $qualified }}}
 subjects: {{ toJson $subjects }}
+{{- end }}
 {{- range $in, $rules := $roles }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -46,6 +58,19 @@ metadata: {{ dict "name" $qualified "namespace" $in "labels" $labels | toJson }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ quote $qualified }}}
 subjects: {{ toJson $subjects }}
 {{- end }}
+{{- end }}
+
+{{/*
+One controller process: the objects of trowel.rbac, and its Deployment. It takes that template's dict, with:
+  args          the container's arguments, before the flags that every process has
+  podLabels, deploymentLabels, volumes, volumeMounts, priorityClassName, checksum
+*/}}
+{{- define "trowel.controller" }}
+{{- $values := .root.Values }}
+{{- $name := .name }}
+{{- $namespace := .root.Release.Namespace }}
+{{- $labels := include "trowel.labels" . | fromJson }}
+{{- include "trowel.rbac" . }}
 ---
 apiVersion: apps/v1
 kind: Deployment

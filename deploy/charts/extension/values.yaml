@@ -15,6 +15,13 @@ healthChecks: false
 # Further permissions in all namespaces, as the rules of a ClusterRole.
 extraRules: []
 
+# The controllers that stay off in a garden's runtime cluster, by name. Without a list, they are those of the kinds
+# that only a seed has, under their default names.
+seedOnlyControllers: null
+
+# Whether there is a VerticalPodAutoscaler. Without a value, there is one if Gardener installs the chart.
+vpa: {enabled: null}
+
 replicas: 1
 imagePullSecrets: []
 

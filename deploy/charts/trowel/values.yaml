@@ -2,12 +2,19 @@ image: trowel:latest
 
 # Each controller is a Deployment with a ServiceAccount of its own. Its args are further flags of its run command.
 
-# In a garden. It needs a scope: namespaces, a --selector among the args, or --all-shoots.
+# For a garden. It needs a scope: namespaces, a --selector among the args, or --all-shoots.
 maintenance:
   enabled: false
   # With namespaces, it has permissions on Shoots in those alone.
   namespaces: []
   observeOnly: false
+  # A Secret in the release's namespace whose key kubeconfig reaches the garden. Without one, the garden is this cluster.
+  gardenKubeconfigSecret: ""
+  # Lets it get Secrets and Quotas wherever it maintains Shoots. Gardener demands that of whoever creates a
+  # CredentialsBinding, which a Shoot with a SecretBinding needs for Kubernetes 1.34.
+  readCredentials: true
+  # Further namespaces with Secrets or Quotas that SecretBindings name.
+  credentialsNamespaces: []
   args: []
 
 # In any cluster.
@@ -29,18 +36,29 @@ csiMigration:
   legacyClasses: {}
   args: []
 
-# In a garden. The namespace seed-<name> must exist.
+# For a garden. The namespace seed-<name> must exist.
 seed:
   enabled: false
   name: ""
+  # A Secret in the release's namespace whose key kubeconfig reaches the garden. Without one, the garden is this cluster.
+  gardenKubeconfigSecret: ""
   # A Secret in the release's namespace whose key kubeconfig reaches the seed cluster.
-  # Without one the garden's own cluster is the seed, and the chart allows the default bootstrap there.
+  # Without one this cluster is the seed, and the chart allows the default bootstrap here.
   kubeconfigSecret: ""
   # The files of --config, by name. One must be config.yaml.
   files: {}
-  # Further permissions in all namespaces: for manifest groups, or for the Secret of a spec.secretRef.
+  # Further permissions in all namespaces of this cluster, as for manifest groups.
   extraRules: []
+  # Further permissions in all namespaces of the garden, as for the Secret of a spec.secretRef.
+  extraGardenRules: []
   args: []
+
+# Renders only what belongs into the garden: the ServiceAccounts and permissions of maintenance and seed.
+gardenRbacOnly: false
+
+# Renders the release's namespace too, with the label that lets pods reach the garden's and the shoots' API servers.
+# It is for helm template, since helm install needs the namespace beforehand.
+renderNamespace: false
 
 replicas: 1
 imagePullSecrets: []

@@ -23,24 +23,51 @@
 {{- if without $kinds "BackupBucket" "BackupEntry" }}
 - {apiGroups: [extensions.gardener.cloud], resources: [clusters, dnsrecords], verbs: [get, list, watch]}
 {{- end }}
-{{- if .Values.healthChecks }}
+{{- if include "trowel.isOn" .Values.healthChecks }}
 - {apiGroups: [extensions.gardener.cloud], resources: [clusters], verbs: [get, list, watch]}
 - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [get]}
 - {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get]}
 {{- end }}
 {{- end }}
 
+{{/* The flags for a garden's runtime cluster, with the user's own, as a JSON list. */}}
+{{- define "extension.runtimeClusterArgs" }}
+{{- $disabled := .Values.seedOnlyControllers }}
+{{- if kindIs "invalid" $disabled }}
+{{- $disabled = list }}
+{{- range .Values.serves }}
+{{- if not (has .kind (list "BackupBucket" "BackupEntry" "DNSRecord" "Extension")) }}
+{{- $disabled = append $disabled (toString .kind | lower) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- $args := list "--extension-classes=garden" (prepend $disabled "heartbeat" | uniq | join "," | printf "--disable-controllers=%s") }}
+{{- /* Classes add up, and where this cluster is a seed too, the seed's own instance serves the others. */}}
+{{- $previous := "" }}
+{{- range .Values.args }}
+{{- if not (or (regexMatch "^--extension-classes(=|$)" (toString .)) (eq $previous "--extension-classes")) }}
+{{- $args = append $args . }}
+{{- end }}
+{{- $previous = toString . }}
+{{- end }}
+{{- toJson $args }}
+{{- end }}
+
 {{- $gardener := .Values.gardener | default dict }}
-{{- $inRuntimeCluster := dig "runtimeCluster" "enabled" false $gardener }}
+{{- $runtimeCluster := $gardener.runtimeCluster | default dict }}
+{{- $priorityClassName := empty $gardener | ternary "" "gardener-system-900" }}
 {{- $args := list }}
 {{- with $gardener.version }}
 {{- $args = append $args (printf "--gardener-version=%s" .) }}
 {{- end }}
-{{- if $gardener.selfHostedShootCluster }}
+{{- if include "trowel.isOn" $gardener.selfHostedShootCluster }}
 {{- $args = append $args "--self-hosted-shoot-cluster" }}
 {{- end }}
-{{- if $inRuntimeCluster }}
-{{- $args = concat $args (list "--extension-classes=garden" "--disable-controllers=heartbeat") }}
+{{- if include "trowel.isOn" $runtimeCluster.enabled }}
+{{- $args = concat $args (include "extension.runtimeClusterArgs" . | fromJsonArray) }}
+{{- $priorityClassName = $runtimeCluster.priorityClassName }}
+{{- else }}
+{{- $args = concat $args .Values.args }}
 {{- end }}
 
 {{- /* A self-hosted shoot that is being bootstrapped says which ports are free. */}}
@@ -52,9 +79,9 @@
 {{- include "trowel.controller" (dict
   "root" .
   "name" .Release.Name
-  "args" (concat $args .Values.args)
+  "args" $args
   "clusterRules" (concat (include "extension.rules" . | fromYamlArray) .Values.extraRules)
-  "priorityClassName" ($inRuntimeCluster | ternary (dig "runtimeCluster" "priorityClassName" "" $gardener) (empty $gardener | ternary "" "gardener-system-900"))
+  "priorityClassName" $priorityClassName
   "deploymentLabels" (dict "high-availability-config.resources.gardener.cloud/type" "controller")
   "podLabels" (dict
     "networking.gardener.cloud/to-dns" "allowed"
@@ -62,3 +89,4 @@
     "networking.gardener.cloud/to-public-networks" "allowed"
     "networking.gardener.cloud/to-private-networks" "allowed"
     "networking.resources.gardener.cloud/to-all-shoots-kube-apiserver-tcp-443" "allowed")) }}
+{{- include "extension.companions" . }}

@@ -6,7 +6,7 @@
 {{- end }}
 
 {{- with .Values.csiMigration }}
-{{- if .enabled }}
+{{- if and (include "trowel.isOn" .enabled) (not (include "trowel.isOn" $.Values.gardenRbacOnly)) }}
 {{- if not (kindIs "string" .migrationVersion) }}
 {{- fail "csiMigration.migrationVersion must be in quotes, or 1.20 would become 1.2" }}
 {{- end }}

@@ -1,6 +1,15 @@
+{{/* Gardener admits a CredentialsBinding only from someone who may read the Secret and the Quotas that it names. */}}
+{{- define "maintenance.credentialsRules" }}
+{{- if and (not (include "trowel.isOn" .observeOnly)) (include "trowel.isOn" (dig "readCredentials" true .)) }}
+- {apiGroups: [""], resources: [secrets], verbs: [get]}
+- {apiGroups: [core.gardener.cloud], resources: [quotas], verbs: [get]}
+{{- end }}
+{{- end }}
+
 {{- define "maintenance.shootRules" }}
+{{- include "maintenance.credentialsRules" . }}
 - {apiGroups: [core.gardener.cloud], resources: [shoots, namespacedcloudprofiles], verbs: [get, list, watch]}
-{{- if not .observeOnly }}
+{{- if not (include "trowel.isOn" .observeOnly) }}
 - {apiGroups: [core.gardener.cloud], resources: [shoots, shoots/status], verbs: [patch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
 - {apiGroups: [core.gardener.cloud], resources: [secretbindings], verbs: [get]}
@@ -9,11 +18,17 @@
 {{- end }}
 
 {{- with .Values.maintenance }}
-{{- if .enabled }}
+{{- if include "trowel.isOn" .enabled }}
 {{- $shootRules := include "maintenance.shootRules" . | fromYamlArray }}
 {{- $clusterRules := list (dict "apiGroups" (list "core.gardener.cloud") "resources" (list "cloudprofiles") "verbs" (list "get" "list" "watch")) }}
-{{- $args := list "maintenance" "run" (printf "--observe-only=%t" .observeOnly) }}
+{{- $args := list "maintenance" "run" (printf "--observe-only=%t" (include "trowel.isOn" .observeOnly | empty | not)) }}
 {{- $roles := dict }}
+{{- with include "maintenance.credentialsRules" . | fromYamlArray }}
+{{- $credentialsRules := . }}
+{{- range $.Values.maintenance.credentialsNamespaces }}
+{{- $_ := set $roles . $credentialsRules }}
+{{- end }}
+{{- end }}
 {{- range .namespaces }}
 {{- $_ := set $roles . $shootRules }}
 {{- $args = append $args (printf "--namespace=%s" .) }}
@@ -23,7 +38,7 @@
 {{- end }}
 {{- $clusterRules = concat $clusterRules $shootRules }}
 {{- end }}
-{{- include "trowel.controller" (dict "root" $ "name" (printf "%s-maintenance" $.Release.Name)
-  "args" (concat $args .args) "clusterRules" $clusterRules "roles" $roles) }}
+{{- include "garden.controller" (dict "root" $ "name" (printf "%s-maintenance" $.Release.Name)
+  "args" (concat $args .args) "clusterRules" $clusterRules "roles" $roles "gardenKubeconfigSecret" .gardenKubeconfigSecret) }}
 {{- end }}
 {{- end }}

@@ -1,4 +1,4 @@
-{{- define "seed.rules" }}
+{{- define "seed.gardenRules" }}
 - {apiGroups: [core.gardener.cloud], resources: [seeds], resourceNames: [{{ quote .name }}], verbs: [get, list, watch, patch]}
 - {apiGroups: [core.gardener.cloud], resources: [seeds/status], resourceNames: [{{ quote .name }}], verbs: [patch]}
 - {apiGroups: [core.gardener.cloud], resources: [backupbuckets], verbs: [get, list, create, patch, delete]}
@@ -6,6 +6,15 @@
 - {apiGroups: [""], resources: [namespaces], resourceNames: [{{ printf "seed-%s" .name | quote }}], verbs: [get]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
 - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ quote .name }}], verbs: [get]}
+{{- end }}
+
+{{- define "seed.heartbeatRules" }}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+- {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ quote .name }}], verbs: [patch]}
+{{- end }}
+
+{{/* The default bootstrap, where the cluster of the pod is the seed. */}}
+{{- define "seed.hostRules" }}
 {{- if not .kubeconfigSecret }}
 - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [gardenlet-leader-election], verbs: [get]}
 - {apiGroups: [""], resources: [namespaces], resourceNames: [garden, kube-system], verbs: [get, create, patch]}
@@ -17,7 +26,7 @@
 {{- end }}
 
 {{- with .Values.seed }}
-{{- if .enabled }}
+{{- if include "trowel.isOn" .enabled }}
 {{- $name := printf "%s-seed" $.Release.Name }}
 {{- $args := list "seed" "run" (required "seed.name is required" .name | printf "--seed-name=%s") }}
 {{- $volumes := list }}
@@ -30,6 +39,8 @@
 {{- if .files }}
 {{- $args = append $args "--config=/etc/trowel/config/config.yaml" }}
 {{- $volumes = append $volumes (dict "name" "config" "configMap" (dict "name" $name)) }}
+{{- end }}
+{{- if and .files (not (include "trowel.isOn" $.Values.gardenRbacOnly)) }}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -40,9 +51,15 @@ data: {{ toJson .files }}
 {{- range $volumes }}
 {{- $mounts = append $mounts (dict "name" .name "mountPath" (printf "/etc/trowel/%s" .name) "readOnly" true) }}
 {{- end }}
-{{- include "trowel.controller" (dict "root" $ "name" $name "args" (concat $args .args)
-  "clusterRules" (concat (include "seed.rules" . | fromYamlArray) .extraRules)
-  "roles" (dict (printf "seed-%s" .name) (list (dict "apiGroups" (list "") "resources" (list "secrets") "verbs" (list "list"))))
+{{- $roles := dict (printf "seed-%s" .name) (list (dict "apiGroups" (list "") "resources" (list "secrets") "verbs" (list "list"))) }}
+{{- if include "trowel.isOn" (get (.files | default dict) "config.yaml" | toString | fromYaml).heartbeat }}
+{{- $_ := set $roles "gardener-system-seed-lease" (include "seed.heartbeatRules" . | fromYamlArray) }}
+{{- end }}
+{{- include "garden.controller" (dict "root" $ "name" $name "args" (concat $args .args)
+  "gardenKubeconfigSecret" .gardenKubeconfigSecret
+  "clusterRules" (concat (include "seed.gardenRules" . | fromYamlArray) (.extraGardenRules | default list))
+  "roles" $roles
+  "hostRules" (concat (include "seed.hostRules" . | fromYamlArray) .extraRules)
   "volumes" $volumes "volumeMounts" $mounts "checksum" (toJson .files | sha256sum)) }}
 {{- end }}
 {{- end }}

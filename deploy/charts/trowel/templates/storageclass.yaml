@@ -1,9 +1,9 @@
 {{- with .Values.storageclass }}
-{{- if .enabled }}
+{{- if and (include "trowel.isOn" .enabled) (not (include "trowel.isOn" $.Values.gardenRbacOnly)) }}
 {{- $name := printf "%s-storageclass" $.Release.Name }}
 {{- $controller := dict "root" $ "name" $name }}
 {{- $args := list "storageclass" "run" (printf "--journal-namespace=%s" .journalNamespace) }}
-{{- if .onShoots }}
+{{- if include "trowel.isOn" .onShoots }}
 {{- $args = append $args "--all-shoots" }}
 {{- $_ := set $controller "clusterRules" (include "shoots.rules" . | fromYamlArray) }}
 {{- $_ := set $controller "podLabels" (include "shoots.podLabels" . | fromYaml) }}

@@ -3,9 +3,9 @@ package dev.trowel.acceptance;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.internal.client.Api;
 import dev.trowel.core.internal.client.OpenCrds;
 import dev.trowel.core.internal.client.ResourceKind;
@@ -72,6 +72,10 @@ class ChartsTest {
           OperatingSystemConfig.class,
           SelfHostedShootExposure.class,
           Worker.class);
+  private static final String SERVES =
+      KINDS.stream()
+          .map(kind -> "{kind: %s, type: scripted}".formatted(kind.getSimpleName()))
+          .collect(joining(","));
 
   @TempDir Path directory;
   private TestSeed seed;
@@ -79,8 +83,7 @@ class ChartsTest {
 
   @BeforeEach
   void needHelm(TestSeed given) {
-    assumeTrue(
-        Release.HELM.isPresent() || "true".equals(System.getenv("CI")), "helm is not installed");
+    Helm.assumeInstalled();
     seed = given;
     api = new Api(seed.client());
   }
@@ -88,13 +91,10 @@ class ChartsTest {
   @Test
   void anExtensionFromItsRegistrationServesAllKinds() throws Exception {
     KINDS.forEach(seed::install);
-    String serves =
-        KINDS.stream()
-            .map(kind -> "{kind: %s, type: scripted}".formatted(kind.getSimpleName()))
-            .collect(joining(","));
+    standIn("autoscaling.k8s.io", "v1", "VerticalPodAutoscaler");
     String values =
         "{serves: [%s], args: [--all-kinds], healthChecks: true, gardener: {version: v1.150.0, seed: {name: a}}}"
-            .formatted(serves);
+            .formatted(SERVES);
 
     try (Release release = new Release(directory, embeddedChart(), seed.namespace(), values)) {
       release.start("dev.trowel.examples.scripted.ScriptedProvider");
@@ -126,9 +126,27 @@ class ChartsTest {
           .isTrue();
       assertThat(pod.getSpec().getContainers().get(0).getEnv().get(0).getValue().split(" "))
           .containsExactlyElementsOf(
-              Files.readAllLines(Release.CHARTS.resolve("../../scripts/jvm.options")).stream()
+              Files.readAllLines(Helm.CHARTS.resolve("../../scripts/jvm.options")).stream()
                   .filter(line -> line.startsWith("-"))
                   .toList());
+    }
+  }
+
+  @Test
+  void anExtensionInARuntimeClusterServesTheClassGarden() throws Exception {
+    KINDS.forEach(seed::install);
+    String values =
+        "{serves: [%s], args: [--all-kinds], vpa: {enabled: false}, %s}"
+            .formatted(SERVES, ExtensionChartTest.FROM_THE_OPERATOR);
+
+    try (Release release =
+        new Release(directory, Helm.CHARTS.resolve("extension"), seed.namespace(), values)) {
+      release.start("dev.trowel.examples.scripted.ScriptedProvider");
+
+      seed.deleteAndAwaitGone(
+          seed.awaitSucceeded(
+              seed.create(DNSRecord.class, "{type: scripted, class: garden}"),
+              OperationType.CREATE));
     }
   }
 
@@ -275,7 +293,7 @@ class ChartsTest {
 
   private Release trowel(String values) throws Exception {
     Release release =
-        new Release(directory, Release.CHARTS.resolve("trowel"), seed.namespace(), values);
+        new Release(directory, Helm.CHARTS.resolve("trowel"), seed.namespace(), values);
     release.start(TROWEL);
     return release;
   }
@@ -290,7 +308,7 @@ class ChartsTest {
                 "extension",
                 "registration",
                 "--chart",
-                Release.CHARTS.resolve("extension").toString()))) {
+                Helm.CHARTS.resolve("extension").toString()))) {
       assertThat(command.awaitExit()).isZero();
       String deployment = String.join("\n", command.lines()).split("\n---", -1)[0];
       return Files.write(
@@ -319,10 +337,10 @@ class ChartsTest {
   private void standIn(String group, String version, String name) {
     var kind =
         ResourceKind.untyped(group, version, name, name.toLowerCase(Locale.ROOT) + "s", true);
-    api.create(
-        ResourceKind.untyped(CustomResourceDefinition.class),
-        "",
-        OpenCrds.of(kind, false, List.of()));
+    ObjectNode crd = OpenCrds.of(kind, false, List.of());
+    // The server wants this for a group under k8s.io.
+    crd.withObject("/metadata/annotations").put("api-approved.kubernetes.io", "unapproved, a test");
+    api.create(ResourceKind.untyped(CustomResourceDefinition.class), "", crd);
     await().until(() -> api.serves(Source.all(kind)));
   }
 

@@ -8,9 +8,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.internal.ChildJvm;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -22,9 +24,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
@@ -33,32 +35,26 @@ import java.util.stream.Stream;
  * container as a process: with the Deployment's arguments, files and ServiceAccount.
  */
 final class Release implements AutoCloseable {
-  static final Path CHARTS = Path.of(System.getProperty("trowel.root"), "deploy/charts");
-  static final Optional<Path> HELM = LocalApiServer.program("helm");
-
   private final Path directory;
-  private final KubernetesClient admin = LocalApiServer.shared().client();
+  private final LocalApiServer server;
+  private final KubernetesClient admin;
   private final List<HasMetadata> objects;
-  private final Deployment deployment;
-  private final Path kubeconfig;
+  private final String namespace;
   private ChildJvm process;
 
   Release(Path directory, Path chart, String namespace, String values) throws Exception {
+    this(LocalApiServer.shared(), directory, chart, namespace, values);
+  }
+
+  Release(LocalApiServer server, Path directory, Path chart, String namespace, String values)
+      throws Exception {
     this.directory = directory;
-    String file = Files.writeString(directory.resolve("values.yaml"), values).toString();
-    helm("lint", "--strict", chart.toString(), "--values", file);
-    objects =
-        admin
-            .resourceList(
-                helm(
-                    "template",
-                    "test",
-                    chart.toString(),
-                    "--namespace",
-                    namespace,
-                    "--values",
-                    file))
-            .items();
+    this.server = server;
+    this.namespace = namespace;
+    admin = server.client();
+    Helm helm = new Helm(directory);
+    helm.lint(chart, values);
+    objects = helm.render(chart, namespace, values);
     for (HasMetadata object : objects) {
       admin
           .resource(object)
@@ -67,21 +63,26 @@ final class Release implements AutoCloseable {
           .serverSideApply();
       admin.resource(object).create();
     }
-    deployment = all(Deployment.class).findFirst().orElseThrow();
-    kubeconfig = LocalApiServer.shared().kubeconfigFor(namespace, pod().getServiceAccountName());
+  }
+
+  /** The login of the release's one ServiceAccount. */
+  Path kubeconfig() {
+    return server.kubeconfigFor(
+        namespace, all(ServiceAccount.class).findFirst().orElseThrow().getMetadata().getName());
   }
 
   Deployment deployment() {
-    return deployment;
+    return all(Deployment.class).findFirst().orElseThrow();
   }
 
   /** Starts the container's program, and checks that it may not list all Secrets. */
   void start(String mainClass) throws IOException {
     var container = pod().getContainers().get(0);
-    Path mount = Files.createDirectories(directory.resolve("config"));
-    for (ConfigMap map : all(ConfigMap.class).toList()) {
-      for (Map.Entry<String, String> file : map.getData().entrySet()) {
-        Files.writeString(mount.resolve(file.getKey()), file.getValue());
+    Path kubeconfig = server.kubeconfigFor(namespace, pod().getServiceAccountName());
+    for (VolumeMount mount : container.getVolumeMounts()) {
+      Path path = Path.of(mount.getMountPath().replace("/etc/trowel", directory.toString()));
+      for (Map.Entry<String, String> file : filesOf(mount.getName()).entrySet()) {
+        Files.writeString(Files.createDirectories(path).resolve(file.getKey()), file.getValue());
       }
     }
     List<String> args = new ArrayList<>(container.getArgs());
@@ -89,9 +90,10 @@ final class Release implements AutoCloseable {
         arg ->
             arg.replace("/etc/trowel", directory.toString())
                 .replace("--seed-in-cluster", "--seed-kubeconfig=" + kubeconfig));
-    args.addAll(
-        List.of(
-            "--kubeconfig=" + kubeconfig, "--health-bind-address=0", "--metrics-bind-address=0"));
+    if (args.stream().noneMatch(arg -> arg.startsWith("--kubeconfig="))) {
+      args.add("--kubeconfig=" + kubeconfig);
+    }
+    args.addAll(List.of("--health-bind-address=0", "--metrics-bind-address=0"));
     process =
         new ChildJvm(
             directory,
@@ -129,24 +131,39 @@ final class Release implements AutoCloseable {
     admin.resourceList(objects).delete();
   }
 
+  private Map<String, String> filesOf(String volumeName) {
+    Volume volume =
+        pod().getVolumes().stream()
+            .filter(each -> each.getName().equals(volumeName))
+            .findFirst()
+            .orElseThrow();
+    if (volume.getConfigMap() != null) {
+      String name = volume.getConfigMap().getName();
+      return admin.configMaps().inNamespace(namespace).withName(name).require().getData();
+    }
+    if (volume.getSecret() != null) {
+      String name = volume.getSecret().getSecretName();
+      return admin
+          .secrets()
+          .inNamespace(namespace)
+          .withName(name)
+          .require()
+          .getData()
+          .entrySet()
+          .stream()
+          .collect(
+              toMap(
+                  Map.Entry::getKey,
+                  file -> new String(Base64.getDecoder().decode(file.getValue()), UTF_8)));
+    }
+    return Map.of();
+  }
+
   private PodSpec pod() {
-    return deployment.getSpec().getTemplate().getSpec();
+    return deployment().getSpec().getTemplate().getSpec();
   }
 
   private <T> Stream<T> all(Class<T> type) {
     return objects.stream().filter(type::isInstance).map(type::cast);
-  }
-
-  private String helm(String... args) throws IOException, InterruptedException {
-    Path errors = directory.resolve("helm.log");
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                Stream.concat(Stream.of(HELM.orElseThrow().toString()), Stream.of(args)).toList())
-            .redirectError(errors.toFile());
-    builder.environment().put("KUBECONFIG", LocalApiServer.shared().kubeconfig().toString());
-    Process helm = builder.start();
-    String output = new String(helm.getInputStream().readAllBytes(), UTF_8);
-    assertThat(helm.waitFor()).as("%s%s", output, Files.readString(errors)).isZero();
-    return output;
   }
 }
