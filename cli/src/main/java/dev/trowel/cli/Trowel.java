@@ -95,11 +95,8 @@ public final class Trowel {
 
   /** Runs one command and exits with its code. */
   public static void main(String[] args) {
-    PrintWriter out = new PrintWriter(System.out, false, UTF_8);
-    int exitCode =
-        commandLine().setOut(out).setErr(new PrintWriter(System.err, true, UTF_8)).execute(args);
-    out.flush();
-    System.exit(exitCode);
+    System.exit(
+        Commands.execute(commandLine().setErr(new PrintWriter(System.err, true, UTF_8)), args));
   }
 
   static CommandLine commandLine() {

@@ -39,6 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class StorageClassTest {
   private static final Path SAMPLES =
       Path.of(System.getProperty("trowel.shared"), "data/storageclasses");
+  private static final Path REPORTS = SAMPLES.resolveSibling("reports");
   private static final Path EXAMPLE =
       Invocation.ROOT.resolve("examples/storageclass/standard.yaml");
   private static final ResourceKind<AnyObject> CLASSES = ResourceKind.untyped(StorageClass.class);
@@ -129,6 +130,30 @@ class StorageClassTest {
                   "app.kubernetes.io/managed-by"))
           .isEmpty();
     }
+  }
+
+  @Test
+  void aChartWithARepeatedKeyInAnotherKindIsPlanned() {
+    assumeTrue(Files.exists(REPORTS), "the reported inputs are not beside the checkout");
+
+    Invocation plan = trowel("plan", "-f", REPORTS.resolve("repeated-key.yaml"));
+
+    assertThat(plan.exitCode()).as("%s", plan).isZero();
+    assertThat(plan.out()).containsPattern("fast +CREATED");
+  }
+
+  @Test
+  void aClassWithTheAddonManagersOlderLabelIsSkipped() throws IOException {
+    assumeTrue(Files.exists(REPORTS), "the reported inputs are not beside the checkout");
+    api.send(
+        "POST",
+        CLASSES.path(""),
+        "application/yaml",
+        Files.readString(REPORTS.resolve("addon-label.yaml")));
+    List<ObjectNode> before = classes();
+
+    assertThat(trowel("apply", "--class=stock").out()).containsPattern("stock +SKIPPED");
+    assertThat(classes()).isEqualTo(before);
   }
 
   @Test

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.manifest.BadManifestException;
 import dev.trowel.core.internal.manifest.LabelSelectors;
 import dev.trowel.core.internal.manifest.ManifestReader;
 import dev.trowel.storageclass.internal.ClassManifests;
@@ -58,7 +57,7 @@ public final class DesiredClasses {
 
   /** These classes. */
   public static DesiredClasses of(StorageClass... classes) {
-    return fromYaml(Stream.of(classes).map(Json::text).collect(joining("\n---\n")));
+    return fromYaml(Stream.of(classes).map(Json::text).collect(joining("\n")));
   }
 
   /** The live classes of these names, with nothing changed but the binding mode. */
@@ -132,11 +131,7 @@ public final class DesiredClasses {
 
   private static DesiredClasses read(Consumer<ClassManifests> reader) {
     ClassManifests found = new ClassManifests();
-    try {
-      reader.accept(found);
-    } catch (BadManifestException e) {
-      throw new IllegalArgumentException(e.getMessage(), e);
-    }
+    reader.accept(found);
     return new DesiredClasses(found.classes(), null, found.warnings());
   }
 

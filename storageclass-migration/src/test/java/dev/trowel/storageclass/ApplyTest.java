@@ -33,6 +33,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ApplyTest extends Bench {
   @Test
@@ -87,6 +88,18 @@ class ApplyTest extends Bench {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "kubernetes.io/cluster-service: 'true', addonmanager.kubernetes.io/mode: EnsureExists",
+        "kubernetes.io/cluster-service: 'false'"
+      })
+  void aClassThatTheAddonManagerLeavesAloneIsReplaced(String labels) {
+    create(LIVE, "metadata: {labels: {" + labels + "}}");
+
+    assertThat(outcomes(STANDARD.apply(cluster(), DESIRED))).containsExactly(REPLACED);
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
@@ -94,6 +107,8 @@ class ApplyTest extends Bench {
         "metadata: {annotations: {resources.gardener.cloud/origin: x}} | {} | SKIPPED |"
             + " delete-on-invalid-update",
         "metadata: {labels: {addonmanager.kubernetes.io/mode: Reconcile}} | {} | SKIPPED | addon"
+            + " manager",
+        "metadata: {labels: {kubernetes.io/cluster-service: 'true'}} | {} | SKIPPED | addon"
             + " manager",
         "{} | reclaimPolicy: Recycle | BLOCKED | Unsupported value: \"Recycle\"",
         "{} | allowedTopologies: [{misspelt: []}] | BLOCKED | unknown field"

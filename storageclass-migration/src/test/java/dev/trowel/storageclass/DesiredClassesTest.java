@@ -22,6 +22,7 @@ class DesiredClassesTest {
             + " string (put it in quotes), parameters.burst: must be a string (put it in quotes),"
             + " parameters.mode: must be a string (put it in quotes)",
         ", mountOptions: [hard, on] | mountOptions[1]: must be a string (put it in quotes)",
+        ", parameters: {a: b, a: c} | parameters.a: appears twice, with different values",
         ", parameters: [a] | parameters: must be a map",
         ", volumeBindingmode: Immediate | volumeBindingmode: unknown field"
       })
@@ -34,6 +35,20 @@ class DesiredClassesTest {
                         + CLASS.formatted(more)))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessage("the input, document 2, line 3: " + message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "kind: ServiceAccount",
+        "apiVersion: storage.k8s.io/v1, kind: CSIDriver",
+        "note: no kind"
+      })
+  void aRepeatedKeyDoesNoHarmInAnotherKindOrWithOneValue(String type) {
+    String other = "{" + type + ", metadata: {labels: {a: b, a: c}}}\n---\n";
+
+    assertThat(DesiredClasses.fromYaml(other + CLASS.formatted(", parameters: {a: b, a: b}")))
+        .isEqualTo(DesiredClasses.fromYaml(CLASS.formatted(", parameters: {a: b}")));
   }
 
   @Test

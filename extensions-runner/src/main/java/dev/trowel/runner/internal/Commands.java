@@ -1,8 +1,11 @@
 package dev.trowel.runner.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.internal.failure.Failure;
+import java.io.PrintWriter;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 
@@ -14,6 +17,8 @@ public final class Commands {
   @CanIgnoreReturnValue
   public static CommandLine configure(CommandLine command) {
     return command
+        // Unlike picocli's own writer, this one reports the errors of the stream beneath it.
+        .setOut(new PrintWriter(System.out, false, UTF_8))
         .setOverwrittenOptionsAllowed(true)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -25,6 +30,14 @@ public final class Commands {
             (failure, failed, parsed) ->
                 report(
                     failed, Failure.messageOf(failure), failure instanceof UsageException ? 2 : 1));
+  }
+
+  /** Runs a configured command and returns its exit code, which is never 0 if output was lost. */
+  public static int execute(CommandLine command, String... args) {
+    int exitCode = command.execute(args);
+    return command.getOut().checkError() // Flushes first.
+        ? report(command, "cannot write to standard output", Math.max(exitCode, 1))
+        : exitCode;
   }
 
   /** Builds something from flags. A value that is refused becomes a {@link UsageException}. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.manifest.BadManifestException;
 import dev.trowel.core.internal.manifest.Manifest;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,22 +44,25 @@ public final class ClassManifests implements Consumer<Manifest> {
 
   @Override
   public void accept(Manifest manifest) {
-    if (manifest.kind().equals("StorageClass")
-        || manifest.kind().isEmpty()
-        || manifest.group().equals(GROUP)) {
-      ObjectNode json = manifest.json((path, scalar) -> false);
-      boolean untypedClass = manifest.isUntypedItem() && json.has("provisioner");
-      if (untypedClass
-          || (manifest.kind().equals("StorageClass")
-              && (manifest.group().equals(GROUP) || !json.has("apiVersion")))) {
+    boolean typedClass =
+        manifest.kind().equals("StorageClass")
+            && (manifest.group().equals(GROUP) || !manifest.has("apiVersion"));
+    if (typedClass || (manifest.isUntypedItem() && manifest.has("provisioner"))) {
+      try {
+        ObjectNode json = manifest.json((path, scalar) -> false);
         add(
             manifest.origin(),
             json,
-            untypedClass ? GROUP + "/v1" : json.path("apiVersion").asText(GROUP + "/v1"));
-      } else if (json.has("provisioner")) {
-        warnings.add(
-            manifest.origin() + ": ignored, because it is not of kind StorageClass in " + GROUP);
+            typedClass ? json.path("apiVersion").asText(GROUP + "/v1") : GROUP + "/v1");
+      } catch (BadManifestException e) {
+        problems.add(e.getMessage());
       }
+    } else if (manifest.has("provisioner")
+        && (manifest.kind().equals("StorageClass")
+            || manifest.kind().isEmpty()
+            || manifest.group().equals(GROUP))) {
+      warnings.add(
+          manifest.origin() + ": ignored, because it is not of kind StorageClass in " + GROUP);
     }
   }
 

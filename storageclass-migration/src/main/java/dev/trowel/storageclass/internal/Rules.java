@@ -109,11 +109,13 @@ public record Rules(
               + " resources.gardener.cloud/delete-on-invalid-update: \"true\" in the provider's"
               + " chart instead");
     }
+    JsonNode labels = live.at("/metadata/labels");
+    String mode = labels.path("addonmanager.kubernetes.io/mode").asText();
+    // The addon manager also reconciles what has its older label, unless the mode says otherwise.
     boolean addon =
-        live.at("/metadata/labels")
-            .path("addonmanager.kubernetes.io/mode")
-            .asText()
-            .equals("Reconcile");
+        mode.equals("Reconcile")
+            || (labels.path("kubernetes.io/cluster-service").asText().equals("true")
+                && !mode.equals("EnsureExists"));
     return addon ? Optional.of("the addon manager would change it back") : Optional.empty();
   }
 

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One JSON value, held as the bytes that it came in. Immutable.
  *
+ * <p>Of members with the same name the last one counts, as it does for Go and for Jackson.
+ *
  * <p>Cutting out a part builds no tree and does not recurse, so it is cheap for a large value and
  * safe for a deep one. A part is a view that keeps the whole alive until it is {@link #detached}.
  */
@@ -97,7 +99,9 @@ public final class RawJson {
     Map<String, RawJson> members = new LinkedHashMap<>();
     for (Cursor cursor = new Cursor('{', "an object"); cursor.advance(); ) {
       String name = cursor.name();
-      if (!cursor.isNull()) {
+      if (cursor.isNull()) {
+        members.remove(name);
+      } else {
         members.put(name, cursor.part(below(name)));
       }
     }
@@ -133,7 +137,7 @@ public final class RawJson {
 
   <T> T decode(ObjectMapper mapper, Class<T> type) {
     try {
-      return mapper.readValue(bytes, offset, length, type);
+      return read(mapper, type);
     } catch (IOException e) {
       // Jackson blames the class, too, for a string in place of an array.
       if (e instanceof InvalidDefinitionException flaw
@@ -146,17 +150,28 @@ public final class RawJson {
     }
   }
 
+  private <T> T read(ObjectMapper mapper, Class<T> type) throws IOException {
+    try {
+      return mapper.readValue(bytes, offset, length, type);
+    } catch (InvalidDefinitionException e) {
+      // Jackson blames a record for a name that comes again once all its components are known. A
+      // tree holds each name once, and a real flaw in the class shows again.
+      return mapper.treeToValue(mapper.readTree(bytes, offset, length), type);
+    }
+  }
+
   String path() {
     return path;
   }
 
   private @Nullable RawJson member(String name) {
+    RawJson last = null;
     for (Cursor cursor = new Cursor('{', "an object"); cursor.advance(); ) {
       if (cursor.name().equals(name)) {
-        return cursor.isNull() ? null : cursor.part(below(name));
+        last = cursor.isNull() ? null : cursor.part(below(name));
       }
     }
-    return null;
+    return last;
   }
 
   private String below(String name) {

@@ -29,10 +29,14 @@ final class Documents {
   /** What aliases may add to a file, for each value that is written out in it. */
   private static final int MAX_EXPANSION = 200;
 
-  private record Anchored(JsonNode node, long values, int height) {}
+  /** The text that aliases may add to a file. */
+  private static final long MAX_ALIASED_CHARACTERS = 128L << 20;
+
+  private record Anchored(JsonNode node, long values, long characters, int height) {}
 
   private final Parser parser;
   private final String source;
+  private final int firstLine;
   private final Consumer<Manifest> sink;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private final List<Manifest> untypedItems = new ArrayList<>();
@@ -40,11 +44,18 @@ final class Documents {
   private long written;
   private long values;
   private long valuesBeforeObject;
+  private long characters;
+  private long charactersBeforeObject;
+  private long aliasedCharacters;
   private int deepest;
 
-  Documents(Parser parser, String source, Consumer<Manifest> sink) {
+  /** The parser may start further into the source: after some documents, and on a later line. */
+  Documents(
+      Parser parser, String source, int documentsBefore, int firstLine, Consumer<Manifest> sink) {
     this.parser = parser;
     this.source = source;
+    this.document = documentsBefore;
+    this.firstLine = firstLine;
     this.sink = sink;
   }
 
@@ -60,28 +71,27 @@ final class Documents {
   }
 
   private void finish(Manifest whole) {
-    if (whole.kind().endsWith("List")) {
-      JsonNode list = whole.json((path, scalar) -> true);
-      untypedItems.forEach(item -> sink.accept(item.typed(list)));
+    if (whole.isList()) {
+      untypedItems.forEach(item -> deliver(item.typed(whole)));
+    }
+    deliver(whole);
+  }
+
+  /** A list still holds its items if it is an item itself, or got them from an alias. */
+  private void deliver(Manifest manifest) {
+    if (manifest.isList()) {
+      manifest.items().forEach(item -> deliver(item.typed(manifest)));
     } else {
-      sink.accept(whole);
+      sink.accept(manifest);
     }
   }
 
   /** A document or a list item; empty if it is null. */
   private Optional<Manifest> object(int depth) {
-    Event start = parser.peekEvent();
+    String origin = place(parser.peekEvent());
     valuesBeforeObject = values;
-    JsonNode node = value(depth);
-    if (!node.isNull() && !node.isObject()) {
-      throw bad(
-          start,
-          "expected a Kubernetes object, but found "
-              + (node.isArray() ? "a bare list" : "plain text"));
-    }
-    return node instanceof ObjectNode tree
-        ? Optional.of(new Manifest(place(start), tree))
-        : Optional.empty();
+    charactersBeforeObject = characters;
+    return Manifest.of(origin, value(depth));
   }
 
   private JsonNode value(int depth) {
@@ -92,13 +102,15 @@ final class Documents {
       if (target == null) {
         throw bad(event, "the alias *" + alias.getAlias() + " has no anchor before it");
       }
-      count(event, target.values(), depth + target.height());
+      aliasedCharacters += target.characters();
+      count(event, target.values(), target.characters(), depth + target.height());
       return target.node();
     }
-    long before = values;
+    long valuesBefore = values;
+    long charactersBefore = characters;
     int deepestOutside = deepest;
     deepest = depth;
-    count(event, 1, depth);
+    count(event, 1, event instanceof ScalarEvent scalar ? scalar.getValue().length() : 0, depth);
     JsonNode node;
     if (event instanceof ScalarEvent scalar) {
       boolean text =
@@ -112,7 +124,12 @@ final class Documents {
         .ifPresent(
             anchor ->
                 anchors.put(
-                    anchor.getValue(), new Anchored(node, values - before, deepest - depth)));
+                    anchor.getValue(),
+                    new Anchored(
+                        node,
+                        values - valuesBefore,
+                        characters - charactersBefore,
+                        deepest - depth)));
     deepest = Math.max(deepest, deepestOutside);
     return node;
   }
@@ -133,25 +150,41 @@ final class Documents {
       if (!(event instanceof ScalarEvent key)) {
         throw bad(event, "a key must be plain text");
       }
-      if (key.isPlain() && key.getValue().equals("<<")) {
-        JsonNode bases = value(depth);
-        (bases.isArray() ? bases : List.of(bases)).forEach(merged::add);
+      String name = key.getValue();
+      characters += name.length();
+      if (key.isPlain() && name.equals("<<")) {
+        merged.addAll(bases(key, depth));
+      } else if (depth == 0 && object.has(name)) {
+        throw bad(
+            key, "the key \"" + name + "\" appears twice; is a --- missing between two objects?");
       } else if (depth == 0
-          && key.getValue().equals("items")
+          && name.equals("items")
           && object.path("kind").asText("List").endsWith("List")
           && parser.checkEvent(Event.ID.SequenceStart)) {
         items(object);
-      } else if (object.replace(key.getValue(), value(depth + 1)) != null) {
-        throw bad(
-            key,
-            "the key \""
-                + key.getValue()
-                + "\" appears twice"
-                + (depth == 0 ? "; is a --- missing between two objects?" : ""));
+        object.putArray(name);
+      } else {
+        JsonNode value = value(depth + 1);
+        JsonNode earlier = object.replace(name, value);
+        if (earlier != null && !earlier.equals(value)) {
+          object.putPOJO(name, new RepeatedKey(place(key)));
+        }
       }
     }
     merged.forEach(base -> base.forEachEntry(object::putIfAbsent));
     return object;
+  }
+
+  /**
+   * The maps after a merge key. Those that are written out in place count as a level of nesting.
+   */
+  private List<JsonNode> bases(Event key, int depth) {
+    JsonNode value = value(parser.checkEvent(Event.ID.Alias) ? depth : depth + 1);
+    List<JsonNode> bases = value.isArray() ? value.valueStream().toList() : List.of(value);
+    if (!bases.stream().allMatch(base -> base.isObject() || base.isNull())) {
+      throw bad(key, "<< must be followed by a map or a list of maps");
+    }
+    return bases;
   }
 
   /**
@@ -164,10 +197,8 @@ final class Documents {
       object(1)
           .ifPresent(
               item -> {
-                if (!item.kind().isEmpty()) {
-                  sink.accept(item);
-                } else if (list.has("kind") && list.has("apiVersion")) {
-                  sink.accept(item.typed(list));
+                if (!item.kind().isEmpty() || (list.has("kind") && list.has("apiVersion"))) {
+                  deliver(item.typed(new Manifest(source, list)));
                 } else {
                   untypedItems.add(item);
                 }
@@ -183,11 +214,18 @@ final class Documents {
     return ended;
   }
 
-  private void count(Event at, long more, int depth) {
-    values += more;
+  private void count(Event at, long moreValues, long moreCharacters, int depth) {
+    values += moreValues;
+    characters += moreCharacters;
     deepest = Math.max(deepest, depth);
     if (depth >= Json.MAX_DEPTH) {
       throw bad(at, "exceeds the limit of " + Json.MAX_DEPTH + " levels of nesting");
+    }
+    if (characters - charactersBeforeObject > Text.MAX_OBJECT_BYTES) {
+      throw bad(at, "exceeds the limit of 16 MiB for one object, with its aliases expanded");
+    }
+    if (aliasedCharacters > MAX_ALIASED_CHARACTERS) {
+      throw bad(at, "exceeds the limit of 128 MiB of text that aliases may add to a file");
     }
     if (values - valuesBeforeObject > MAX_VALUES || values > MAX_VALUES + MAX_EXPANSION * written) {
       throw bad(
@@ -202,7 +240,7 @@ final class Documents {
     return source
         + ", document "
         + document
-        + event.getStartMark().map(mark -> ", line " + (mark.getLine() + 1)).orElse("");
+        + event.getStartMark().map(mark -> ", line " + (firstLine + mark.getLine())).orElse("");
   }
 
   private BadManifestException bad(Event at, String cause) {

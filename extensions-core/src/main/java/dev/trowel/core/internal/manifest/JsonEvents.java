@@ -7,11 +7,11 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.Reader;
+import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -32,29 +32,57 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.parser.Parser;
 
 /**
- * JSON as a YAML parser's events. The YAML parser itself refuses tabs, and objects that follow one
- * another.
+ * One JSON object as a YAML parser's events. The YAML parser itself refuses control characters that
+ * JSON allows, and objects that follow one another.
  */
 final class JsonEvents implements Parser {
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder().disable(StreamReadFeature.AUTO_CLOSE_SOURCE).build();
+  private static final JsonFactory FACTORY = new JsonFactory();
   private static final ImplicitTuple UNTAGGED = new ImplicitTuple(true, true);
   private static final int[] NO_TEXT = {};
 
+  /** More than an object in etcd can have. What is JSON for this long is taken to stay so. */
+  private static final int LOOKAHEAD = 1 << 21;
+
+  private final Text text;
   private final JsonParser json;
   private final Deque<Event> ahead = new ArrayDeque<>();
+  private boolean started;
 
-  JsonEvents(InputStream input) throws IOException {
-    json = FACTORY.createParser(input);
+  JsonEvents(Text text) throws IOException {
+    this.text = text;
+    json = FACTORY.createParser(text);
+  }
+
+  /** Whether a JSON object comes next. A brace does not tell, since YAML may start with one too. */
+  static boolean comeNextIn(Text text) throws IOException {
+    Preview preview = new Preview(text);
+    try (JsonParser trial = FACTORY.createParser(preview)) {
+      if (trial.nextToken() != JsonToken.START_OBJECT) {
+        return false;
+      }
+      trial.skipChildren();
+      return true;
+    } catch (JsonProcessingException e) {
+      return preview.cutOff;
+    }
+  }
+
+  /** Leaves what follows the object to the next parser, and returns the line breaks passed. */
+  int finish() throws IOException {
+    int lineBreaks = json.currentLocation().getLineNr() - 1;
+    text.documentEnded(json.releaseBuffered(Writer.nullWriter()));
+    json.close();
+    return lineBreaks;
   }
 
   @Override
   public boolean hasNext() {
     try {
-      boolean atRoot = json.getParsingContext().inRoot();
-      if (ahead.isEmpty() && json.nextToken() != null) {
-        if (atRoot) {
+      boolean ended = started && json.getParsingContext().inRoot();
+      if (ahead.isEmpty() && !ended && json.nextToken() != null) {
+        if (!started) {
           ahead.add(new DocumentStartEvent(false, Optional.empty(), Map.of()));
+          started = true;
         }
         ahead.add(event(mark(json.currentTokenLocation())));
       }
@@ -121,5 +149,27 @@ final class JsonEvents implements Parser {
             Math.max(0, location.getColumnNr() - 1),
             NO_TEXT,
             0));
+  }
+
+  /** The start of a text, which reading does not use up. */
+  private static final class Preview extends Reader {
+    private final Text text;
+    private int distance;
+    private boolean cutOff;
+
+    Preview(Text text) {
+      this.text = text;
+    }
+
+    @Override
+    public int read(char[] target, int offset, int length) throws IOException {
+      cutOff = distance >= LOOKAHEAD;
+      int count = cutOff ? -1 : text.peek(distance, target, offset, length);
+      distance += Math.max(count, 0);
+      return count;
+    }
+
+    @Override
+    public void close() {}
   }
 }

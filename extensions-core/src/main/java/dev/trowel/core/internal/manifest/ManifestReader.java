@@ -6,7 +6,6 @@ import com.google.common.io.MoreFiles;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.json.Json;
 import dev.trowel.core.internal.json.RawJson;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -15,15 +14,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
-import org.snakeyaml.engine.v2.parser.ParserImpl;
-import org.snakeyaml.engine.v2.scanner.StreamReader;
 
 /**
  * Reads every object in YAML or JSON: many documents, lists, anchors and merge keys. Input that
@@ -31,12 +25,6 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
  * hold Secrets.
  */
 public final class ManifestReader {
-  private static final long MAX_FILE_BYTES = 1L << 30;
-  private static final long MAX_OBJECT_BYTES = 16L << 20;
-
-  private static final LoadSettings SETTINGS =
-      LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).setBufferSize(1 << 15).build();
-
   private ManifestReader() {}
 
   /**
@@ -50,8 +38,8 @@ public final class ManifestReader {
     }
     try {
       for (Path file : filesAt(Path.of(argument))) {
-        if (Files.size(file) > MAX_FILE_BYTES) {
-          throw tooLarge(file.toString());
+        if (Files.size(file) > Text.MAX_FILE_BYTES) {
+          throw Text.tooLarge(file.toString());
         }
         try (InputStream input = Files.newInputStream(file)) {
           parse(file.toString(), input, sink);
@@ -65,40 +53,42 @@ public final class ManifestReader {
   }
 
   /**
-   * Reads a stream, and leaves it open.
+   * Reads a stream, and leaves it open. As with kubectl, it is JSON for as long as JSON objects
+   * follow one another, and YAML from there on.
    *
-   * @param source what messages call it. If that ends in {@code .json} it is read as JSON, and
-   *     otherwise as YAML, which covers the JSON that kubectl prints.
+   * @param source what messages call it; it has no other effect
    */
   public static void parse(String source, InputStream input, Consumer<Manifest> sink) {
-    Metered metered = new Metered(source, input);
+    Text text = new Text(source, input);
+    Consumer<Manifest> metered =
+        manifest -> {
+          text.objectEnded();
+          sink.accept(manifest);
+        };
+    int document = 0;
+    int line = 1;
     try {
-      boolean json = source.toLowerCase(Locale.ROOT).endsWith(".json");
-      new Documents(
-              json
-                  ? new JsonEvents(metered)
-                  : new ParserImpl(
-                      SETTINGS, new StreamReader(SETTINGS, new YamlUnicodeReader(metered))),
-              source,
-              manifest -> {
-                metered.objectEnded();
-                sink.accept(manifest);
-              })
-          .readAll();
+      while (JsonEvents.comeNextIn(text)) {
+        JsonEvents json = new JsonEvents(text);
+        new Documents(json, source, document++, line, metered).readAll();
+        line += json.finish();
+      }
+      new Documents(YamlTokens.parser(text), source, document, line, metered).readAll();
     } catch (MarkedYamlEngineException e) {
+      int firstLine = line;
       throw new BadManifestException(
           source
               + e.getProblemMark()
                   .map(
                       mark ->
                           ", line %d, column %d"
-                              .formatted(mark.getLine() + 1, mark.getColumn() + 1))
+                              .formatted(firstLine + mark.getLine(), mark.getColumn() + 1))
                   .orElse(""),
           "not valid YAML or JSON: " + e.getProblem());
     } catch (YamlEngineException | IOException e) {
       throw new BadManifestException(
           source,
-          e.getCause() instanceof CharacterCodingException
+          e instanceof CharacterCodingException || e.getCause() instanceof CharacterCodingException
               ? "is not UTF-8; save it in that encoding"
               : Failure.messageOf(e));
     }
@@ -116,11 +106,7 @@ public final class ManifestReader {
       Consumer<Consumer<Manifest>> reader,
       BiPredicate<List<String>, Unquoted> isText) {
     List<Manifest> documents = new ArrayList<>();
-    try {
-      reader.accept(documents::add);
-    } catch (BadManifestException e) {
-      throw new IllegalArgumentException(e.getMessage(), e);
-    }
+    reader.accept(documents::add);
     checkArgument(
         documents.size() <= 1, "%s: must have one document, but has %s", source, documents.size());
     return RawJson.of(documents.isEmpty() ? "{}" : Json.text(documents.get(0).json(isText)));
@@ -137,36 +123,5 @@ public final class ManifestReader {
                     && !Files.isDirectory(file))
         .sorted()
         .toList();
-  }
-
-  private static BadManifestException tooLarge(String source) {
-    return new BadManifestException(
-        source, "exceeds the limit of 1 GiB for a file, or of 16 MiB for one object in it");
-  }
-
-  /** Ends input that is too large before the parser has gathered it. */
-  private static final class Metered extends FilterInputStream {
-    private final String source;
-    private long total;
-    private long beforeObject;
-
-    Metered(String source, InputStream input) {
-      super(input);
-      this.source = source;
-    }
-
-    void objectEnded() {
-      beforeObject = total;
-    }
-
-    @Override
-    public int read(byte[] buffer, int offset, int length) throws IOException {
-      int count = super.read(buffer, offset, length);
-      total += Math.max(count, 0);
-      if (total > MAX_FILE_BYTES || total - beforeObject > MAX_OBJECT_BYTES) {
-        throw tooLarge(source);
-      }
-      return count;
-    }
   }
 }

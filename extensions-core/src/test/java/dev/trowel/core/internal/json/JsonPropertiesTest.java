@@ -31,6 +31,21 @@ class JsonPropertiesTest {
     }
   }
 
+  record Single(int a) {}
+
+  @Test
+  void ofMembersWithOneNameTheLastCountsEverywhere() {
+    RawJson twice = RawJson.of("{\"a\": 1, \"b\": 0, \"\\u0061\": 2}");
+    RawJson unset = RawJson.of("{\"a\": 1, \"a\": null}");
+
+    assertThat(twice.at("a")).contains(RawJson.of("2"));
+    assertThat(twice.members()).containsEntry("a", RawJson.of("2"));
+    assertThat(twice.as(JsonNode.class).path("a").asInt()).isEqualTo(2);
+    assertThat(twice.as(Single.class)).isEqualTo(new Single(2));
+    assertThat(unset.at("a")).isEmpty();
+    assertThat(unset.members()).isEmpty();
+  }
+
   @Test
   void aStreamThatArrivesInPiecesIsCutIntoTheSameValues() throws IOException {
     List<JsonNode> values = Stream.generate(() -> value(4)).limit(2000).toList();

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.management.ThreadMXBean;
 import dev.trowel.core.internal.json.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -73,7 +75,7 @@ class ManifestReaderTest {
     assertThat(manifests)
         .extracting(Manifest::origin)
         .containsExactly("in.json, document 1, line 4", "in.json, document 2, line 7");
-    assertThatThrownBy(() -> read("in.json", "{\n\"a\": hunter22}".getBytes(UTF_8)))
+    assertThatThrownBy(() -> read("in.json", "{\n\"a\": \"hunter22}".getBytes(UTF_8)))
         .hasMessageStartingWith("in.json, line 2")
         .hasMessageNotContaining("hunter22");
   }
@@ -84,6 +86,12 @@ class ManifestReaderTest {
         "{apiVersion: v1, items: [{apiVersion: g/v1, kind: Thing}, null], kind: List}",
         "{apiVersion: g/v1, kind: ThingList, items: [{}]}",
         "{apiVersion: g/v1, items: [{}], kind: ThingList}",
+        "{kind: List, items: [{kind: List, items: [{apiVersion: g/v1, kind: Thing}]}]}",
+        "{items: [{items: [{apiVersion: g/v1, items: [{}], kind: ThingList}], kind: List}], kind:"
+            + " List}",
+        "{kind: List, items: [{kind: List}, {apiVersion: g/v1, items: [1], kind: Thing}]}",
+        "{all: &all [{apiVersion: g/v1, kind: Thing}], kind: List, items: *all}",
+        "{apiVersion: g/v1, kind: ThingList, metadata: {name: a}, items: [{}]}",
         "{apiVersion: g/v1, kind: Thing, items: [{kind: Inner}]}"
       })
   void listsAreUnwrappedAndLendTheirType(String text) {
@@ -126,6 +134,17 @@ class ManifestReaderTest {
             + "kind: B | in.yaml, document 1, line 2: the key \"kind\" appears twice; is a ---"
             + " missing",
         "kind: A\\n---\\nhunter22 | document 2, line 3: expected a Kubernetes object",
+        "{kind: List, items: {kind: A}} | items: must be one list",
+        "{kind: List, items: [{kind: List, items: [hunter22]}]} | line 1, items[0]: expected a",
+        "{kind: List, items: [], items: []} | the key \"items\" appears twice",
+        "{kind: List, items: [{kind: A, kind: B}]} | kind: appears twice",
+        "a: {<<: hunter22} | << must be followed by a map",
+        "a:\\n"
+            + "\tb: hunter22 | line 2, column 1: not valid YAML or JSON: a line is indented with a"
+            + " tab",
+        "a:\\n"
+            + "  b: 'x'\\n"
+            + "  \tc: 1 | line 3, column 3: not valid YAML or JSON: a line is indented with",
         "a: *b | the alias *b has no anchor",
         "a: &b [*b] | the alias *b has no anchor"
       })
@@ -156,6 +175,137 @@ class ManifestReaderTest {
         .hasMessageContaining("16 MiB");
     assertThatThrownBy(() -> read("a: Zürich".getBytes(StandardCharsets.ISO_8859_1)))
         .hasMessageContaining("is not UTF-8");
+  }
+
+  @Test
+  void mergeKeysAndAliasesCountTowardsTheLimits() {
+    String large = "x".repeat(100_000);
+
+    assertThatThrownBy(() -> read("{<<: ".repeat(5000) + "{}" + "}".repeat(5000)))
+        .hasMessageContaining("200 levels");
+    assertThatThrownBy(() -> read("{kind: List, items: [".repeat(5000)))
+        .hasMessageContaining("200 levels");
+    for (String anchored : List.of(large, "{? " + large + " : 1}")) {
+      assertThatThrownBy(() -> read("a: &a " + anchored + "\nb: [" + "*a,".repeat(5000) + "]"))
+          .hasMessageContaining("16 MiB for one object, with its aliases expanded");
+    }
+    assertThatThrownBy(
+            () ->
+                read(
+                    "kind: List\na: &a "
+                        + large
+                        + "\nitems:\n"
+                        + "- {kind: A, b: *a}\n".repeat(5000)))
+        .hasMessageContaining("128 MiB");
+  }
+
+  /** Memory that is allocated stands in for time, which a test cannot measure reliably. */
+  @ParameterizedTest
+  @ValueSource(strings = {"a: ", "a: \"", "a: |\n  ", "# ", "{\"a\": \""})
+  void anEndlessScalarIsRefusedWithoutBeingCopiedAgainAndAgain(String start) {
+    byte[] bytes = (start + "x".repeat(20 << 20)).getBytes(UTF_8);
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+
+    assertThatThrownBy(() -> read(bytes)).hasMessageContaining("16 MiB");
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(1L << 30);
+  }
+
+  @Test
+  void theLimitIsForEachObjectAndLongTextSurvivesThePieces() {
+    String emojis = "x" + "😀".repeat(2_300_000);
+    String json = "{\"kind\": \"A\", \"text\": \"" + emojis + "\"}\n";
+
+    assertThat(trees(read(json + "---\n" + json + "---\n " + json)))
+        .map(tree -> tree.path("text").asText().equals(emojis))
+        .containsExactly(true, true, true);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"in.json", "in.yaml", "standard input"})
+  void neitherTheNameNorHowTheBytesArriveChangesTheResult(String name) {
+    String controls = "a\u0080\u0085 \u009f\u007f\uFEFF";
+    String json = "{\n\t\"kind\": \"A\", \"note\": \"" + controls + "\"\n}";
+    byte[] bytes =
+        (json + "\uFEFF" + json + "\n\uFEFF" + json + " # a comment\n---\n{\"kind\": B}\n")
+            .getBytes(UTF_8);
+    List<Manifest> piped = new ArrayList<>();
+    ManifestReader.parse(
+        name,
+        new ByteArrayInputStream(bytes) {
+          @Override
+          public synchronized int read(byte[] target, int offset, int length) {
+            return super.read(target, offset, Math.min(length, 5));
+          }
+        },
+        piped::add);
+
+    ObjectNode first = Json.object().put("kind", "A").put("note", controls);
+    assertThat(trees(read(name, bytes)))
+        .isEqualTo(trees(piped))
+        .containsExactly(first, first, first, yaml("kind: B"));
+    assertThat(piped.get(3).origin()).isEqualTo(name + ", document 4, line 10");
+    assertThat(trees(read(name, "{\"kind\": B}".getBytes(UTF_8)))).containsExactly(yaml("kind: B"));
+    assertThatThrownBy(() -> read(name, (json + "\n---\na: ]").getBytes(UTF_8)))
+        .hasMessageStartingWith(name + ", line 5, column 4");
+  }
+
+  @Test
+  void aTabSeparatesLikeASpaceAndStaysInsideAValue() {
+    String text =
+        """
+        plain:\tone\ttwo\t# a comment
+        quoted: \t\t'a:\tb'\t
+        'key'\t: &anchor\t1
+        nested:\t
+          'inner'\t: [1,\t\t2]\t
+          flow: {
+        \t\t"deep":\t\ttrue
+        \t\t}
+        block:\t|
+          a:\tb
+          \tc
+        """;
+
+    assertThat(trees(read(text)))
+        .containsExactly(
+            yaml("{key: 1, nested: {inner: [1, 2], flow: {deep: true}}}")
+                .put("plain", "one\ttwo")
+                .put("quoted", "a:\tb")
+                .put("block", "a:\tb\n\tc\n"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"---\n\uFEFF", "\uFEFF---\n", "---\r\n\uFEFF# a comment\r\n"})
+  void aLaterDocumentMayHaveAByteOrderMark(String joint) {
+    assertThat(trees(read("kind: A\n" + joint + "kind: B\nnote: 'a\uFEFF'")))
+        .containsExactly(yaml("kind: A"), yaml("kind: B").put("note", "a\uFEFF"));
+  }
+
+  @Test
+  void aRepeatedKeyIsAFaultOnlyInAnObjectThatIsAskedForAndIfItsValuesDiffer() {
+    List<Manifest> manifests =
+        read(
+            """
+            kind: List
+            items:
+            - {kind: A, spec: &spec {a: 1, a: 2, a: 2}}
+            - {kind: B, kind: B, spec: {a: [1], a: [1]}}
+            - {kind: C, copy: *spec}
+            """);
+
+    assertThat(manifests).extracting(Manifest::kind).containsExactly("A", "B", "C");
+    assertThat(trees(manifests.subList(1, 2))).containsExactly(yaml("{kind: B, spec: {a: [1]}}"));
+    assertThatThrownBy(() -> trees(manifests.subList(2, 3)))
+        .hasMessage("in.yaml, document 1, line 3: copy.a: appears twice, with different values");
+  }
+
+  @Test
+  void anObjectWhoseKindEndsInListIsKept() {
+    String object = "{kind: AccessList, metadata: {name: a}, spec: {}}";
+
+    assertThat(trees(read(object + "\n---\n{kind: List, items: [" + object + "]}")))
+        .containsExactly(yaml(object), yaml(object));
   }
 
   @Test
