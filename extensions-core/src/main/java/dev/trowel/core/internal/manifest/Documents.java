@@ -73,8 +73,10 @@ final class Documents {
   private void finish(Manifest whole) {
     if (whole.isList()) {
       untypedItems.forEach(item -> deliver(item.typed(whole)));
+      deliver(whole);
+    } else {
+      sink.accept(untypedItems.isEmpty() ? whole : whole.withItems(untypedItems));
     }
-    deliver(whole);
   }
 
   /** A list still holds its items if it is an item itself, or got them from an alias. */

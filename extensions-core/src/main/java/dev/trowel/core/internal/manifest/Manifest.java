@@ -99,6 +99,13 @@ public final class Manifest {
     return manifests;
   }
 
+  /** This object with the items back that were taken out before its kind showed it is no list. */
+  Manifest withItems(List<Manifest> items) {
+    ObjectNode copy = Json.object().setAll(tree);
+    copy.putArray("items").addAll(items.stream().map(item -> item.tree).toList());
+    return new Manifest(origin, copy);
+  }
+
   /** This item of a list, with the type that it may have left out. */
   Manifest typed(Manifest list) {
     if (!kind().isEmpty()) {

@@ -15,11 +15,11 @@ final class Text extends Reader {
   static final long MAX_OBJECT_BYTES = 16L << 20;
 
   private static final char BYTE_ORDER_MARK = '\uFEFF';
-  private static final int PIECE = 8192;
+  private static final int SMALLEST_READ = 512;
 
   private final String source;
   private final Reader decoder;
-  private final char[] piece = new char[PIECE];
+  private final char[] piece = new char[8192];
   private final StringBuilder held = new StringBuilder();
   private int next;
   private char previous = '\n';
@@ -75,7 +75,9 @@ final class Text extends Reader {
   @Override
   public int read(char[] target, int offset, int length) throws IOException {
     long allowed = MAX_OBJECT_BYTES - objectBytes;
-    int count = peek(0, target, offset, (int) Math.min(length, Math.max(allowed, PIECE)));
+    // Reads grow with the object, so that little of what follows it is read and counted with it.
+    long size = Math.max(SMALLEST_READ, Math.min(objectBytes, allowed));
+    int count = peek(0, target, offset, (int) Math.min(length, size));
     if (count < 0) {
       return count;
     }

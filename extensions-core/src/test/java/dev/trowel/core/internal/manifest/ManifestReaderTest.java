@@ -300,10 +300,13 @@ class ManifestReaderTest {
         .hasMessage("in.yaml, document 1, line 3: copy.a: appears twice, with different values");
   }
 
-  @Test
-  void anObjectWhoseKindEndsInListIsKept() {
-    String object = "{kind: AccessList, metadata: {name: a}, spec: {}}";
-
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{kind: AccessList, metadata: {name: a}, spec: {}}",
+        "{items: [{a: 1}], kind: Menu}"
+      })
+  void anObjectThatOnlyLooksLikeAListIsKept(String object) {
     assertThat(trees(read(object + "\n---\n{kind: List, items: [" + object + "]}")))
         .containsExactly(yaml(object), yaml(object));
   }
