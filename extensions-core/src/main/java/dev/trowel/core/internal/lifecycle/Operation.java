@@ -9,6 +9,7 @@ import dev.trowel.core.model.ResultField;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** A running pass, as a kind's {@link Hooks} see it. */
 public interface Operation<R extends ExtensionResource<?, ?>> {
@@ -26,6 +27,9 @@ public interface Operation<R extends ExtensionResource<?, ?>> {
 
   /** Runs work whose failure ends the pass, with an error in the status. */
   void attempt(String errorPrefix, Runnable work);
+
+  /** Changes the metadata at once, by the patch that a function computes from the object. */
+  void writeMetadata(Function<R, ObjectNode> change);
 
   /** Changes the status at once. */
   void writeStatus(Consumer<ObjectNode> edit);

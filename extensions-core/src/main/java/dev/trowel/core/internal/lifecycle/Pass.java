@@ -300,6 +300,11 @@ final class Pass<R extends ExtensionResource<?, ?>> implements Operation<R> {
   }
 
   @Override
+  public void writeMetadata(Function<R, ObjectNode> change) {
+    writer.patch(Api.Part.MAIN, Writer.Guard.VERSION, change);
+  }
+
+  @Override
   public void writeStatus(Consumer<ObjectNode> edit) {
     writer.patch(Api.Part.STATUS, Writer.Guard.IDENTITY, now -> StatusPatches.editing(now, edit));
   }
