@@ -15,16 +15,18 @@ import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Ready-made checks, as in {@code HealthChecks.inSeed().deployment("csi-driver")}. An object that
- * does not exist is unhealthy. A workload that is rolling out is progressing, for five minutes.
+ * does not exist is unhealthy. One whose controller has not yet seen its present spec is
+ * progressing, for five minutes. Otherwise Gardener's rules apply.
  */
 public final class HealthChecks {
-  private static final Duration ROLLOUT = Duration.ofMinutes(5);
+  private static final Duration TIME_TO_OBSERVE = Duration.ofMinutes(5);
   private static final ResourceKind<AnyObject> MANAGED_RESOURCES =
       ResourceKind.untyped(
           "resources.gardener.cloud", "v1alpha1", "ManagedResource", "managedresources", true);
@@ -46,17 +48,23 @@ public final class HealthChecks {
     return new HealthChecks(requireNonNull(namespace, "namespace"));
   }
 
-  /** Healthy if all replicas are updated and available. */
+  /**
+   * Healthy if it is {@code Available}, has not stopped progressing, and has no {@code
+   * ReplicaFailure}.
+   */
   public <R extends ExtensionResource<?, ?>> HealthCheck<R> deployment(String name) {
     return workload(Deployment.class, name);
   }
 
-  /** Healthy if all replicas are updated and available. */
+  /** Healthy if all replicas are ready, of whichever revision. */
   public <R extends ExtensionResource<?, ?>> HealthCheck<R> statefulSet(String name) {
     return workload(StatefulSet.class, name);
   }
 
-  /** Healthy if each of its nodes has an updated and available pod. */
+  /**
+   * Healthy if it has a pod on each of its nodes and on no other, and all are available. During a
+   * rolling update, {@code maxUnavailable} of them need not be.
+   */
   public <R extends ExtensionResource<?, ?>> HealthCheck<R> daemonSet(String name) {
     return workload(DaemonSet.class, name);
   }
@@ -68,19 +76,26 @@ public final class HealthChecks {
 
   private <R extends ExtensionResource<?, ?>> HealthCheck<R> workload(
       Class<? extends HasMetadata> type, String name) {
-    return of(
-        ResourceKind.untyped(type),
-        name,
-        object ->
-            Workloads.lack(object.getKind(), object.json())
-                .map(lack -> Health.progressing(object + " " + lack, ROLLOUT))
-                .orElseGet(Health::healthy));
+    return of(ResourceKind.untyped(type), name, HealthChecks::ofWorkload);
+  }
+
+  private static Health ofWorkload(AnyObject object) {
+    return unobserved(object)
+        .or(
+            () ->
+                Workloads.fault(object.getKind(), object.json())
+                    .map(fault -> Health.unhealthy(object + " " + fault)))
+        .orElseGet(Health::healthy);
+  }
+
+  private static Optional<Health> unobserved(AnyObject object) {
+    return Workloads.unobserved(object.json())
+        .map(lack -> Health.progressing(object + " " + lack, TIME_TO_OBSERVE));
   }
 
   private static Health ofManagedResource(AnyObject object) {
     JsonNode json = object.json();
-    return Workloads.unobserved(json)
-        .map(lack -> Health.progressing(object + " " + lack, ROLLOUT))
+    return unobserved(object)
         .or(
             () ->
                 Stream.of("ResourcesApplied", "ResourcesHealthy")

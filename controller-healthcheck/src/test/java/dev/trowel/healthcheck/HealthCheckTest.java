@@ -168,7 +168,8 @@ class HealthCheckTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"Deployment", "StatefulSet", "DaemonSet"})
-  void aWorkloadIsMissingThenRollsOutThenIsHealthy(String kind) throws IOException {
+  void aWorkloadIsHealthyWhileItRollsOutAndUnhealthyWhenItIsMissingOrFails(String kind)
+      throws IOException {
     String secret =
         Json.text(
             Map.of(
@@ -192,14 +193,35 @@ class HealthCheckTest {
     api.send("POST", path, "application/yaml", WORKLOAD);
     setStatus(
         path + "/app",
-        kind.equals("DaemonSet")
-            ? "'observedGeneration':1,'desiredNumberScheduled':1,'updatedNumberScheduled':1,'numberAvailable':1"
-            : "'observedGeneration':1,'replicas':1,'readyReplicas':1,'updatedReplicas':1,'availableReplicas':1");
+        "'observedGeneration':1,"
+            + switch (kind) {
+              case "Deployment" -> "'conditions':[{'type':'Available','status':'True'}]";
+              case "StatefulSet" -> "'replicas':1,'readyReplicas':1";
+              default ->
+                  "'desiredNumberScheduled':3,'currentNumberScheduled':3,'numberUnavailable':1";
+            });
     awaitCondition("True All health checks successful");
 
+    setStatus(path + "/app", "'observedGeneration':0");
+    awaitCondition("Progressing " + name + " has not been observed by its controller.");
+
     setStatus(
-        path + "/app", kind.equals("DaemonSet") ? "'numberAvailable':0" : "'availableReplicas':0");
-    awaitCondition("Progressing " + name + " has 1 updated and 0 available of 1 replicas.");
+        path + "/app",
+        "'observedGeneration':1,"
+            + switch (kind) {
+              case "Deployment" ->
+                  "'conditions':[{'type':'Available','status':'True'},{'type':'Progressing','status':'False'}]";
+              case "StatefulSet" -> "'readyReplicas':0";
+              default -> "'numberUnavailable':2";
+            });
+    awaitCondition(
+        "False "
+            + name
+            + switch (kind) {
+              case "Deployment" -> " has the condition Progressing=False.";
+              case "StatefulSet" -> " has 0 of 1 replicas ready.";
+              default -> " has 2 of 3 pods unavailable, and may have 1.";
+            });
   }
 
   @Test

@@ -17,10 +17,17 @@ class ReadinessTest {
         RawJson.of(text.replace('\'', '"')).as(JsonNode.class));
   }
 
+  private static String conditions(String progressing, String reason) {
+    return ",'conditions':[{'type':'Available','status':'True'},"
+        + "{'type':'Progressing','status':'%s','reason':'%s'}]".formatted(progressing, reason);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"Deployment", "StatefulSet"})
   void allReplicasOfThePresentGenerationMustBeAvailable(String kind) {
-    String form = "'observedGeneration':%d,'updatedReplicas':%d,'availableReplicas':%d";
+    String form =
+        "'observedGeneration':%d,'updatedReplicas':%d,'availableReplicas':%d,'readyReplicas':2"
+            + conditions("True", "NewReplicaSetAvailable");
     assertThat(lack(kind, form.formatted(1, 2, 2)))
         .contains("has not been observed by its controller");
     assertThat(lack(kind, form.formatted(2, 1, 2)))
@@ -30,8 +37,19 @@ class ReadinessTest {
   }
 
   @Test
+  void aDeploymentWhoseAvailablePodsMayBeTheOldOnesIsNotReady() {
+    String counts = "'observedGeneration':2,'replicas':4,'updatedReplicas':2,'availableReplicas':2";
+    assertThat(lack("Deployment", counts + conditions("True", "ReplicaSetUpdated")))
+        .contains("is still rolling out");
+    assertThat(lack("Deployment", counts + conditions("False", "ProgressDeadlineExceeded")))
+        .contains("has the condition Progressing=False (ProgressDeadlineExceeded)");
+  }
+
+  @Test
   void aDaemonSetCountsItsNodes() {
-    String status = "'observedGeneration':2,'desiredNumberScheduled':3,'updatedNumberScheduled':3";
+    String status =
+        "'observedGeneration':2,'desiredNumberScheduled':3,'currentNumberScheduled':3,"
+            + "'updatedNumberScheduled':3";
     assertThat(lack("DaemonSet", status + ",'numberAvailable':2")).isPresent();
     assertThat(lack("DaemonSet", status + ",'numberAvailable':3")).isEmpty();
   }

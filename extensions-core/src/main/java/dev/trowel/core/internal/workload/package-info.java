@@ -1,4 +1,4 @@
-/** Whether Kubernetes' workloads have rolled out. */
+/** Whether Kubernetes' workloads are healthy and have rolled out. */
 @NullMarked
 package dev.trowel.core.internal.workload;
 
