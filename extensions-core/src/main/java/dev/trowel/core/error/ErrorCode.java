@@ -25,7 +25,10 @@ public record ErrorCode(@JsonValue String value) {
   /** The account's quota is used up. Fails the shoot. */
   public static final ErrorCode INFRA_QUOTA_EXCEEDED = new ErrorCode("ERR_INFRA_QUOTA_EXCEEDED");
 
-  /** The cloud throttles the account. Fails the shoot. */
+  /**
+   * The cloud throttles the account. Fails the shoot, but only for a pause: Gardener's controller
+   * manager then has it retried, by default after 10 to 15 minutes.
+   */
   public static final ErrorCode INFRA_RATE_LIMITS_EXCEEDED =
       new ErrorCode("ERR_INFRA_RATE_LIMITS_EXCEEDED");
 
@@ -70,7 +73,12 @@ public record ErrorCode(@JsonValue String value) {
     requireNonNull(value, "value");
   }
 
-  /** Whether the gardenlet turns the shoot {@code Failed} and waits for a person. */
+  /**
+   * Whether the gardenlet turns the shoot {@code Failed} as soon as an operation ends with this
+   * code, and stops retrying. The shoot then waits for a new spec or a request to retry, which
+   * Gardener makes by itself after {@link #INFRA_RATE_LIMITS_EXCEEDED}. With any other code, or
+   * none, the gardenlet retries, by default for 12 hours, before it fails the shoot.
+   */
   public boolean failsShoot() {
     return FAILING.contains(this);
   }
