@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 @Group(ExtensionResource.GROUP)
 @Version(ExtensionResource.VERSION)
 public final class BackupEntry extends ExtensionResource<BackupEntry.Spec, NoFields> {
+  static final String SOURCE_PREFIX = "source-";
+
   /**
    * The spec fields that only this kind has.
    *
@@ -38,6 +40,27 @@ public final class BackupEntry extends ExtensionResource<BackupEntry.Spec, NoFie
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   BackupEntry(RawJson json) {
     super(json, Spec.class, NoFields.class);
+  }
+
+  /**
+   * The name under which the shoot's backups lie in the bucket: the entry's name without a leading
+   * {@code source-}. While a shoot moves, the gardenlet of the new seed makes an entry with that
+   * prefix for the old bucket, and deletes it once the backups are copied. Use this name and not
+   * {@link #name()} for paths, or they stay in the old bucket.
+   */
+  public String backupName() {
+    return name().startsWith(SOURCE_PREFIX) ? name().substring(SOURCE_PREFIX.length()) : name();
+  }
+
+  /**
+   * The shoot's namespace in the seed, such as {@code shoot--dev--web}: the {@link #backupName()}
+   * up to its last {@code --}, or all of it if it has none. The namespace need not exist, since an
+   * entry outlives its shoot.
+   */
+  public String shootNamespace() {
+    String name = backupName();
+    int uid = name.lastIndexOf("--");
+    return uid < 0 ? name : name.substring(0, uid);
   }
 
   /**

@@ -7,7 +7,10 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.kinds.BackupEntry;
 import java.io.IOException;
 
-/** Gives each BackupEntry a directory in its bucket. It stays there when the shoot moves. */
+/**
+ * Gives each BackupEntry a directory in its bucket. When the shoot moves, the directory stays in
+ * the old bucket until the gardenlet deletes the {@code source-} entry that stands for it.
+ */
 record EntryActuator(DirectoryCloud cloud) implements Actuator<BackupEntry> {
   @Override
   public void reconcile(BackupEntry entry, Context context) throws IOException {
@@ -18,7 +21,7 @@ record EntryActuator(DirectoryCloud cloud) implements Actuator<BackupEntry> {
     }
     LocalProvider.signIn(cloud, context)
         .buckets()
-        .createEntry(entry.spec().bucketName(), entry.name());
+        .createEntry(entry.spec().bucketName(), entry.backupName());
   }
 
   @Override
@@ -26,7 +29,7 @@ record EntryActuator(DirectoryCloud cloud) implements Actuator<BackupEntry> {
     if (Buckets.isName(entry.spec().bucketName())) {
       LocalProvider.signIn(cloud, context)
           .buckets()
-          .deleteEntry(entry.spec().bucketName(), entry.name());
+          .deleteEntry(entry.spec().bucketName(), entry.backupName());
     }
   }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.LastError;
 import dev.trowel.core.model.OperationType;
@@ -117,6 +119,36 @@ class LocalProviderTest extends ActuatorContract<Infrastructure> {
     assertThat(bucketDirectory).isEmptyDirectory();
     seed.deleteAndAwaitGone(bucket);
     assertThat(bucketDirectory).doesNotExist();
+  }
+
+  @Test
+  void theSourceEntryOfAMoveTakesTheShootsBackupsOutOfTheOldBucket(TestSeed seed)
+      throws IOException {
+    prepare(seed);
+    seed.install(BackupEntry.class);
+    seed.start(LocalProvider.entries(new DirectoryCloud(directory)));
+    String name = seed.namespace() + "--1234";
+    Path oldBucket = directory.resolve("tenant.buckets/old");
+    Files.writeString(Files.createDirectories(oldBucket.resolve(name)).resolve("snapshot"), "etcd");
+    String manifest =
+        """
+        apiVersion: extensions.gardener.cloud/v1alpha1
+        kind: BackupEntry
+        metadata: {name: source-%s}
+        spec: {type: local, region: r, bucketName: old, secretRef: {name: cloudprovider, namespace: %s}}
+        """
+            .formatted(name, seed.namespace());
+    BackupEntry source =
+        new Api(seed.client())
+            .send("POST", ResourceKind.of(BackupEntry.class).path(""), "application/yaml", manifest)
+            .as(BackupEntry.class);
+
+    seed.awaitSucceeded(source, OperationType.CREATE);
+    assertThat(oldBucket.toFile().list()).containsExactly(name);
+    assertThat(oldBucket.resolve(name + "/snapshot")).hasContent("etcd");
+
+    seed.deleteAndAwaitGone(source);
+    assertThat(oldBucket).isEmptyDirectory();
   }
 
   @Test
