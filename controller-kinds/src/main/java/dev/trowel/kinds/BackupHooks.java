@@ -15,6 +15,7 @@ import dev.trowel.core.internal.lifecycle.ExtensionKind;
 import dev.trowel.core.internal.lifecycle.Hooks;
 import dev.trowel.core.internal.lifecycle.Operation;
 import dev.trowel.core.internal.lifecycle.Selection;
+import dev.trowel.core.internal.secret.ProtectedSecret;
 import dev.trowel.core.internal.secret.Secrets;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
@@ -49,23 +50,37 @@ record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict wit
     if (!operation.verb().builds()) {
       return secret.isEmpty() ? withoutSecret : Verdict.PROCEED;
     }
-    protect(
-        operation.api(),
+    AnyObject present =
         secret.orElseThrow(
             () ->
                 new ExtensionException(
-                    operation.resource() + ": spec.secretRef: Secret " + key + " does not exist")),
-        true);
+                    operation.resource() + ": spec.secretRef: Secret " + key + " does not exist"));
+    releaseFormer(operation.api(), operation.resource(), key);
+    operation.writeMetadata(now -> ProtectedSecret.note(now, key));
+    protect(operation.api(), present, true);
     return Verdict.PROCEED;
   }
 
-  /**
-   * Each object has its own finalizer before it protects the Secret, and reports its success before
-   * it releases that. So the second look finds whichever object has come meanwhile.
-   */
   @Override
   public void release(Api api, R resource) {
     ObjectKey key = Secrets.referencedBy(resource);
+    releaseFormer(api, resource, key);
+    releaseSecret(api, resource, key);
+  }
+
+  /** Releases the Secret that the object protected before its reference changed, if it did. */
+  private void releaseFormer(Api api, R resource, ObjectKey referenced) {
+    ProtectedSecret.notedOn(resource)
+        .filter(former -> !former.equals(referenced))
+        .ifPresent(former -> releaseSecret(api, resource, former));
+  }
+
+  /**
+   * Each object has its own finalizer before it protects the Secret, and reports its success or
+   * names another Secret before it releases that. So the second look finds whichever object has
+   * come meanwhile.
+   */
+  private void releaseSecret(Api api, R resource, ObjectKey key) {
     for (int look = 0; look < 2; look++) {
       Optional<AnyObject> secret = api.get(Secrets.KIND, key);
       if (secret.isEmpty()) {
@@ -126,6 +141,7 @@ record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict wit
         metadata.getName()
             + "--"
             + metadata.getAnnotations().getOrDefault("shoot.gardener.cloud/uid", "");
-    return List.of(ObjectKey.clusterScoped(name), ObjectKey.clusterScoped("source-" + name));
+    return List.of(
+        ObjectKey.clusterScoped(name), ObjectKey.clusterScoped(BackupEntry.SOURCE_PREFIX + name));
   }
 }

@@ -1,7 +1,6 @@
 package dev.trowel.seed;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.AnyObject;
@@ -11,8 +10,8 @@ import dev.trowel.core.internal.client.MetadataPatch;
 import dev.trowel.core.internal.client.ObjectGoneException;
 import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.internal.secret.ProtectedSecret;
 import dev.trowel.core.internal.secret.Secrets;
-import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
@@ -24,12 +23,6 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps the Secret of {@code spec.secretRef} from being deleted while anything needs it. */
 record SecretGuard(Api garden) {
-  /**
-   * On the Seed: {@code namespace/name} of the Secret that it protects, so that it can be released
-   * when the reference changes.
-   */
-  static final String PROTECTED = "trowel.dev/protected-secret";
-
   /** A Secret cannot have the bare finalizer. */
   static final String FINALIZER = "gardener.cloud/gardener";
 
@@ -42,16 +35,13 @@ record SecretGuard(Api garden) {
   void protect(Writer<Seed> writer) {
     Seed seed = writer.current();
     Optional<ObjectKey> wanted = referenceOf(seed, "spec");
-    remembered(seed)
+    ProtectedSecret.notedOn(seed)
         .filter(old -> !wanted.equals(Optional.of(old)))
         .ifPresent(old -> release(old, seed));
     writer.patch(
         Api.Part.MAIN,
         Writer.Guard.IDENTITY,
-        now ->
-            new MetadataPatch(now)
-                .setAnnotation(PROTECTED, wanted.map(ObjectKey::toString).orElse(null))
-                .build());
+        now -> ProtectedSecret.note(now, wanted.orElse(null)));
     wanted.ifPresent(
         key ->
             new Writer<>(
@@ -72,7 +62,7 @@ record SecretGuard(Api garden) {
   /** Releases the Seed's Secrets. Returns whether one was kept for something else. */
   @CanIgnoreReturnValue
   boolean releaseAll(Seed seed) {
-    return Stream.of(remembered(seed), referenceOf(seed, "spec"))
+    return Stream.of(ProtectedSecret.notedOn(seed), referenceOf(seed, "spec"))
         .flatMap(Optional::stream)
         .distinct()
         .map(key -> release(key, seed))
@@ -139,12 +129,5 @@ record SecretGuard(Api garden) {
                         ? object.namespace()
                         : ref.path("namespace").asText(),
                     ref.path("name").asText()));
-  }
-
-  private static Optional<ObjectKey> remembered(Seed seed) {
-    return Annotations.get(seed, PROTECTED)
-        .map(Splitter.on('/')::splitToList)
-        .filter(parts -> parts.size() == 2)
-        .map(parts -> new ObjectKey(parts.get(0), parts.get(1)));
   }
 }

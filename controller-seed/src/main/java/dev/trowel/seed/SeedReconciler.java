@@ -18,6 +18,7 @@ import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.Manager;
 import dev.trowel.core.internal.runtime.Outcome;
 import dev.trowel.core.internal.runtime.Reconciler;
+import dev.trowel.core.internal.secret.ProtectedSecret;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.resource.ObjectKey;
 import java.time.Duration;
@@ -89,7 +90,8 @@ final class SeedReconciler implements Reconciler {
                 seed.generation(),
                 seed.isDeleting(),
                 seed.labels(),
-                Maps.filterKeys(seed.annotations(), key -> !key.equals(SecretGuard.PROTECTED)));
+                Maps.filterKeys(
+                    seed.annotations(), key -> !key.equals(ProtectedSecret.ANNOTATION)));
     return !essence.apply(before).equals(essence.apply(after))
         || (before.finalizers().contains(GardenKinds.FINALIZER)
             && !after.finalizers().contains(GardenKinds.FINALIZER));
