@@ -77,7 +77,12 @@ public interface SeedClientProvider {
     return (seed, garden) -> {
       ObjectKey key =
           seed.field(ObjectKey.class, "spec", "secretRef")
-              .orElseThrow(() -> new ExtensionException(seed + ": spec.secretRef: Required value"));
+              .orElseThrow(
+                  () ->
+                      new ExtensionException(
+                          seed
+                              + ": spec.secretRef is absent, and Gardener's Seeds have had no such"
+                              + " field since v1.87; use --seed-kubeconfig or --seed-in-cluster"));
       String text =
           Secrets.read(new Api(garden), key)
               .orElseThrow(() -> new ExtensionException("Secret " + key + " does not exist"))

@@ -92,6 +92,18 @@ class SeedFailureTest extends LandscapeTest {
   }
 
   @Test
+  void theSeedHasNoSecretRefToTakeTheKubeconfigFrom() {
+    land.create("");
+    land.start(tuned(SeedController.builder(SeedClientProvider.fromSecretRef(), land.name)));
+    expect(
+        "Unknown | ConditionCheckError",
+        "failed to get seed client: Seed "
+            + land.name
+            + ": spec.secretRef is absent, and Gardener's Seeds have had no such field since"
+            + " v1.87; use --seed-kubeconfig or --seed-in-cluster");
+  }
+
+  @Test
   void theFinalizerIsRefused() {
     land.create("");
     land.refuse(request -> request.body().contains("finalizers"));
