@@ -106,7 +106,9 @@ final class SeedHeartbeat implements Reconciler {
               now ->
                   StatusPatches.editing(
                       now, status -> StatusPatches.setCondition(status, READY, clock.instant())));
-      beating.replace(key, true);
+      if (Objects.equals(beating.replace(key, true), false)) {
+        LOG.info("The heartbeat of {} works again", seed.get());
+      }
       return new Outcome.After(PERIOD);
     } catch (Exception e) {
       if (Objects.equals(beating.replace(key, false), true)) {

@@ -130,6 +130,7 @@ final class SeedPass {
     require("K8SVersionTooOld", "%s", () -> requireFloor(cluster.get().version()));
     AtomicReference<GardenSecrets> secrets = new AtomicReference<>();
     require("GardenSecretsError", "%s", () -> secrets.set(readSecrets(namespace)));
+    LOG.info("Bootstrapping the cluster of {}", seed);
     require(
         "BootstrappingFailed",
         "%s",
@@ -138,6 +139,7 @@ final class SeedPass {
           call(
               context -> settings.bootstrapper().bootstrap(context, requireNonNull(secrets.get())));
         });
+    LOG.info("Bootstrapped the cluster of {}", seed);
     keep(
         "%s",
         () ->
@@ -178,6 +180,7 @@ final class SeedPass {
       return new Outcome.After(
           blocking.containsKey("Shoots") ? settings.waitForShoots() : settings.waitForBuckets());
     }
+    LOG.info("Tearing down the cluster of {}", seed);
     require(
         "DebootstrapFailed",
         "Failed to delete Seed Cluster (%s).",
@@ -186,7 +189,9 @@ final class SeedPass {
           call(settings.bootstrapper()::teardown);
           guards.requireNoInstallations(seed);
         });
+    LOG.info("Tore down the cluster of {}", seed);
     keep("%s", this::release);
+    LOG.info("Released {}", seed);
     return new Outcome.Done();
   }
 
