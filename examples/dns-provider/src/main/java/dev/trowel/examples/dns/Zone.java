@@ -7,6 +7,7 @@ import dev.trowel.core.error.ExtensionException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Base64;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.xbill.DNS.Message;
 import org.xbill.DNS.Name;
@@ -46,19 +47,39 @@ record Zone(Name name, HostAndPort server, TSIG key) {
     return set.name().subdomain(name);
   }
 
-  /** Replaces the whole set in one update, so that no query finds it half changed. */
+  /**
+   * Replaces the whole set in one update, so that no query finds it half changed.
+   *
+   * <p>A server ignores a CNAME beside records of any other type, and such records beside a CNAME,
+   * and reports no error. So each update that adds records has a prerequisite that rules this out.
+   */
   void replace(RecordSet set) throws IOException {
+    Name owner = set.name();
+    boolean applied;
+    if (set.records().isEmpty()) {
+      applied = replaceIf(set, update -> {});
+    } else if (set.type() == Type.CNAME) {
+      // No single prerequisite says "an alias already, or not in use".
+      applied =
+          replaceIf(set, update -> update.present(owner, Type.CNAME))
+              || replaceIf(set, update -> update.absent(owner));
+    } else {
+      applied = replaceIf(set, update -> update.absent(owner, Type.CNAME));
+    }
+    if (!applied) {
+      throw new ExtensionException(
+          "%s has %s already: a CNAME cannot share its name with other records"
+              .formatted(owner, set.type() == Type.CNAME ? "other records" : "a CNAME"),
+          ErrorCode.RETRYABLE_CONFIGURATION_PROBLEM);
+    }
+  }
+
+  /** Returns false, with nothing changed, if the prerequisite does not hold. */
+  private boolean replaceIf(RecordSet set, Consumer<Update> prerequisite) throws IOException {
     Update update = new Update(name);
+    prerequisite.accept(update);
     update.delete(set.name(), set.type());
     set.records().forEach(update::add);
-    // A server drops a record that would clash with a CNAME, or replaces the other, and reports no
-    // error.
-    if (!set.records().isEmpty()) {
-      RecordSet.TYPES.stream()
-          .map(Type::value)
-          .filter(other -> (other == Type.CNAME) != (set.type() == Type.CNAME))
-          .forEach(other -> update.absent(set.name(), other));
-    }
     SimpleResolver resolver =
         new SimpleResolver(new InetSocketAddress(server.getHost(), server.getPort()));
     resolver.setTCP(true);
@@ -67,22 +88,20 @@ record Zone(Name name, HostAndPort server, TSIG key) {
     String refusal =
         "the DNS server answers the update of %s with %s"
             .formatted(set.name(), Rcode.string(answer.getRcode()));
-    switch (answer.getRcode()) {
+    return switch (answer.getRcode()) {
       case Rcode.NOERROR -> {
         if (!answer.isVerified()) {
           throw new IOException("the DNS server's answer is not signed with the key");
         }
+        yield true;
       }
+      case Rcode.YXDOMAIN, Rcode.YXRRSET, Rcode.NXRRSET -> false;
       case Rcode.NOTAUTH ->
           throw new ExtensionException(
               refusal + "; check the key and the zone", ErrorCode.INFRA_UNAUTHENTICATED);
       case Rcode.REFUSED -> throw new ExtensionException(refusal, ErrorCode.INFRA_UNAUTHORIZED);
-      case Rcode.YXRRSET ->
-          throw new ExtensionException(
-              refusal + ": a CNAME cannot share its name with other records",
-              ErrorCode.RETRYABLE_CONFIGURATION_PROBLEM);
       default -> throw new IOException(refusal);
-    }
+    };
   }
 
   /** The parser's own message would show the value. */

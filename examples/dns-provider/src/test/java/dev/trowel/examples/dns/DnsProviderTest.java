@@ -123,6 +123,30 @@ class DnsProviderTest extends ActuatorContract<DNSRecord> {
         .contains("a CNAME cannot share its name");
   }
 
+  @ParameterizedTest
+  @CsvSource({"mail.example.test,MX", "example.test,NS"})
+  void anAliasBesideRecordsOfATypeThatWeNeverWriteIsAnError(String name, String type, TestSeed seed)
+      throws IOException {
+    DNSRecord record =
+        create(seed, "{name: %s, recordType: CNAME, values: [lb.example.net]}".formatted(name));
+
+    assertThat(seed.awaitError(record).description()).contains("a CNAME cannot share its name");
+    assertThat(knot.query(name, "CNAME")).isEmpty();
+    seed.deleteAndAwaitGone(record);
+    assertThat(knot.query(name, type)).hasSize(1);
+  }
+
+  @Test
+  void anAliasGetsANewTarget(TestSeed seed) throws IOException {
+    DNSRecord record = create(seed, "{recordType: CNAME, values: [old.example.net]}");
+    seed.awaitSucceeded(record, OperationType.CREATE);
+
+    seed.requestReconcile(record, "values: [new.example.net]");
+
+    seed.awaitSucceeded(record, OperationType.RECONCILE);
+    assertThat(knot.query(API, "CNAME")).containsExactly("120 new.example.net.");
+  }
+
   private DNSRecord create(TestSeed seed, String change) {
     prepare(seed);
     seed.start(controller());

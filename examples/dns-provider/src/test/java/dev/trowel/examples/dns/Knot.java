@@ -42,7 +42,7 @@ final class Knot implements AutoCloseable {
     }
     Files.writeString(
         directory.resolve("example.test.zone"),
-        "@ 60 SOA ns admin 1 60 60 60 60\n@ 60 NS ns\nns 60 A 127.0.0.1\n");
+        "@ 60 SOA ns admin 1 60 60 60 60\n@ 60 NS ns\nns 60 A 127.0.0.1\nmail 60 MX 10 ns\n");
     Path config =
         Files.writeString(
             directory.resolve("knot.conf"),
