@@ -15,7 +15,6 @@ import dev.trowel.maintenance.plan.Profiles;
 import dev.trowel.runner.internal.ConnectionFlags;
 import dev.trowel.runner.internal.UsageException;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.HashMap;
 import java.util.List;
@@ -44,8 +43,7 @@ final class PlanSources implements AutoCloseable {
             || connection.isGiven()
             || (files.shoots.isEmpty() && files.hasProfiles());
     try {
-      this.client =
-          live ? new KubernetesClientBuilder().withConfig(connection.config()).build() : null;
+      this.client = live ? connection.connect() : null;
     } catch (UsageException e) {
       throw connection.isGiven()
           ? e

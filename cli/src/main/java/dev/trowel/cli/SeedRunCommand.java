@@ -3,7 +3,7 @@ package dev.trowel.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.client.Kubeconfigs;
+import dev.trowel.core.kubeconfig.Kubeconfig;
 import dev.trowel.runner.internal.Commands;
 import dev.trowel.runner.internal.ControllerProcess;
 import dev.trowel.runner.internal.ProcessFlags;
@@ -79,7 +79,7 @@ final class SeedRunCommand implements Callable<Integer> {
       return inCluster ? SeedClientProvider.inCluster() : SeedClientProvider.fromSecretRef();
     }
     try {
-      Kubeconfigs.fromFiles(List.of(kubeconfig), "");
+      Kubeconfig.fromFile(kubeconfig).connect().close();
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("--seed-kubeconfig " + kubeconfig, e);
     }

@@ -20,7 +20,6 @@ import dev.trowel.storageclass.StorageClassMigration;
 import dev.trowel.storageclass.TargetCluster;
 import dev.trowel.storageclass.plan.MigrationReport;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,8 +78,7 @@ final class StorageClassCommands {
       Optional<SeedShoots> shoots = Commands.checked(settings::shoots);
       CommandLine console = requireNonNull(spec).commandLine();
       Map<String, MigrationReport> reports;
-      try (KubernetesClient client =
-              new KubernetesClientBuilder().withConfig(connection.config()).build();
+      try (KubernetesClient client = connection.connect();
           Signals.Handler signals =
               Signals.onTermination(
                   Thread.currentThread()::interrupt)) { // Ctrl-C must not leave a class absent.

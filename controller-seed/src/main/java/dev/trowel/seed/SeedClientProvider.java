@@ -5,16 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.Kubeconfigs;
 import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.kubeconfig.Kubeconfig;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.resource.ObjectKey;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -48,7 +45,7 @@ public interface SeedClientProvider {
       return owning(
           Hashing.sha256().hashBytes(Files.readAllBytes(file)),
           file.toString(),
-          () -> Kubeconfigs.fromFiles(List.of(file), ""));
+          () -> Kubeconfig.fromFile(file));
     };
   }
 
@@ -59,7 +56,7 @@ public interface SeedClientProvider {
             "in-cluster",
             "the service account",
             () ->
-                Kubeconfigs.inCluster(System.getenv(), Kubeconfigs.SERVICE_ACCOUNT)
+                Kubeconfig.inCluster()
                     .orElseThrow(
                         () -> new IllegalArgumentException("this process does not run in a pod")));
   }
@@ -85,16 +82,17 @@ public interface SeedClientProvider {
       return owning(
           Hashing.sha256().hashString(text, UTF_8),
           "Secret " + key + ": data.kubeconfig",
-          () -> Kubeconfigs.fromUntrusted(text, false));
+          () -> Kubeconfig.fromUntrusted(text, false));
     };
   }
 
-  private static Connection owning(Object identity, String source, Supplier<Config> config) {
+  private static Connection owning(
+      Object identity, String source, Supplier<Kubeconfig> kubeconfig) {
     return new Connection(
         identity,
         () -> {
           try {
-            return new KubernetesClientBuilder().withConfig(config.get()).build();
+            return kubeconfig.get().connect();
           } catch (IllegalArgumentException e) {
             throw new ExtensionException(source, e);
           }

@@ -5,12 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.Kubeconfigs;
 import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.json.Json;
-import io.fabric8.kubernetes.client.Config;
+import dev.trowel.core.kubeconfig.Kubeconfig;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
@@ -20,6 +18,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
@@ -30,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A real {@code etcd} and {@code kube-apiserver} on loopback, with RBAC and nothing else: no
@@ -42,6 +42,7 @@ import java.util.function.Supplier;
 public final class LocalApiServer implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
   private static final int START_ATTEMPTS = 3;
+  private static final String TOKENS = "--token-auth-file=";
 
   private static final Supplier<Optional<String>> UNAVAILABLE =
       Suppliers.memoize(
@@ -64,8 +65,7 @@ public final class LocalApiServer implements AutoCloseable {
           });
 
   private final Deque<TetheredProcess> processes = new ArrayDeque<>();
-  private final Supplier<KubernetesClient> client =
-      Suppliers.memoize(() -> new KubernetesClientBuilder().withConfig(config()).build());
+  private final Supplier<KubernetesClient> client = Suppliers.memoize(this::connect);
   private final Supplier<HttpClient> anonymous = Suppliers.memoize(this::connectAnonymously);
   private final String token = UUID.randomUUID().toString();
   private final List<String> apiServer;
@@ -73,7 +73,7 @@ public final class LocalApiServer implements AutoCloseable {
   private final int port;
   private final Path kubeconfig;
 
-  private LocalApiServer() throws IOException, GeneralSecurityException {
+  private LocalApiServer(List<String> flags) throws IOException, GeneralSecurityException {
     directory = Files.createTempDirectory("trowel-apiserver");
     List<Integer> ports = freePorts();
     port = ports.get(0);
@@ -87,6 +87,14 @@ public final class LocalApiServer implements AutoCloseable {
             "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted("PRIVATE KEY", key));
     Path tokens =
         Files.writeString(directory.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
+    for (String flag : flags) {
+      if (flag.startsWith(TOKENS)) {
+        Files.write(
+            tokens,
+            Files.readAllBytes(Path.of(flag.substring(TOKENS.length()))),
+            StandardOpenOption.APPEND);
+      }
+    }
     Path data = Files.createTempDirectory("trowel-etcd");
     String etcd = "http://127.0.0.1:" + ports.get(1);
     String peer = "http://127.0.0.1:" + ports.get(2);
@@ -102,7 +110,7 @@ public final class LocalApiServer implements AutoCloseable {
                 "--listen-peer-urls=" + peer,
                 "--initial-advertise-peer-urls=" + peer,
                 "--initial-cluster=default=" + peer)));
-    apiServer =
+    List<String> usual =
         List.of(
             program("kube-apiserver").orElseThrow().toString(),
             "--etcd-servers=" + etcd,
@@ -111,7 +119,7 @@ public final class LocalApiServer implements AutoCloseable {
             "--secure-port=" + port,
             "--cert-dir=" + directory,
             "--authorization-mode=RBAC",
-            "--token-auth-file=" + tokens,
+            TOKENS + tokens,
             "--service-account-issuer=https://localhost",
             "--service-account-key-file=" + signingKey,
             "--service-account-signing-key-file=" + signingKey,
@@ -121,6 +129,9 @@ public final class LocalApiServer implements AutoCloseable {
             // With this on, a watch without a resourceVersion fails on conda-forge's older
             // etcd.
             "--feature-gates=WatchList=false");
+    apiServer =
+        Stream.concat(usual.stream(), flags.stream().filter(flag -> !flag.startsWith(TOKENS)))
+            .toList();
     // The files outlive a restart of the server, so they are tied to a process of their own.
     processes.push(new TetheredProcess(directory, List.of("sleep", "2147483647")));
     launchApiServer();
@@ -148,12 +159,23 @@ public final class LocalApiServer implements AutoCloseable {
    * @throws IllegalStateException if the programs cannot be had, or do not start
    */
   public static LocalApiServer start() {
+    return start(List.of());
+  }
+
+  /**
+   * Starts a further server with more flags for {@code kube-apiserver}, such as {@code
+   * --client-ca-file}, and waits until it is ready. The users of a {@code --token-auth-file=FILE}
+   * are added to the administrator.
+   *
+   * @throws IllegalStateException if the programs cannot be had, or do not start
+   */
+  public static LocalApiServer start(List<String> flags) {
     checkState(whyUnavailable().isEmpty(), "%s", whyUnavailable().orElse(""));
     // Another program can take a port between our choosing it and the server's binding it.
     for (int attempt = 1; ; attempt++) {
       LocalApiServer server;
       try {
-        server = new LocalApiServer();
+        server = new LocalApiServer(flags);
       } catch (IOException | GeneralSecurityException e) {
         throw new IllegalStateException("the API server could not be started", e);
       }
@@ -241,17 +263,13 @@ public final class LocalApiServer implements AutoCloseable {
     return writeKubeconfig("proxy-" + proxyPort, "http://127.0.0.1:" + proxyPort, token);
   }
 
-  private Config config() {
-    return Kubeconfigs.fromFiles(List.of(kubeconfig), "");
+  private KubernetesClient connect() {
+    return Kubeconfig.fromFile(kubeconfig).connect();
   }
 
   private HttpClient connectAnonymously() {
-    Config config = config();
-    config.setAutoOAuthToken(null);
-    config.setRequestRetryBackoffLimit(0);
-    return new KubernetesClientBuilder()
-        .withConfig(config)
-        .build()
+    return Kubeconfig.fromFile(kubeconfig)
+        .connect(config -> config.setRequestRetryBackoffLimit(0), http -> {})
         .getHttpClient()
         .newBuilder()
         .addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, null)

@@ -2,21 +2,17 @@ package dev.trowel.core.shoot;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
 import dev.trowel.core.SecretData;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.Kubeconfigs;
 import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.kubeconfig.Kubeconfig;
 import dev.trowel.core.resource.ObjectKey;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Makes clients for shoots from the kubeconfigs that the gardenlet keeps in their namespaces.
@@ -74,7 +70,7 @@ public final class ShootClients {
     for (String name : names) {
       Optional<SecretData> secret = Secrets.read(seed, new ObjectKey(namespace, name));
       if (secret.isPresent()) {
-        return new KubernetesClientBuilder().withConfig(configIn(secret.get())).build();
+        return connect(secret.get());
       }
     }
     throw new ExtensionException(
@@ -83,26 +79,21 @@ public final class ShootClients {
         .retryAfter(UNTIL_ISSUED);
   }
 
-  private Config configIn(SecretData secret) {
+  private KubernetesClient connect(SecretData secret) {
     try {
       checkArgument(secret.keys().contains("kubeconfig"), "Required value");
-      Config config = Kubeconfigs.fromUntrusted(secret.text("kubeconfig"), true);
-      boolean hasCredentials =
-          config.getOauthTokenProvider() != null
-              || Stream.of(
-                      config.getAutoOAuthToken(),
-                      config.getClientKeyData(),
-                      config.getClientKeyFile(),
-                      config.getPassword())
-                  .anyMatch(value -> !Strings.isNullOrEmpty(value));
-      if (!hasCredentials) {
+      Kubeconfig kubeconfig = Kubeconfig.fromUntrusted(secret.text("kubeconfig"), true);
+      if (!kubeconfig.hasCredentials()) {
         throw new ExtensionException(
                 secret + ": data.kubeconfig: its token has not been issued yet")
             .retryAfter(UNTIL_ISSUED);
       }
-      config.setRequestTimeout(Ints.saturatedCast(timeout.toMillis()));
-      config.setConnectionTimeout(config.getRequestTimeout());
-      return config;
+      return kubeconfig.connect(
+          config -> {
+            config.setRequestTimeout(Ints.saturatedCast(timeout.toMillis()));
+            config.setConnectionTimeout(config.getRequestTimeout());
+          },
+          http -> {});
     } catch (IllegalArgumentException e) {
       throw new ExtensionException(secret + ": data.kubeconfig", e);
     }

@@ -1,10 +1,11 @@
 package dev.trowel.runner.internal;
 
 import com.google.common.base.Splitter;
-import dev.trowel.core.internal.client.Kubeconfigs;
 import dev.trowel.core.internal.failure.Failure;
-import io.fabric8.kubernetes.client.Config;
+import dev.trowel.core.kubeconfig.Kubeconfig;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.HttpClient;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,10 +14,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import picocli.CommandLine.Option;
 
 /** The flags that say which API server to use. */
 public final class ConnectionFlags {
+  static {
+    // Otherwise the JDK's HTTP client keeps the password of a proxy's URL from that proxy.
+    System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
+  }
 
   @Option(
       names = "--kubeconfig",
@@ -41,22 +48,30 @@ public final class ConnectionFlags {
     return !(kubeconfig + master + context).isEmpty();
   }
 
-  /** The client settings for this process. */
-  public Config config() {
-    return config(System.getenv(), Kubeconfigs.SERVICE_ACCOUNT);
+  /** A new client, which the caller closes. A login that cannot be used is a usage error. */
+  public KubernetesClient connect() {
+    return connect(http -> {});
   }
 
-  Config config(Map<String, String> environment, Path serviceAccount) {
-    Config config = find(environment, serviceAccount);
-    if (!master.isEmpty()) {
-      config.setMasterUrl(master.contains("://") ? master : "https://" + master);
+  KubernetesClient connect(Consumer<HttpClient.Builder> http) {
+    return connect(System.getenv(), Kubeconfig.SERVICE_ACCOUNT, http);
+  }
+
+  KubernetesClient connect(
+      Map<String, String> environment, Path serviceAccount, Consumer<HttpClient.Builder> http) {
+    Origin origin = find(environment, serviceAccount);
+    try {
+      Kubeconfig found = origin.loader().get().withProxyVariables(environment);
+      return (master.isEmpty() ? found : found.withServer(masterUrl()))
+          .connect(settings -> {}, http);
+    } catch (IllegalArgumentException | KubernetesClientException e) {
+      throw new UsageException(origin.name() + ": " + Failure.messageOf(e));
     }
-    return config;
   }
 
   /** The namespace of the pod that this process runs in; empty outside a cluster. */
   static String podNamespace() {
-    Path file = Kubeconfigs.SERVICE_ACCOUNT.resolve("namespace");
+    Path file = Kubeconfig.SERVICE_ACCOUNT.resolve("namespace");
     try {
       return Files.exists(file) ? Files.readString(file).strip() : "";
     } catch (IOException e) {
@@ -64,7 +79,7 @@ public final class ConnectionFlags {
     }
   }
 
-  private Config find(Map<String, String> environment, Path serviceAccount) {
+  private Origin find(Map<String, String> environment, Path serviceAccount) {
     if (!kubeconfig.isEmpty()) {
       return read("--kubeconfig " + kubeconfig, List.of(Path.of(kubeconfig)));
     }
@@ -81,10 +96,10 @@ public final class ConnectionFlags {
       return read(
           "KUBECONFIG=" + variable, present.isEmpty() ? List.of(Path.of(variable)) : present);
     }
-    Optional<Config> ofPod =
-        context.isEmpty() ? Kubeconfigs.inCluster(environment, serviceAccount) : Optional.empty();
+    Optional<Kubeconfig> ofPod =
+        context.isEmpty() ? Kubeconfig.inCluster(environment, serviceAccount) : Optional.empty();
     if (ofPod.isPresent()) {
-      return ofPod.get();
+      return new Origin("in the pod", ofPod::get);
     }
     Path home =
         Path.of(
@@ -95,14 +110,17 @@ public final class ConnectionFlags {
     if (master.isEmpty()) {
       throw new UsageException("no cluster is configured; pass --kubeconfig or set KUBECONFIG");
     }
-    return Config.empty();
+    return new Origin("--master", () -> Kubeconfig.anonymous(masterUrl()));
   }
 
-  private Config read(String source, List<Path> files) {
-    try {
-      return Kubeconfigs.fromFiles(files, context);
-    } catch (IllegalArgumentException | KubernetesClientException e) {
-      throw new UsageException(source + ": " + Failure.messageOf(e));
-    }
+  private Origin read(String name, List<Path> files) {
+    return new Origin(name, () -> Kubeconfig.fromFiles(files, context));
   }
+
+  private String masterUrl() {
+    return master.contains("://") ? master : "https://" + master;
+  }
+
+  /** Where a kubeconfig comes from, under the name that errors give it. */
+  private record Origin(String name, Supplier<Kubeconfig> loader) {}
 }

@@ -5,9 +5,7 @@ import dev.trowel.core.internal.runtime.LeaseSettings;
 import dev.trowel.core.internal.runtime.LoopMetrics;
 import dev.trowel.core.internal.runtime.RuntimeOptions;
 import dev.trowel.core.internal.runtime.Supervisor;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,10 +33,6 @@ public record ControllerProcess(
    * @param onStarted runs once the start-up checks have passed
    */
   public int run(Runnable onStarted) {
-    Config config = flags.connection.config();
-    // The JDK's HTTP/2 buffers up to 16 MiB of an answer, and goes on using a connection that is
-    // dead.
-    config.setHttp2Disable(true);
     LeaseSettings lease = flags.lease(name);
     CompletableFuture<Integer> exitCode = new CompletableFuture<>();
     Optional<Metrics> metrics =
@@ -74,13 +68,10 @@ public record ControllerProcess(
                                 .scrape(
                                     started.isDone() ? started.join().readings() : List.of()))));
         KubernetesClient client =
-            new KubernetesClientBuilder()
-                .withConfig(config)
-                .withHttpClientBuilderConsumer(
-                    http ->
-                        metrics.ifPresent(
-                            all -> http.addOrReplaceInterceptor("metrics", all.requests())))
-                .build()) {
+            flags.connection.connect(
+                http ->
+                    metrics.ifPresent(
+                        all -> http.addOrReplaceInterceptor("metrics", all.requests())))) {
       Supervisor supervisor =
           Supervisor.start(
               client,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.MoreFiles;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,6 +34,19 @@ class ConnectionFlagsTest {
         user: {token: hunter22}
       """;
 
+  private static final String AUTHORITY =
+"""
+-----BEGIN CERTIFICATE-----
+MIIBMDCB46ADAgECAhR5yUK48vBwInD+X7djWyjrmMFuCzAFBgMrZXAwDTELMAkG
+A1UEAwwCY2EwIBcNMjYxMjI2MjA1MTIzWhgPMjEyNjEyMDIyMDUxMjNaMA0xCzAJ
+BgNVBAMMAmNhMCowBQYDK2VwAyEAMmDveBFTJXvjtDTu8hvSw0O52OSYalbmHcc6
+uoOxBW2jUzBRMB0GA1UdDgQWBBSf84VWUKxkYIL7VLTwPq4TcCEG9jAfBgNVHSME
+GDAWgBSf84VWUKxkYIL7VLTwPq4TcCEG9jAPBgNVHRMBAf8EBTADAQH/MAUGAytl
+cANBABb+/k3I40NBn6y4EaQxDxMo6Q53QUGESQIDoigJNBpXkdU6QXgubaTutXn5
+0rHvMFRLA+XUNiAOI0lDS8mcbAo=
+-----END CERTIFICATE-----
+""";
+
   @TempDir Path home;
   private final ConnectionFlags flags = new ConnectionFlags();
   private final Map<String, String> environment = new HashMap<>();
@@ -43,6 +57,7 @@ class ConnectionFlagsTest {
     write(".kube/config", KUBECONFIG.formatted(1));
     assertThat(config().getMasterUrl()).startsWith("https://127.0.0.1:1");
 
+    write("account/ca.crt", AUTHORITY);
     write("account/token", "of-the-pod\n");
     environment.putAll(Map.of("KUBERNETES_SERVICE_HOST", "::1", "KUBERNETES_SERVICE_PORT", "2"));
     assertThat(config().getMasterUrl()).startsWith("https://[::1]:2");
@@ -92,7 +107,10 @@ class ConnectionFlagsTest {
   }
 
   private Config config() {
-    return flags.config(environment, home.resolve("account"));
+    try (KubernetesClient client =
+        flags.connect(environment, home.resolve("account"), http -> {})) {
+      return client.getConfiguration();
+    }
   }
 
   private String write(String name, String content) throws IOException {
