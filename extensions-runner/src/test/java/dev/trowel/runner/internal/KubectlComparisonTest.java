@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import com.google.common.io.Resources;
@@ -29,7 +29,6 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -145,6 +144,7 @@ class KubectlComparisonTest {
 
   @Test
   void theTableHasEveryFieldOfTheFormat() throws IOException {
+    var mapper = new ObjectMapper();
     String table = String.join("\n", rows().toList()) + read(kubeconfig("", "$EXEC}", ""));
     Stream.of(
             io.fabric8.kubernetes.api.model.Config.class,
@@ -152,9 +152,15 @@ class KubectlComparisonTest {
             Context.class,
             AuthInfo.class,
             ExecConfig.class)
-        .flatMap(type -> Arrays.stream(type.getDeclaredFields()))
-        .flatMap(field -> Stream.ofNullable(field.getAnnotation(JsonProperty.class)))
-        .forEach(field -> assertThat(table).containsPattern("(?<![\\w-])" + field.value() + ": "));
+        .flatMap(
+            type ->
+                mapper
+                    .getSerializationConfig()
+                    .introspect(mapper.constructType(type))
+                    .findProperties()
+                    .stream())
+        .forEach(
+            field -> assertThat(table).containsPattern("(?<![\\w-])" + field.getName() + ": "));
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.trowel.runner.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -36,9 +37,8 @@ final class Tunnel implements AutoCloseable {
     try (caller;
         Socket server = new Socket(InetAddress.getLoopbackAddress(), target)) {
       var head = new StringBuilder();
-      for (int next;
-          head.indexOf("\r\n\r\n") < 0 && (next = caller.getInputStream().read()) >= 0; ) {
-        head.append((char) next);
+      while (head.indexOf("\r\n\r\n") < 0) {
+        head.append((char) new DataInputStream(caller.getInputStream()).readUnsignedByte());
       }
       requests.add(head.toString());
       caller.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(US_ASCII));
