@@ -24,7 +24,7 @@ final class Tunnel implements AutoCloseable {
             () -> {
               while (true) {
                 Socket caller = listener.accept();
-                var alsoUnused = threads.submit(() -> serve(caller, target));
+                var unusedToo = threads.submit(() -> serve(caller, target));
               }
             });
   }
