@@ -130,41 +130,36 @@ public final class ExtensionRunner {
   private int execute(String... args) {
     ExtensionFlags flags = new ExtensionFlags();
     CommandLine first = commandLine(flags, List.of()).setUnmatchedArgumentsAllowed(true);
-    return first
-        .setExecutionStrategy(
-            parsed ->
-                guarded(
-                    first,
-                    () -> {
-                      flags.process.configureLogs();
-                      Flags own =
-                          new Flags(
-                              flags,
-                              ownFlags.stream()
-                                  .collect(
-                                      toMap(
-                                          OwnFlag::name,
-                                          flag ->
-                                              String.valueOf(
-                                                  parsed.<Object>matchedOptionValue(
-                                                      flag.name(), flag.defaultValue())))));
-                      List<Controller> controllers =
-                          factories.stream()
-                              .flatMap(factory -> factory.apply(own).stream())
-                              .toList();
-                      CommandLine second = commandLine(new ExtensionFlags(), controllers);
-                      return second
-                          .setExecutionStrategy(
-                              all ->
-                                  CommandLine.printHelpIfRequested(all)
-                                      ? 0
-                                      : guarded(
-                                          second,
-                                          () ->
-                                              start(flags, controllers, workers(all, controllers))))
-                          .execute(args);
-                    }))
-        .execute(args);
+    first.setExecutionStrategy(
+        parsed ->
+            guarded(
+                first,
+                () -> {
+                  flags.process.configureLogs();
+                  Flags own =
+                      new Flags(
+                          flags,
+                          ownFlags.stream()
+                              .collect(
+                                  toMap(
+                                      OwnFlag::name,
+                                      flag ->
+                                          String.valueOf(
+                                              parsed.<Object>matchedOptionValue(
+                                                  flag.name(), flag.defaultValue())))));
+                  List<Controller> controllers =
+                      factories.stream().flatMap(factory -> factory.apply(own).stream()).toList();
+                  CommandLine second = commandLine(new ExtensionFlags(), controllers);
+                  second.setExecutionStrategy(
+                      all ->
+                          CommandLine.printHelpIfRequested(all)
+                              ? 0
+                              : guarded(
+                                  second,
+                                  () -> start(flags, controllers, workers(all, controllers))));
+                  return Commands.execute(second, args);
+                }));
+    return first.execute(args);
   }
 
   private static int guarded(CommandLine command, Supplier<Integer> action) {

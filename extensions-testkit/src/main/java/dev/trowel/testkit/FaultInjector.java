@@ -4,9 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.trowel.core.internal.client.Kubeconfigs;
+import dev.trowel.core.kubeconfig.Kubeconfig;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,9 +42,7 @@ public final class FaultInjector implements AutoCloseable {
 
   /** An administrator's client whose requests pass this injector. The caller closes it. */
   public KubernetesClient newClient(LocalApiServer server) {
-    return new KubernetesClientBuilder()
-        .withConfig(Kubeconfigs.fromFiles(List.of(kubeconfig(server)), ""))
-        .build();
+    return Kubeconfig.fromFile(kubeconfig(server)).connect();
   }
 
   /** An administrator's kubeconfig whose requests pass this injector. */

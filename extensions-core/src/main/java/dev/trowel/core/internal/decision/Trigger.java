@@ -1,5 +1,6 @@
 package dev.trowel.core.internal.decision;
 
+import dev.trowel.core.internal.secret.ProtectedSecret;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
 import java.util.HashMap;
@@ -53,6 +54,7 @@ public enum Trigger {
         && !Annotations.OPERATION_WAIT_FOR_STATE.equals(expected.get(Annotations.OPERATION))) {
       expected.remove(Annotations.OPERATION);
     }
+    expected.compute(ProtectedSecret.ANNOTATION, (key, old) -> after.annotations().get(key));
     return !expected.equals(after.annotations());
   }
 

@@ -36,6 +36,7 @@ class TriggerTest {
               "metadata: {annotations: {confirmation.gardener.cloud/deletion: 'true'}}"),
           Map.entry(
               "deleting", "metadata: {generation: 9, deletionTimestamp: '2026-01-01T00:00:00Z'}"),
+          Map.entry("noted", "metadata: {annotations: {trowel.dev/protected-secret: a/b}}"),
           Map.entry("newSpec", "metadata: {generation: 2}"),
           Map.entry("labelled", "metadata: {labels: {a: b}}"),
           Map.entry("claimed", "metadata: {finalizers: [" + FINALIZER + "]}"),
@@ -81,6 +82,7 @@ class TriggerTest {
     "migrate,error,NONE,NONE",
     "deleting,error,NONE,NONE",
     "restore,claimed,NONE,NONE",
+    "restore,noted,NONE,NONE",
     "restore,unannotated,NONE,NONE",
     "deleting reconcile,unannotated,NONE,NONE"
   })
