@@ -243,6 +243,11 @@
         <version>3.27.7</version>
       </dependency>
       <dependency>
+        <groupId>org.mockito</groupId>
+        <artifactId>mockito-core</artifactId>
+        <version>5.24.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
@@ -384,6 +389,9 @@
             <ignoredUnusedDeclaredDependencies>
               <!-- The tests' logging back end. -->
               <dependency>ch.qos.logback:logback-classic</dependency>
+              <!-- The client behind fabric8's API, where only tests need one. -->
+              <dependency>io.fabric8:kubernetes-client</dependency>
+              <dependency>io.fabric8:kubernetes-httpclient-jdk</dependency>
               <!-- Every module gets these from here. -->
               <dependency>org.jspecify</dependency>
               <dependency>org.junit.jupiter</dependency>
@@ -543,6 +551,9 @@
               <parameter>
                 <excludes>
                   <exclude>dev.trowel.*.internal</exclude>
+                  <!-- Its parameter was an internal type, so it was not API. -->
+                  <exclude>dev.trowel.core.controller.Controller#install(dev.trowel.core.internal.runtime.Manager)</exclude>
+                  <exclude>dev.trowel.core.controller.Controller#install(dev.trowel.core.reconcile.Setup)</exclude>
                 </excludes>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

@@ -20,6 +20,7 @@
 {{- end }}
 - {apiGroups: [""], resources: [secrets], verbs: {{ prepend $secrets "get" | uniq | toJson }}}
 - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
+- {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
 {{- if without $kinds "BackupBucket" "BackupEntry" }}
 - {apiGroups: [extensions.gardener.cloud], resources: [clusters, dnsrecords], verbs: [get, list, watch]}
 {{- end }}

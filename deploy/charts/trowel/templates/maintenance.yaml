@@ -11,7 +11,7 @@
 - {apiGroups: [core.gardener.cloud], resources: [shoots, namespacedcloudprofiles], verbs: [get, list, watch]}
 {{- if not (include "trowel.isOn" .observeOnly) }}
 - {apiGroups: [core.gardener.cloud], resources: [shoots, shoots/status], verbs: [patch]}
-- {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
+- {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
 - {apiGroups: [core.gardener.cloud], resources: [secretbindings], verbs: [get]}
 - {apiGroups: [security.gardener.cloud], resources: [credentialsbindings], verbs: [list, create]}
 {{- end }}

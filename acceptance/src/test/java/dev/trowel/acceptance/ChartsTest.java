@@ -6,19 +6,17 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.OpenCrds;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.cluster.Clusters;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.RawJson;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.OpenCrds;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.kinds.BackupBucket;
 import dev.trowel.kinds.BackupEntry;
@@ -37,6 +35,7 @@ import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import dev.trowel.testkit.internal.ChildJvm;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -79,13 +78,13 @@ class ChartsTest {
 
   @TempDir Path directory;
   private TestSeed seed;
-  private Api api;
+  private ApiClient api;
 
   @BeforeEach
   void needHelm(TestSeed given) {
     Helm.assumeInstalled();
     seed = given;
-    api = new Api(seed.client());
+    api = ApiClient.of(seed.client());
   }
 
   @Test
@@ -251,7 +250,7 @@ class ChartsTest {
                 .formatted(name))) {
       release.waitUntil(
           () ->
-              text(Clusters.KIND.path(ObjectKey.clusterScoped(seed.namespace())))
+              text(ResourceKind.of(Cluster.class).path(ObjectKey.clusterScoped(seed.namespace())))
                   .contains("controller-finished"));
 
       assertThat(text(CLASSES + "/" + name)).isEmpty();
@@ -324,7 +323,7 @@ class ChartsTest {
   private void reachTheShoot() throws IOException {
     api.send(
         "POST",
-        Secrets.KIND.path(seed.namespace()),
+        ResourceKind.of(Secret.class).path(seed.namespace()),
         "application/json",
         Json.text(
             Map.of(
@@ -354,6 +353,6 @@ class ChartsTest {
   }
 
   private String text(String path) {
-    return api.find(path).map(RawJson::toString).orElse("");
+    return Release.read(api, path);
   }
 }

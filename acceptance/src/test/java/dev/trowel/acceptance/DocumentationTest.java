@@ -3,19 +3,31 @@ package dev.trowel.acceptance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.controller.Controller;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.testkit.FaultRun;
+import dev.trowel.testkit.FaultSweep;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import dev.trowel.testkit.internal.ChildJvm;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,7 +36,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The Java in the README, the docs and the archetype is compiled, and the README's provider is run.
+ * The Java in the README, the docs and the archetype is compiled, and the README's provider and the
+ * plain controller are run.
  */
 class DocumentationTest {
   private static final Path ROOT = Path.of(System.getProperty("trowel.root"));
@@ -68,6 +81,21 @@ class DocumentationTest {
   }
 
   @Test
+  @WithSeed
+  void thePlainControllerIsShortAndSurvivesFaults() throws Exception {
+    String source = blocks(ROOT.resolve("docs/plain-controllers.md")).get(0);
+    assertThat(source.lines().count()).isLessThanOrEqualTo(40);
+    compile(List.of(source));
+
+    try (URLClassLoader loader =
+        new URLClassLoader(new URL[] {directory.toUri().toURL()}, getClass().getClassLoader())) {
+      Controller controller =
+          (Controller) loader.loadClass("Greeting").getMethod("controller").invoke(null);
+      FaultSweep.of("a Greeting", run -> lifeOfAGreeting(run, controller)).run();
+    }
+  }
+
+  @Test
   void allExamplesCompileTogether() throws IOException {
     List<String> sources = new ArrayList<>();
     for (Path page : pages()) {
@@ -106,6 +134,48 @@ class DocumentationTest {
         }
       }
     }
+  }
+
+  /** Creates, changes and deletes a Greeting, and returns what its ConfigMap said after each. */
+  private static List<Optional<String>> lifeOfAGreeting(FaultRun run, Controller controller) {
+    ApiClient api = ApiClient.of(run.seed().client());
+    ResourceKind<AnyObject> kind = ResourceKind.untyped(controller.kinds().get(0));
+    ObjectKey key = new ObjectKey(run.seed().namespace(), "hello");
+    Supplier<Optional<AnyObject>> greeting = () -> api.get(kind, key);
+    Supplier<Optional<String>> text =
+        () -> api.get(ConfigMap.class, key).map(map -> map.getData().get("text"));
+    run.start(() -> controller);
+    run.always(
+        "the ConfigMap exists only while a finalizer holds its Greeting",
+        () ->
+            text.get().isEmpty()
+                || greeting.get().filter(it -> !it.finalizers().isEmpty()).isPresent());
+    run.otherWriter(
+        () -> greeting.get().ifPresent(it -> api.writer(it).setAnnotation("other", "writer")),
+        () -> greeting.get().map(it -> it.annotations().containsKey("other")).orElse(true));
+    run.arm();
+
+    List<Optional<String>> said = new ArrayList<>();
+    for (String name : List.of("seed", "shoot")) {
+      api.createOrPatch(kind, key, json -> json.putObject("spec").put("name", name));
+      run.waitUntil(
+          name + " is greeted",
+          () ->
+              greeting
+                  .get()
+                  .flatMap(it -> it.field(String.class, "status", "greeted"))
+                  .equals(Optional.of(name)));
+      run.settle();
+      said.add(text.get());
+    }
+    api.delete(greeting.get().orElseThrow());
+    run.waitUntil("the Greeting is gone", () -> greeting.get().isEmpty());
+    run.disarm();
+    said.add(text.get());
+
+    assertThat(said)
+        .containsExactly(Optional.of("Hello, seed"), Optional.of("Hello, shoot"), Optional.empty());
+    return said;
   }
 
   private static List<Path> pages() throws IOException {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.internal.ChildJvm;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -73,6 +75,18 @@ final class Release implements AutoCloseable {
 
   Deployment deployment() {
     return all(Deployment.class).findFirst().orElseThrow();
+  }
+
+  /** What a server has at a path; empty if it has nothing there. */
+  static String read(ApiClient api, String path) {
+    try {
+      return api.send("GET", path, "application/json", null);
+    } catch (KubernetesClientException e) {
+      if (ApiFailure.NOT_FOUND.is(e)) {
+        return "";
+      }
+      throw e;
+    }
   }
 
   /** Starts the container's program, and checks that it may not list all Secrets. */

@@ -3,17 +3,17 @@ package dev.trowel.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.RawJson;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.MaintenanceController;
 import dev.trowel.maintenance.MaintenanceScope;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ class VirtualGardenTest {
 
   @TempDir Path directory;
   private TestSeed seed;
-  private Api garden;
+  private ApiClient garden;
 
   @BeforeAll
   static void startTheRuntimeCluster() {
@@ -54,7 +54,7 @@ class VirtualGardenTest {
   @BeforeEach
   void findTheGarden(TestSeed given) {
     seed = given;
-    garden = new Api(seed.client());
+    garden = ApiClient.of(seed.client());
     MaintenanceController.builder(MaintenanceScope.allShoots())
         .build()
         .kinds()
@@ -84,9 +84,10 @@ class VirtualGardenTest {
 
       assertThat(text(GARDEN + "seeds/south")).contains("GardenletReady");
       assertThat(
-              new Api(runtimeCluster.client())
-                  .find("/apis/scheduling.k8s.io/v1/priorityclasses/gardener-system-900"))
-          .isPresent();
+              Release.read(
+                  ApiClient.of(runtimeCluster.client()),
+                  "/apis/scheduling.k8s.io/v1/priorityclasses/gardener-system-900"))
+          .isNotEmpty();
     }
   }
 
@@ -213,10 +214,10 @@ class VirtualGardenTest {
   }
 
   private void createAccessSecret(Path kubeconfig) throws IOException {
-    new Api(runtimeCluster.client())
+    ApiClient.of(runtimeCluster.client())
         .send(
             "POST",
-            Secrets.KIND.path(seed.namespace()),
+            ResourceKind.of(Secret.class).path(seed.namespace()),
             "application/json",
             Json.text(
                 Map.of(
@@ -240,6 +241,6 @@ class VirtualGardenTest {
   }
 
   private String text(String path) {
-    return garden.find(path).map(RawJson::toString).orElse("");
+    return Release.read(garden, path);
   }
 }

@@ -3,7 +3,7 @@ package dev.trowel.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.manifest.ManifestReader;
+import dev.trowel.core.manifest.ManifestReader;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -26,11 +26,9 @@ record Chart(Path directory) {
 
   static ObjectNode yaml(Path file) {
     return ManifestReader.single(
-            file.toString(),
-            sink -> ManifestReader.read(file.toString(), InputStream.nullInputStream(), sink),
-            (path, scalar) ->
-                path.get(0).equals("serves") && path.get(path.size() - 1).equals("type"))
-        .as(ObjectNode.class);
+        file.toString(),
+        sink -> ManifestReader.read(file.toString(), InputStream.nullInputStream(), sink),
+        (path, scalar) -> path.get(0).equals("serves") && path.get(path.size() - 1).equals("type"));
   }
 
   String name() {

@@ -3,17 +3,15 @@ package dev.trowel.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.RawJson;
-import dev.trowel.core.internal.manifest.BadManifestException;
-import dev.trowel.core.internal.manifest.Manifest;
-import dev.trowel.core.internal.manifest.ManifestReader;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.manifest.BadManifestException;
+import dev.trowel.core.manifest.Manifest;
+import dev.trowel.core.manifest.ManifestReader;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.decision.NamespacedCloudProfile;
 import dev.trowel.runner.internal.UsageException;
 import java.text.Normalizer;
@@ -144,6 +142,6 @@ final class GardenFiles {
   }
 
   private static <R extends ApiObject> R decode(ObjectNode json, Class<R> type) {
-    return ResourceKind.of(type).decoder().apply(RawJson.of(Json.text(json)));
+    return ResourceKind.of(type).read(json);
   }
 }

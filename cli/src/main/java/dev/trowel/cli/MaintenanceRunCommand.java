@@ -110,7 +110,7 @@ final class MaintenanceRunCommand implements Callable<Integer> {
                         .hashString(scope.toString(), UTF_8)
                         .toString()
                         .substring(0, 8));
-    return new ControllerProcess(name, process, List.of(controller), Map.of(), List.of())
+    return new ControllerProcess(name, process, List.of(controller), Map.of())
         .run(() -> LOG.info("{} {}", observeOnly ? "Observing" : "Maintaining", scope));
   }
 

@@ -54,19 +54,19 @@ final class MigrationFlags {
       names = "--shoot",
       split = ",",
       paramLabel = "NAME",
-      description = "The same, for the shoots with these names or namespaces.")
+      description = "Like --all-shoots, but only the shoots with these names or namespaces.")
   List<String> shootNames = new ArrayList<>();
 
   @Option(
       names = "--shoot-selector",
       paramLabel = "SELECTOR",
-      description = "The same, for the shoots with these labels.")
+      description = "Like --all-shoots, but only the shoots with these labels.")
   @Nullable String shootSelector;
 
   @Option(
       names = "--provider-type",
       paramLabel = "TYPE",
-      description = "The same, for the shoots of this provider.")
+      description = "Like --all-shoots, but only the shoots of this provider.")
   @Nullable String providerType;
 
   @Option(

@@ -3,7 +3,7 @@ package dev.trowel.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 import dev.trowel.storageclass.plan.ClassResult;
 import dev.trowel.storageclass.plan.MigrationReport;
 import java.io.PrintWriter;

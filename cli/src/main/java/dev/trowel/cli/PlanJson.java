@@ -1,7 +1,7 @@
 package dev.trowel.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.maintenance.decision.Component;
 import dev.trowel.maintenance.decision.MaintenanceDecision;

@@ -2,10 +2,10 @@ package dev.trowel.cli;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Source;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ApiObject;
@@ -60,9 +60,8 @@ final class PlanSources implements AutoCloseable {
                       && (entry.shoot() == null || matches.test(entry.shoot().labels())))
           .toList();
     }
-    Api api = new Api(client);
-    Source<Shoot> shoots =
-        Source.all(ResourceKind.of(Shoot.class)).in(namespace).labelled(selector);
+    ApiClient api = ApiClient.of(client);
+    Source<Shoot> shoots = Source.all(Shoot.class).in(namespace).labelled(selector);
     checkState(api.serves(shoots), "%s has no Shoots API; is it a garden cluster?", api.server());
     return api.list(shoots).map(GardenFiles.Entry::of).toList();
   }
@@ -110,9 +109,9 @@ final class PlanSources implements AutoCloseable {
 
   private <R extends ApiObject> Optional<R> live(Class<R> type, ObjectKey key) {
     try {
-      return client == null ? Optional.empty() : new Api(client).get(ResourceKind.of(type), key);
+      return client == null ? Optional.empty() : ApiClient.of(client).get(type, key);
     } catch (KubernetesClientException | IllegalArgumentException e) {
-      if (e instanceof KubernetesClientException failed && failed.getCode() != 403) {
+      if (e instanceof KubernetesClientException && !ApiFailure.FORBIDDEN.is(e)) {
         throw e;
       }
       throw new ExtensionException(

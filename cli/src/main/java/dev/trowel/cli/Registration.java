@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 import java.util.List;
 
 /**

@@ -2,10 +2,10 @@ package dev.trowel.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.time.Durations;
 import dev.trowel.runner.internal.Commands;
 import dev.trowel.runner.internal.ConnectionFlags;
 import dev.trowel.runner.internal.ControllerProcess;
@@ -93,7 +93,7 @@ final class StorageClassCommands {
                       : seed.reportingTo(new ProgressBar(console.getErr())));
         }
       } catch (KubernetesClientException e) {
-        if (!ApiFailures.isOutage(e)) {
+        if (!ApiFailure.isOutage(e)) {
           throw e;
         }
         warn("try later: " + Failure.messageOf(e));
@@ -189,13 +189,12 @@ final class StorageClassCommands {
                 StorageClassController.Builder builder =
                     StorageClassController.builder(rereadable ? classes::read : () -> first)
                         .migration(settings.migration())
-                        .syncPeriod(GoDurations.parse(period));
+                        .syncPeriod(Durations.parse(period));
                 settings.shoots().ifPresent(builder::onShoots);
                 return builder.build();
               });
       process.configureLogs();
-      return new ControllerProcess(
-              "trowel-storageclass", process, List.of(controller), Map.of(), List.of())
+      return new ControllerProcess("trowel-storageclass", process, List.of(controller), Map.of())
           .run(() -> first.warnings().forEach(warning -> LOG.warn("{}", warning)));
     }
   }

@@ -3,7 +3,7 @@ package dev.trowel.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -26,6 +26,6 @@ record Invocation(int exitCode, String out, String err) {
 
   JsonNode json() {
     assertThat(out).as("the output; the errors are: %s", err).isNotEmpty();
-    return RawJson.of(out).as(JsonNode.class);
+    return Json.read(out, JsonNode.class);
   }
 }

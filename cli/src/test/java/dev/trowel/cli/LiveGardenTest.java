@@ -6,14 +6,14 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.decision.NamespacedCloudProfile;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
@@ -44,12 +44,12 @@ class LiveGardenTest {
 
   @TempDir Path directory;
   private TestSeed seed;
-  private Api api;
+  private ApiClient api;
 
   @BeforeEach
   void storeTheSamples(TestSeed given) {
     seed = given;
-    api = new Api(seed.client());
+    api = ApiClient.of(seed.client());
     Stream.of(Shoot.class, CloudProfile.class).forEach(seed::install);
     GardenFiles samples = new GardenFiles(List.of(SAMPLES.toString()), warning -> {});
     api.create(ResourceKind.of(CloudProfile.class), "", samples.cloudProfiles.get("acme").json());
@@ -62,7 +62,7 @@ class LiveGardenTest {
 
   @AfterEach
   void removeTheProfile() {
-    api.delete(ResourceKind.of(CloudProfile.class), ObjectKey.clusterScoped("acme"));
+    api.get(CloudProfile.class, ObjectKey.clusterScoped("acme")).ifPresent(api::delete);
   }
 
   @Test
@@ -95,7 +95,7 @@ class LiveGardenTest {
          "status": {"cloudProfileSpec": {"kubernetes": {"versions": [{"version": "1.32.9"}]}}}}
         """;
     ResourceKind<NamespacedCloudProfile> kind = ResourceKind.of(NamespacedCloudProfile.class);
-    ObjectNode stored = RawJson.of(own.formatted(seed.namespace(), "")).as(ObjectNode.class);
+    ObjectNode stored = Json.read(own.formatted(seed.namespace(), ""), ObjectNode.class);
     api.create(kind, seed.namespace(), stored);
     Path shoot =
         Files.writeString(
@@ -241,7 +241,7 @@ class LiveGardenTest {
   }
 
   private List<String> versionsStored() {
-    return api.list(ResourceKind.of(Shoot.class), seed.namespace(), "")
+    return api.list(Source.all(Shoot.class).in(seed.namespace()))
         .map(Shoot::resourceVersion)
         .toList();
   }

@@ -6,11 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.manifest.ManifestReader;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
@@ -51,12 +52,12 @@ class StorageClassTest {
 
   @TempDir Path directory;
   private TestSeed seed;
-  private Api api;
+  private ApiClient api;
 
   @BeforeEach
   void emptyTheCluster(TestSeed given) {
     seed = given;
-    api = new Api(seed.client());
+    api = ApiClient.of(seed.client());
     api.send("DELETE", CLASSES.path(""), "application/json", null);
   }
 
@@ -125,9 +126,9 @@ class StorageClassTest {
       assertThat(classes()).isEqualTo(after);
       assertThat(
               api.list(
-                  ResourceKind.untyped(ConfigMap.class),
-                  "kube-system",
-                  "app.kubernetes.io/managed-by"))
+                  Source.all(ConfigMap.class)
+                      .in("kube-system")
+                      .labelled("app.kubernetes.io/managed-by")))
           .isEmpty();
     }
   }
@@ -267,7 +268,7 @@ class StorageClassTest {
   }
 
   private List<ObjectNode> classes() {
-    return api.list(CLASSES, "", "").map(AnyObject::json).toList();
+    return api.list(Source.all(CLASSES)).map(AnyObject::json).toList();
   }
 
   private static Invocation trowel(Object... args) {

@@ -47,7 +47,10 @@ public record CsiConditions(boolean useCsi, boolean migrationComplete) {
     return new CsiConditions(past, past);
   }
 
-  /** The same, but a Shoot's {@link #VERSION_OVERRIDE} wins, as it does for the controller. */
+  /**
+   * The answer that the controller goes by: a Shoot's {@link #VERSION_OVERRIDE} wins over the given
+   * migration version.
+   */
   public static CsiConditions withOverride(Cluster cluster, String migrationVersion) {
     return of(cluster, versionFor(cluster, migrationVersion));
   }

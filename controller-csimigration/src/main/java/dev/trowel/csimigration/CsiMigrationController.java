@@ -4,10 +4,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.controller.ControllerBuilder;
 import dev.trowel.core.model.Cluster;
-import io.fabric8.kubernetes.api.model.HasMetadata;
+import dev.trowel.core.reconcile.QueueOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,16 +38,19 @@ public final class CsiMigrationController {
     return new Builder(providerType, migrationVersion);
   }
 
-  /** The options of the controller. Not thread-safe. */
-  public static final class Builder {
+  /**
+   * The options of the controller. The defaults are the name {@value #NAME}, five workers, a time
+   * limit of 3 minutes and a back-off from 5 ms up to 1000 s. The migration reads no clock. Not
+   * thread-safe.
+   */
+  public static final class Builder extends ControllerBuilder<Builder> {
     private final String providerType;
     private final String migrationVersion;
     private final Map<String, String> legacyClasses = new HashMap<>();
     private Predicate<Cluster> filter = cluster -> true;
-    private int workers = 5;
-    private String name = NAME;
 
     private Builder(String providerType, String migrationVersion) {
+      super(QueueOptions.named(NAME));
       this.providerType = providerType;
       this.migrationVersion = migrationVersion;
     }
@@ -73,43 +75,27 @@ public final class CsiMigrationController {
       return this;
     }
 
-    /** How many shoots are served at once. The default is 5. */
-    @CanIgnoreReturnValue
-    public Builder workers(int workers) {
-      this.workers = Loop.Settings.checkedWorkers(workers);
-      return this;
-    }
-
-    /** The name in logs, metrics and flags. Two such controllers in one process need two names. */
+    @Override
     @CanIgnoreReturnValue
     public Builder name(String name) {
-      this.name = Loop.Settings.checkedName(name);
-      return this;
+      return super.name(name);
     }
 
-    /** The controller. Later changes to this builder do not affect it. */
+    @Override
+    @CanIgnoreReturnValue
+    public Builder workers(int workers) {
+      return super.workers(workers);
+    }
+
+    @Override
     public Controller build() {
-      return new Built(
-          name, providerType, migrationVersion, Map.copyOf(legacyClasses), filter, workers);
-    }
-  }
-
-  record Built(
-      String name,
-      String providerType,
-      String migrationVersion,
-      Map<String, String> legacyClasses,
-      Predicate<Cluster> filter,
-      int workers)
-      implements Controller {
-    @Override
-    public List<Class<? extends HasMetadata>> kinds() {
-      return List.of(Cluster.class, Migrator.ControlPlane.class);
-    }
-
-    @Override
-    public void install(Manager manager) {
-      Migrator.install(manager, this);
+      var settings =
+          new Migrator.Settings(
+              providerType, migrationVersion, Map.copyOf(legacyClasses), filter, options());
+      return Controller.of(
+          options().name(),
+          List.of(Cluster.class, Migrator.ControlPlane.class),
+          term -> new Migrator(term, settings).start(term));
     }
   }
 }

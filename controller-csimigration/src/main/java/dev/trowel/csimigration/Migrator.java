@@ -4,32 +4,31 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.client.Access;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Access;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.cluster.Clusters;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.runtime.Backoff;
-import dev.trowel.core.internal.runtime.Cache;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.runtime.Reconciler;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.WorkQueue;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.core.shoot.SeedCaches;
 import dev.trowel.core.shoot.ShootClients;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
@@ -39,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,9 +47,9 @@ import org.slf4j.LoggerFactory;
  * The reconciler. Its whole state is two annotations on the Cluster, so it can stop after any
  * write.
  */
-final class Migrator implements Reconciler {
+final class Migrator {
   private static final Logger LOG = LoggerFactory.getLogger(Migrator.class);
-  private static final Outcome IN_A_MINUTE = new Outcome.After(Duration.ofMinutes(1));
+  private static final Outcome IN_A_MINUTE = Outcome.after(Duration.ofMinutes(1));
   private static final List<String> COMPONENTS =
       List.of("kube-apiserver", "kube-controller-manager", "kube-scheduler");
   private static final ResourceKind<AnyObject> DEPLOYMENTS = ResourceKind.untyped(Deployment.class);
@@ -60,50 +60,50 @@ final class Migrator implements Reconciler {
   @Version(ExtensionResource.VERSION)
   abstract static class ControlPlane implements HasMetadata, Namespaced {}
 
-  private final CsiMigrationController.Built settings;
-  private final Api seed;
-  private final ShootClients shoots;
+  /** What a builder has collected. */
+  record Settings(
+      String providerType,
+      String migrationVersion,
+      Map<String, String> legacyClasses,
+      Predicate<Cluster> filter,
+      QueueOptions queue) {}
+
+  private final Settings settings;
+  private final ClientPool shoots;
   private final Cache<Cluster> clusters;
 
   /** The last warning about each Cluster, so that it is not repeated on every event. */
   private final Map<ObjectKey, String> warned = new ConcurrentHashMap<>();
 
-  private Migrator(Manager manager, CsiMigrationController.Built settings) {
+  Migrator(Setup setup, Settings settings) {
     this.settings = settings;
-    this.seed = manager.api();
-    this.shoots = ShootClients.using(manager.client());
-    this.clusters = Clusters.cache(manager);
+    this.shoots = setup.clients();
+    this.clusters = SeedCaches.clusters(setup);
   }
 
-  static void install(Manager manager, CsiMigrationController.Built settings) {
-    manager.require(Access.to(Clusters.KIND, "patch"));
-    manager.require(Access.to(CONTROL_PLANES, "get"));
-    COMPONENTS.forEach(name -> manager.require(Access.to(DEPLOYMENTS, "patch").named(name)));
-    manager.require(Access.to(Secrets.KIND, "get").named("gardener"));
-    Migrator migrator = new Migrator(manager, settings);
-    Loop loop =
-        manager.loop(
-            new Loop.Settings(
-                settings.name(), settings.workers(), Duration.ofMinutes(3), Backoff.DEFAULT),
-            migrator);
-    migrator.clusters.listen(
+  void start(Setup setup) {
+    setup.require(Access.to(Cluster.ALL.kind(), "patch"));
+    setup.require(Access.to(CONTROL_PLANES, "get"));
+    COMPONENTS.forEach(name -> setup.require(Access.to(DEPLOYMENTS, "patch").named(name)));
+    setup.require(Access.to(ResourceKind.of(Secret.class), "get").named("gardener"));
+    WorkQueue queue = setup.queue(settings.queue(), this::reconcile);
+    clusters.listen(
         (before, after) -> {
           if (after == null) {
-            migrator.warned.remove(requireNonNull(before).key());
-          } else if (migrator.stage(after) != Stage.IDLE) {
-            loop.add(after.key());
+            warned.remove(requireNonNull(before).key());
+          } else if (stage(after) != Stage.IDLE) {
+            queue.add(after.key());
           }
         });
   }
 
-  @Override
-  public Outcome reconcile(ObjectKey key, Cancellation cancellation) {
-    Optional<Cluster> cluster = clusters.get(key);
+  private Outcome reconcile(Pass pass) {
+    Optional<Cluster> cluster = clusters.get(pass.key());
     return switch (cluster.map(this::stage).orElse(Stage.IDLE)) {
-      case IDLE, EMPTY -> new Outcome.Done();
-      case AT_VERSION -> begin(cluster.orElseThrow(), true, cancellation);
-      case PAST_VERSION -> begin(cluster.orElseThrow(), false, cancellation);
-      case TELLING -> tellControlPlane(cluster.orElseThrow(), cancellation);
+      case IDLE, EMPTY -> Outcome.done();
+      case AT_VERSION -> begin(cluster.orElseThrow(), true, pass);
+      case PAST_VERSION -> begin(cluster.orElseThrow(), false, pass);
+      case TELLING -> tellControlPlane(cluster.orElseThrow(), pass);
     };
   }
 
@@ -128,91 +128,87 @@ final class Migrator implements Reconciler {
     return Stage.IDLE;
   }
 
-  private Outcome begin(Cluster cluster, boolean atVersion, Cancellation cancellation) {
+  private Outcome begin(Cluster cluster, boolean atVersion, Pass pass) {
     Shoot shoot = cluster.shoot().orElseThrow();
     // From the server: one miss in a cache would mark an old shoot as complete for good.
-    if (!seed.exists(CONTROL_PLANES, new ObjectKey(cluster.name(), shoot.name()))) {
+    if (!pass.client().exists(CONTROL_PLANES, new ObjectKey(cluster.name(), shoot.name()))) {
       if (atVersion && Stage.isMoving(shoot)) {
         return IN_A_MINUTE;
       }
-      clusters.remember(
-          mark(cluster, cancellation, CsiConditions.NEEDS_COMPLETE, CsiConditions.FINISHED));
-      return new Outcome.Done();
+      clusters.remember(mark(cluster, pass, CsiConditions.NEEDS_COMPLETE, CsiConditions.FINISHED));
+      return Outcome.done();
     }
     if (!atVersion) {
       warnOnce(
           cluster,
           "its shoot has passed the migration version without being migrated, and keeps any legacy"
               + " StorageClasses");
-      return new Outcome.Done();
+      return Outcome.done();
     }
-    return cluster.isHibernationEnabled()
-        ? new Outcome.Done()
-        : retireClasses(cluster, shoot, cancellation);
+    return cluster.isHibernationEnabled() ? Outcome.done() : retireClasses(cluster, shoot, pass);
   }
 
-  private Outcome retireClasses(Cluster cluster, Shoot shoot, Cancellation cancellation) {
+  private Outcome retireClasses(Cluster cluster, Shoot shoot, Pass pass) {
     String version = CsiConditions.versionFor(cluster, settings.migrationVersion());
     if (Stage.hasOldPool(shoot, version)) {
       LOG.info("Waiting, because a worker pool is pinned below {}", version);
       return IN_A_MINUTE;
     }
-    try (KubernetesClient client = shoots.open(cluster.name())) {
-      ShootStorage storage = new ShootStorage(Api.withoutRepeats(client));
+    try (var loan = ShootClients.using(pass.client()).borrow(shoots, cluster.name())) {
+      var storage =
+          new ShootStorage(loan.client().withoutRepeats().checkedBy(pass::checkCancelled));
       Optional<String> oldNode = storage.oldNode(version);
       if (oldNode.isPresent()) {
         LOG.info("Waiting, because the kubelet of {} is not yet on {}", oldNode.get(), version);
         return IN_A_MINUTE;
       }
       LOG.info(
-          "Deleted the legacy StorageClasses {}",
-          storage.deleteLegacy(settings.legacyClasses(), cancellation::check));
+          "Deleted the legacy StorageClasses {}", storage.deleteLegacy(settings.legacyClasses()));
     }
     // Not remembered: a webhook may read a cache, so the next stage waits until our own watch
     // brings the mark.
-    mark(cluster, cancellation, CsiConditions.NEEDS_COMPLETE);
-    return new Outcome.After(Duration.ofSeconds(5));
+    mark(cluster, pass, CsiConditions.NEEDS_COMPLETE);
+    return Outcome.after(Duration.ofSeconds(5));
   }
 
   /**
    * An empty patch changes nothing by itself, but passes through the provider's mutating webhook.
    */
-  private Outcome tellControlPlane(Cluster cluster, Cancellation cancellation) {
+  private Outcome tellControlPlane(Cluster cluster, Pass pass) {
     List<String> failures = new ArrayList<>();
     for (String name : COMPONENTS) {
-      cancellation.check();
+      pass.checkCancelled();
       try {
-        seed.send(
-            "PATCH",
-            DEPLOYMENTS.path(new ObjectKey(cluster.name(), name)),
-            "application/strategic-merge-patch+json",
-            "{}");
+        pass.client()
+            .send(
+                "PATCH",
+                DEPLOYMENTS.path(new ObjectKey(cluster.name(), name)),
+                "application/strategic-merge-patch+json",
+                "{}");
       } catch (KubernetesClientException e) {
         failures.add(
             "Deployment %s/%s could not be patched: %s"
-                .formatted(cluster.name(), name, ApiFailures.messageOf(e)));
+                .formatted(cluster.name(), name, ApiFailure.messageOf(e)));
       }
     }
     if (!failures.isEmpty()) {
-      return new Outcome.Failed(new ExtensionException(String.join("; ", failures)));
+      return Outcome.failed(new ExtensionException(String.join("; ", failures)));
     }
-    clusters.remember(mark(cluster, cancellation, CsiConditions.FINISHED));
+    clusters.remember(mark(cluster, pass, CsiConditions.FINISHED));
     LOG.info("The CSI migration is finished");
-    return new Outcome.Done();
+    return Outcome.done();
   }
 
-  /**
-   * With the UID and no version, it neither conflicts with the gardenlet's writes nor lands on a
-   * namesake.
-   */
+  /** The gardenlet's writes cannot starve it, and it never lands on a namesake. */
   @CanIgnoreReturnValue
-  private Cluster mark(Cluster cluster, Cancellation cancellation, String... annotations) {
-    cancellation.check();
+  private Cluster mark(Cluster cluster, Pass pass, String... annotations) {
+    pass.checkCancelled();
     ObjectNode patch = Json.object();
-    ObjectNode marks =
-        patch.putObject("metadata").put("uid", cluster.uid()).putObject("annotations");
+    ObjectNode marks = patch.putObject("metadata").putObject("annotations");
     Stream.of(annotations).forEach(annotation -> marks.put(annotation, "true"));
-    return seed.patch(Clusters.KIND, cluster.key(), Api.Part.MAIN, patch);
+    return pass.client()
+        .writer(cluster)
+        .patch(Writer.Part.MAIN, Writer.Guard.IDENTITY, now -> patch);
   }
 
   private void warnOnce(Cluster cluster, String message) {

@@ -1,29 +1,31 @@
 package dev.trowel.csimigration;
 
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.resource.AnyObject;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** The requests to one shoot. */
-record ShootStorage(Api api) {
-  private static final ResourceKind<AnyObject> NODES =
-      ResourceKind.untyped(io.fabric8.kubernetes.api.model.Node.class);
-  private static final ResourceKind<AnyObject> CLASSES = ResourceKind.untyped(StorageClass.class);
+record ShootStorage(ApiClient api) {
+  private static final Source<AnyObject> NODES = Source.all(Node.class).untyped();
+  private static final Source<AnyObject> CLASSES = Source.all(StorageClass.class).untyped();
+  private static final Set<ApiFailure> STALE_LIST =
+      Set.of(ApiFailure.EXPIRED, ApiFailure.CONFLICT, ApiFailure.NOT_FOUND);
   private static final int ATTEMPTS = 4;
 
   /** The first node whose kubelet is too old. The rest of the list is not fetched. */
   Optional<String> oldNode(String migrationVersion) {
-    return startingOverOn(
-        410,
+    return withFreshList(
         () ->
-            api.list(NODES, "", "")
+            api.list(NODES)
                 .filter(
                     node ->
                         Stage.isOld(
@@ -38,32 +40,28 @@ record ShootStorage(Api api) {
    * Deletes the very classes that were listed as legacy, and never a successor of the same name.
    * Returns their names.
    */
-  List<String> deleteLegacy(Map<String, String> provisioners, Runnable beforeEach) {
-    return startingOverOn(
-        409,
+  List<String> deleteLegacy(Map<String, String> provisioners) {
+    return withFreshList(
         () -> {
           List<AnyObject> legacy =
-              api.list(CLASSES, "", "")
+              api.list(CLASSES)
                   .filter(
                       each ->
                           each.field(String.class, "provisioner")
                               .orElse("")
                               .equals(provisioners.get(each.name())))
                   .toList();
-          for (AnyObject each : legacy) {
-            beforeEach.run();
-            api.deleteIfPresent(CLASSES, each, Writer.Guard.IDENTITY);
-          }
+          legacy.forEach(api::deleteUnchanged);
           return legacy.stream().map(AnyObject::name).toList();
         });
   }
 
-  private static <T> T startingOverOn(int code, Supplier<T> work) {
+  private static <T> T withFreshList(Supplier<T> work) {
     for (int attempt = 1; ; attempt++) {
       try {
         return work.get();
       } catch (KubernetesClientException e) {
-        if (e.getCode() != code || attempt == ATTEMPTS) {
+        if (!STALE_LIST.contains(ApiFailure.of(e)) || attempt == ATTEMPTS) {
           throw e;
         }
       }

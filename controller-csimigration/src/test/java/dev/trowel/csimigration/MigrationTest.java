@@ -7,11 +7,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.cluster.Clusters;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.Fault;
 import java.nio.file.Path;
@@ -50,7 +49,7 @@ class MigrationTest extends TwoClusters {
             "cluster", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "cluster");
     assertThat(
             seedApi
-                .get(Clusters.KIND, ObjectKey.clusterScoped(seed.namespace()))
+                .get(Cluster.class, ObjectKey.clusterScoped(seed.namespace()))
                 .orElseThrow()
                 .field(JsonNode.class, "spec", "shoot", "spec", "ofTomorrow"))
         .isPresent();
@@ -66,13 +65,14 @@ class MigrationTest extends TwoClusters {
             exchange -> {
               try (exchange) {
                 JsonNode request =
-                    RawJson.of(exchange.getRequestBody().readAllBytes())
-                        .as(JsonNode.class)
+                    Json.read(
+                            new String(exchange.getRequestBody().readAllBytes(), UTF_8),
+                            JsonNode.class)
                         .get("request");
                 boolean complete =
                     CsiConditions.of(
                             seedApi
-                                .get(Clusters.KIND, ObjectKey.clusterScoped(seed.namespace()))
+                                .get(Cluster.class, ObjectKey.clusterScoped(seed.namespace()))
                                 .orElseThrow(),
                             "1.18")
                         .migrationComplete();

@@ -3,7 +3,7 @@ package dev.trowel.csimigration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.shoot.ShootClients;
 import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.Fault;
@@ -27,7 +27,7 @@ class ShootAccessTest extends TwoClusters {
         .forEach(i -> createNode("n%03d".formatted(i), i == 505 ? "v1.17.0" : "v1.18.0"));
     seed.faults().injectAt(2, Fault.GONE, request -> true);
     try (KubernetesClient client = seed.faults().newClient(SHOOT.get())) {
-      ShootStorage storage = new ShootStorage(new Api(client));
+      ShootStorage storage = new ShootStorage(ApiClient.of(client));
       assertThat(storage.oldNode("1.18")).contains("n505");
       assertThat(storage.oldNode("1.19")).contains("n000");
     }
@@ -48,8 +48,7 @@ class ShootAccessTest extends TwoClusters {
               createClass("default", "csi");
             });
     try (KubernetesClient client = seed.faults().newClient(SHOOT.get())) {
-      assertThat(
-              new ShootStorage(new Api(client)).deleteLegacy(Map.of("default", "legacy"), () -> {}))
+      assertThat(new ShootStorage(ApiClient.of(client)).deleteLegacy(Map.of("default", "legacy")))
           .isEmpty();
     }
 
@@ -83,7 +82,7 @@ class ShootAccessTest extends TwoClusters {
                 .forEach(
                     i -> {
                       try (KubernetesClient client = clients.open(seed.namespace())) {
-                        new ShootStorage(Api.withoutRepeats(client)).oldNode("1.18");
+                        new ShootStorage(ApiClient.of(client).withoutRepeats()).oldNode("1.18");
                       } catch (KubernetesClientException e) {
                         refused.incrementAndGet();
                       }

@@ -1,8 +1,9 @@
 package dev.trowel.csimigration;
 
-import dev.trowel.core.internal.cluster.Clusters;
+import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.testkit.FaultSweep;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
@@ -30,7 +31,7 @@ class SweepTest extends TwoClusters {
                   () -> seed.updateCluster("metadata: {labels: {foreign: write}}"),
                   () ->
                       seedApi
-                          .get(Clusters.KIND, ObjectKey.clusterScoped(seed.namespace()))
+                          .get(Cluster.class, ObjectKey.clusterScoped(seed.namespace()))
                           .orElseThrow()
                           .labels()
                           .containsKey("foreign"));
@@ -57,9 +58,8 @@ class SweepTest extends TwoClusters {
 
   private String provisioner(String name) {
     return shootApi
-        .find(CLASSES + "/" + name)
-        .flatMap(found -> found.at("provisioner"))
-        .map(text -> text.as(String.class))
+        .get(StorageClass.class, ObjectKey.clusterScoped(name))
+        .map(StorageClass::getProvisioner)
         .orElse("");
   }
 }

@@ -7,12 +7,13 @@ import static org.awaitility.Awaitility.await;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import com.google.common.base.Suppliers;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.cluster.Clusters;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
@@ -48,8 +49,8 @@ abstract class TwoClusters {
   static final Supplier<LocalApiServer> SHOOT = Suppliers.memoize(LocalApiServer::start);
 
   TestSeed seed;
-  Api seedApi;
-  Api shootApi;
+  ApiClient seedApi;
+  ApiClient shootApi;
   final List<String> logs = new CopyOnWriteArrayList<>();
 
   private final ch.qos.logback.classic.Logger logger =
@@ -73,8 +74,8 @@ abstract class TwoClusters {
 
   void prepare(TestSeed given) throws IOException {
     seed = given;
-    seedApi = new Api(seed.client());
-    shootApi = new Api(SHOOT.get().client());
+    seedApi = ApiClient.of(seed.client());
+    shootApi = ApiClient.of(SHOOT.get().client());
     Stream.of(CLASSES, "/api/v1/nodes")
         .forEach(path -> shootApi.send("DELETE", path, "application/json", null));
     Map.of("default", "legacy", "gp2", "csi", "own", "legacy").forEach(this::createClass);
@@ -137,7 +138,7 @@ abstract class TwoClusters {
 
   Set<String> marks(String cluster) {
     return seedApi
-        .get(Clusters.KIND, ObjectKey.clusterScoped(cluster))
+        .get(Cluster.class, ObjectKey.clusterScoped(cluster))
         .orElseThrow()
         .annotations()
         .keySet();
@@ -154,10 +155,7 @@ abstract class TwoClusters {
   }
 
   List<String> classes() {
-    return shootApi
-        .list(ResourceKind.untyped(StorageClass.class), "", "")
-        .map(AnyObject::name)
-        .toList();
+    return shootApi.list(Source.all(StorageClass.class).untyped()).map(AnyObject::name).toList();
   }
 
   void createClass(String name, String provisioner) {
@@ -188,8 +186,11 @@ abstract class TwoClusters {
 
   void deleteControlPlane() {
     seedApi.delete(
-        ResourceKind.untyped(Migrator.ControlPlane.class),
-        new ObjectKey(seed.namespace(), seed.shootName()));
+        seedApi
+            .get(
+                ResourceKind.untyped(Migrator.ControlPlane.class),
+                new ObjectKey(seed.namespace(), seed.shootName()))
+            .orElseThrow());
   }
 
   void storeKubeconfig(String text) {

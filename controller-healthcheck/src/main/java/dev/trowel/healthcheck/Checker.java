@@ -1,44 +1,38 @@
 package dev.trowel.healthcheck;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ListMultimap;
+import dev.trowel.core.client.Access;
+import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.error.KnownCodes;
-import dev.trowel.core.internal.client.Access;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ObjectGoneException;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.cluster.Clusters;
-import dev.trowel.core.internal.failure.Excerpts;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.failure.Redactor;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.lifecycle.ExtensionOverrides;
-import dev.trowel.core.internal.lifecycle.Lifecycle;
-import dev.trowel.core.internal.lifecycle.PassSurroundings;
-import dev.trowel.core.internal.runtime.Backoff;
-import dev.trowel.core.internal.runtime.Cache;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.runtime.Reconciler;
-import dev.trowel.core.internal.status.Report;
-import dev.trowel.core.internal.status.StatusPatches;
-import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.core.error.Redactor;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.Tasks;
+import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.core.shoot.CallSurroundings;
+import dev.trowel.core.shoot.SeedCaches;
+import dev.trowel.core.time.Durations;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,39 +46,44 @@ import java.util.function.BiFunction;
 /**
  * The reconciler: it runs all checks of one object, and writes the conditions that have changed.
  */
-final class Checker<R extends ExtensionResource<?, ?>> implements Reconciler {
-  private final Manager manager;
-  private final HealthCheckController.Built<R> settings;
+final class Checker<R extends ExtensionResource<?, ?>> {
+  /** What a builder has collected. Each check is paired with the type of its condition. */
+  record Settings<R extends ExtensionResource<?, ?>>(
+      Class<R> kind,
+      String type,
+      List<Map.Entry<String, HealthCheck<R>>> checks,
+      Set<String> removed,
+      QueueOptions queue,
+      Duration period,
+      Clock clock) {
+    /** Leaves the pass time to report a check that hangs. */
+    Duration timeForChecks() {
+      return Comparators.min(period, queue.timeLimit().dividedBy(2));
+    }
+  }
+
+  private final Settings<R> settings;
   private final ResourceKind<R> kind;
   private final Set<ExtensionClass> classes;
   private final Cache<R> objects;
   private final Cache<Cluster> clusters;
+  private final ClientPool shoots;
+  private final Tasks tasks;
 
-  Checker(Manager manager, HealthCheckController.Built<R> settings) {
-    this.manager = manager;
+  Checker(Setup setup, Settings<R> settings, Set<ExtensionClass> classes) {
     this.settings = settings;
     this.kind = ResourceKind.of(settings.kind());
-    this.classes =
-        manager
-            .setting(ExtensionOverrides.class)
-            .map(flags -> flags.classesOr(settings.classes()))
-            .orElse(settings.classes());
-    this.objects = Lifecycle.cache(manager, settings.kind(), classes);
-    this.clusters =
-        classes.contains(ExtensionClass.GARDEN)
-            ? Clusters.cacheIfServed(manager)
-            : Clusters.cache(manager);
+    this.classes = classes;
+    this.objects = SeedCaches.extensions(setup, settings.kind(), classes);
+    this.clusters = SeedCaches.clusters(setup, classes);
+    this.shoots = setup.clients();
+    this.tasks = setup.tasks();
   }
 
-  void install() {
-    manager.require(Access.to(kind, "get"));
-    manager.require(Access.to(kind, "patch").onStatus());
-    Duration period = settings.period();
-    Backoff backoff = new Backoff(Collections.min(List.of(period, Duration.ofMillis(100))), period);
-    Loop loop =
-        manager.loop(
-            new Loop.Settings(settings.name(), settings.workers(), period.multipliedBy(2), backoff),
-            this);
+  void start(Setup setup) {
+    setup.require(Access.to(kind, "get"));
+    setup.require(Access.to(kind, "patch").onStatus());
+    WorkQueue queue = setup.queue(settings.queue(), this::reconcile);
     objects.listen(
         (before, after) -> {
           if (after != null
@@ -93,136 +92,108 @@ final class Checker<R extends ExtensionResource<?, ?>> implements Reconciler {
                   || before.generation() != after.generation()
                   || !isChecked(before))) {
             // Otherwise each object would fetch its Cluster while the list brings it anyway.
-            clusters.whenFilled(() -> loop.add(after.key()));
+            clusters.whenFilled(() -> queue.add(after.key()));
           }
         });
     clusters.listen(
         (before, after) ->
             objects.inNamespace(requireNonNullElse(after, before).name()).stream()
                 .filter(object -> isChecked(object) && belongsToShoot(object))
-                .forEach(object -> loop.add(object.key())));
+                .forEach(object -> queue.add(object.key())));
   }
 
-  @Override
-  public Outcome reconcile(ObjectKey key, Cancellation cancellation) throws Exception {
-    Optional<R> found = objects.get(key).filter(this::isChecked);
-    if (found.isEmpty()) {
-      return new Outcome.Done();
-    }
-    Writer<R> writer = new Writer<>(manager.api(), kind, found.get(), objects::remember);
+  private Outcome reconcile(Pass pass) throws Exception {
+    Optional<R> found = objects.get(pass.key()).filter(this::isChecked);
     try {
-      return check(writer, cancellation);
+      return found.isEmpty() ? Outcome.done() : check(found.get(), pass);
     } catch (ObjectGoneException e) {
-      return new Outcome.Done();
+      return Outcome.done();
     }
   }
 
-  private Outcome check(Writer<R> writer, Cancellation cancellation) throws Exception {
-    R resource = writer.current();
+  private Outcome check(R resource, Pass pass) throws Exception {
+    Writer<R> writer = pass.client().writer(resource, objects::remember);
     Optional<Cluster> cluster;
     boolean hibernated;
     try {
-      cluster =
-          belongsToShoot(resource)
-              ? Optional.of(Clusters.require(clusters, resource.namespace()))
-              : Optional.empty();
+      cluster = belongsToShoot(resource) ? Optional.of(clusterOf(resource)) : Optional.empty();
       hibernated = cluster.filter(Cluster::isHibernationEnabled).isPresent();
     } catch (ExtensionException e) {
       write(writer, (type, old) -> Conditions.notRun(type, Failure.messageOf(e)));
-      return new Outcome.After(settings.period());
+      return Outcome.after(settings.period());
     }
     if (hibernated) {
       write(writer, (type, old) -> Conditions.hibernated(type));
-      return new Outcome.Done();
+      return Outcome.done();
     }
-    Map<String, List<Health>> findings;
-    try (PassSurroundings surroundings =
-        new PassSurroundings(manager, () -> resource, () -> cluster)) {
-      findings = cancellation.interruptibly(() -> runChecks(resource, surroundings));
+    ListMultimap<String, Health> findings;
+    try (var surroundings = new CallSurroundings(pass, shoots, resource, cluster)) {
+      findings = pass.interruptibly(() -> runChecks(resource, surroundings));
     }
     write(
         writer,
-        (type, old) ->
-            Conditions.of(
-                type, findings.getOrDefault(type, List.of()), old, settings.clock().instant()));
-    return new Outcome.After(settings.period());
+        (type, old) -> Conditions.of(type, findings.get(type), old, settings.clock().instant()));
+    return Outcome.after(settings.period());
   }
 
-  private Map<String, List<Health>> runChecks(R resource, PassSurroundings surroundings)
+  private Cluster clusterOf(R resource) {
+    ObjectKey key = ObjectKey.clusterScoped(resource.namespace());
+    return clusters
+        .get(key)
+        .orElseThrow(() -> new ExtensionException("Cluster " + key + " does not exist"));
+  }
+
+  private ListMultimap<String, Health> runChecks(R resource, CallSurroundings surroundings)
       throws InterruptedException {
-    long deadline = System.nanoTime() + settings.period().toNanos();
-    List<Future<Health>> running =
-        settings.checks().stream()
-            .map(
-                check ->
-                    manager
-                        .tasks()
-                        .submit(
-                            () ->
-                                requireNonNull(
-                                    check.getValue().check(resource, surroundings),
-                                    "the check returned null")))
-            .toList();
+    long deadline = System.nanoTime() + settings.timeForChecks().toNanos();
+    ListMultimap<String, Future<Health>> running = ArrayListMultimap.create();
     try {
-      Map<String, List<Health>> findings = new HashMap<>();
-      for (int i = 0; i < running.size(); i++) {
-        Health found = resultOf(running.get(i), deadline, surroundings.redactor());
-        findings
-            .computeIfAbsent(settings.checks().get(i).getKey(), type -> new ArrayList<>())
-            .add(
-                new Health(
-                    found.state,
-                    Excerpts.of(
-                        surroundings.redactor().clean(found.detail), Report.MAX_DESCRIPTION),
-                    found.codes,
-                    found.threshold));
+      for (var check : settings.checks()) {
+        running.put(
+            check.getKey(), tasks.submit(() -> check.getValue().check(resource, surroundings)));
+      }
+      ListMultimap<String, Health> findings = ArrayListMultimap.create();
+      for (var check : running.entries()) {
+        findings.put(check.getKey(), resultOf(check.getValue(), deadline, surroundings.redactor()));
       }
       return findings;
     } finally {
-      running.forEach(check -> check.cancel(true));
+      running.values().forEach(check -> check.cancel(true));
     }
   }
 
   private Health resultOf(Future<Health> check, long deadline, Redactor redactor)
       throws InterruptedException {
     try {
-      return check.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      Health found = check.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      return found == null
+          ? Health.unchecked("the check returned null")
+          : new Health(found.state, redactor.clean(found.detail), found.codes, found.threshold);
     } catch (ExecutionException e) {
-      return Health.unchecked(Failure.of(e, KnownCodes.none(), redactor::clean).message());
+      return Health.unchecked(redactor.read(e, KnownCodes.none()).message());
     } catch (TimeoutException e) {
-      return Health.unchecked("no result within " + GoDurations.format(settings.period()));
+      return Health.unchecked("no result within " + Durations.format(settings.timeForChecks()));
     }
   }
 
   private void write(Writer<R> writer, BiFunction<String, Optional<Condition>, Condition> judge) {
-    writer.patch(
-        Api.Part.STATUS,
+    writer.editStatusJson(
         Writer.Guard.VERSION,
-        now ->
-            !isChecked(now)
-                ? Json.object()
-                : StatusPatches.editing(
-                    now,
-                    status -> {
-                      status
-                          .withArrayProperty("conditions")
-                          .removeIf(
-                              stored -> settings.removed().contains(stored.path("type").asText()));
-                      settings.checks().stream()
-                          .map(Map.Entry::getKey)
-                          .distinct()
-                          .map(
-                              type ->
-                                  judge.apply(
-                                      type,
-                                      now.conditions().stream()
-                                          .filter(old -> old.type().equals(type))
-                                          .findFirst()))
-                          .forEach(
-                              condition ->
-                                  StatusPatches.setCondition(
-                                      status, condition, settings.clock().instant()));
-                    }));
+        status -> {
+          R now = writer.current();
+          if (!isChecked(now)) {
+            return;
+          }
+          status
+              .withArrayProperty("conditions")
+              .removeIf(stored -> settings.removed().contains(stored.path("type").asText()));
+          for (String type :
+              settings.checks().stream().map(Map.Entry::getKey).distinct().toList()) {
+            Optional<Condition> old =
+                now.conditions().stream().filter(each -> each.type().equals(type)).findFirst();
+            judge.apply(type, old).storeIn(status, settings.clock().instant());
+          }
+        });
   }
 
   private boolean isChecked(R object) {

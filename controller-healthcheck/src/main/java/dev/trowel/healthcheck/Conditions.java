@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import dev.trowel.core.error.ErrorCode;
-import dev.trowel.core.internal.status.Report;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import java.time.Duration;
@@ -21,6 +20,7 @@ import java.util.stream.Stream;
 
 /** Turns the findings for one type of condition into that condition, in Gardener's words. Pure. */
 final class Conditions {
+  private static final int LONGEST_MESSAGE = 32_768;
   private static final Map<Health.State, String> HEADINGS =
       Map.of(
           Health.State.UNCHECKED,
@@ -108,6 +108,6 @@ final class Conditions {
   }
 
   private static String cut(String message) {
-    return Ascii.truncate(message, Report.MAX_DESCRIPTION, "...");
+    return Ascii.truncate(message, LONGEST_MESSAGE, "...");
   }
 }

@@ -51,7 +51,7 @@ public final class Health {
   }
 
   /**
-   * The same with no time to spare, so that it counts as unhealthy unless another check grants
+   * Not healthy yet, and with no time to spare: it counts as unhealthy unless another check grants
    * some.
    */
   public static Health progressing(String detail, ErrorCode... codes) {

@@ -4,14 +4,17 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.time.Durations;
+import dev.trowel.core.controller.ControllerBuilder;
+import dev.trowel.core.controller.ServesExtensions;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.time.Durations;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Clock;
 import java.time.Duration;
@@ -37,25 +40,28 @@ public final class HealthCheckController {
   }
 
   /**
-   * The options of a health-check controller. Not thread-safe.
+   * The options of a health-check controller. By default the name is {@code healthcheck-} and the
+   * kind in lower case, there are five workers, the time limit is two sync periods, and the
+   * back-off grows from 100 ms to one sync period. Not thread-safe.
    *
    * @param <R> the extension kind
    */
-  public static final class Builder<R extends ExtensionResource<?, ?>> {
+  public static final class Builder<R extends ExtensionResource<?, ?>>
+      extends ControllerBuilder<Builder<R>> {
     private final Class<R> kind;
     private final String type;
     private final List<Map.Entry<String, HealthCheck<R>>> checks = new ArrayList<>();
     private final Set<String> removed = new HashSet<>();
-    private String name;
-    private int workers = 5;
     private Duration period = Duration.ofSeconds(30);
     private Set<ExtensionClass> classes = Set.of(ExtensionClass.SHOOT);
-    private Clock clock = Clock.systemUTC();
+    private boolean timeLimitGiven;
+    private boolean backoffGiven;
 
     private Builder(Class<R> kind, String type) {
+      super(
+          QueueOptions.named("healthcheck-" + HasMetadata.getKind(kind).toLowerCase(Locale.ROOT)));
       this.kind = kind;
       this.type = type;
-      this.name = "healthcheck-" + HasMetadata.getKind(kind).toLowerCase(Locale.ROOT);
     }
 
     /** Adds a check to a type of condition, such as one of {@link ConditionTypes}. */
@@ -73,28 +79,13 @@ public final class HealthCheckController {
       return this;
     }
 
-    /** The time between runs, and the most that the checks of one run get. The default is 30 s. */
-    @CanIgnoreReturnValue
-    public Builder<R> syncPeriod(Duration period) {
-      Durations.requirePositive("the sync period", period);
-      this.period = period;
-      return this;
-    }
-
     /**
-     * The name in flags, logs and metrics. By default it is {@code healthcheck-} and the kind in
-     * lower case.
+     * The time between runs. The checks of one run get that long, but at most half of the time
+     * limit. The default is 30 s.
      */
     @CanIgnoreReturnValue
-    public Builder<R> name(String name) {
-      this.name = Loop.Settings.checkedName(name);
-      return this;
-    }
-
-    /** How many objects are checked at once. The default is 5. */
-    @CanIgnoreReturnValue
-    public Builder<R> workers(int workers) {
-      this.workers = Loop.Settings.checkedWorkers(workers);
+    public Builder<R> syncPeriod(Duration period) {
+      this.period = Durations.requirePositive("the sync period", period);
       return this;
     }
 
@@ -106,48 +97,73 @@ public final class HealthCheckController {
       return this;
     }
 
-    /** The source of the times in the conditions. */
+    @Override
     @CanIgnoreReturnValue
-    public Builder<R> clock(Clock clock) {
-      this.clock = requireNonNull(clock, "clock");
-      return this;
+    public Builder<R> name(String name) {
+      return super.name(name);
     }
 
-    /** The controller. Later changes to this builder do not affect it. */
+    @Override
+    @CanIgnoreReturnValue
+    public Builder<R> workers(int workers) {
+      return super.workers(workers);
+    }
+
+    @Override
+    @CanIgnoreReturnValue
+    public Builder<R> clock(Clock clock) {
+      return super.clock(clock);
+    }
+
+    @Override
+    @CanIgnoreReturnValue
+    public Builder<R> timeLimit(Duration limit) {
+      timeLimitGiven = true;
+      return super.timeLimit(limit);
+    }
+
+    @Override
+    @CanIgnoreReturnValue
+    public Builder<R> backoff(Duration initial, Duration ceiling) {
+      backoffGiven = true;
+      return super.backoff(initial, ceiling);
+    }
+
+    @Override
     public Controller build() {
-      checkState(!checks.isEmpty(), "%s has no check", name);
-      return new Built<>(
-          kind,
-          type,
-          List.copyOf(checks),
-          Set.copyOf(removed),
-          name,
-          workers,
-          period,
-          classes,
-          clock);
+      checkState(!checks.isEmpty(), "%s has no check", options().name());
+      QueueOptions queue =
+          timeLimitGiven ? options() : options().withTimeLimit(period.multipliedBy(2));
+      if (!backoffGiven) {
+        queue = queue.withBackoff(Comparators.min(period, Duration.ofMillis(100)), period);
+      }
+      var settings =
+          new Checker.Settings<>(
+              kind, type, List.copyOf(checks), Set.copyOf(removed), queue, period, clock());
+      return new Built(settings, classes);
     }
   }
 
-  record Built<R extends ExtensionResource<?, ?>>(
-      Class<R> kind,
-      String type,
-      List<Map.Entry<String, HealthCheck<R>>> checks,
-      Set<String> removed,
-      String name,
-      int workers,
-      Duration period,
-      Set<ExtensionClass> classes,
-      Clock clock)
-      implements Controller {
+  private record Built(Checker.Settings<?> settings, Set<ExtensionClass> classes)
+      implements ServesExtensions {
     @Override
-    public List<Class<? extends HasMetadata>> kinds() {
-      return List.of(kind, Cluster.class);
+    public String name() {
+      return settings.queue().name();
     }
 
     @Override
-    public void install(Manager manager) {
-      new Checker<>(manager, this).install();
+    public List<Class<? extends HasMetadata>> kinds() {
+      return List.of(settings.kind(), Cluster.class);
+    }
+
+    @Override
+    public ServesExtensions withClasses(Set<ExtensionClass> others) {
+      return new Built(settings, Set.copyOf(others));
+    }
+
+    @Override
+    public void install(Setup term) {
+      new Checker<>(term, settings, classes).start(term);
     }
   }
 }

@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.workload.Workloads;
 import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.core.workload.Workloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -119,8 +118,7 @@ public final class HealthChecks {
     requireNonNull(name, "name");
     return (resource, surroundings) -> {
       ObjectKey key = new ObjectKey(requireNonNullElse(shootNamespace, resource.namespace()), name);
-      return new Api(
-              shootNamespace == null ? surroundings.seedClient() : surroundings.shootClient())
+      return (shootNamespace == null ? surroundings.seed() : surroundings.shoot())
           .get(kind, key)
           .map(judge)
           .orElseGet(() -> Health.unhealthy(kind.kind() + " " + key + " does not exist"));

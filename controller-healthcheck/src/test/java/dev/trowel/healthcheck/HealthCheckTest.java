@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.controller.ServesExtensions;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.KnownCodes;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.ExtensionClass;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.Extension;
 import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.LocalApiServer;
@@ -20,6 +20,7 @@ import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
@@ -50,13 +52,13 @@ class HealthCheckTest {
 
   private final AtomicInteger runs = new AtomicInteger();
   private TestSeed seed;
-  private Api api;
+  private ApiClient api;
   private Extension extension;
 
   @BeforeEach
   void createAnObject(TestSeed given) {
     seed = given;
-    api = new Api(seed.client());
+    api = ApiClient.of(seed.client());
     extension = seed.create(Extension.class, "type: acme");
   }
 
@@ -129,6 +131,30 @@ class HealthCheckTest {
   }
 
   @Test
+  void theRunnerCanChooseOtherClasses() {
+    seed.patch(extension, "spec: {class: seed}");
+    ServesExtensions controller = (ServesExtensions) builder(counting()).build();
+
+    seed.start(controller.withClasses(Set.of(ExtensionClass.SEED)));
+
+    awaitCondition("True All health checks successful");
+  }
+
+  @Test
+  void aCheckThatHangsIsReportedWithinAGivenTimeLimit() {
+    HealthCheck<Extension> hangs =
+        (object, around) -> {
+          new CountDownLatch(1).await();
+          return Health.healthy();
+        };
+
+    seed.start(
+        builder(hangs).timeLimit(Duration.ofSeconds(1)).syncPeriod(Duration.ofHours(2)).build());
+
+    awaitCondition("Unknown failed to execute 1 health check: no result within 500ms.");
+  }
+
+  @Test
   void checksRunAtOnceAndOneThatHangsOrThrowsCostsNoOtherAndLeaksNoSecret() {
     seed.setCredentials(Map.of("key", "hunter22"));
     CountDownLatch met = new CountDownLatch(1);
@@ -177,7 +203,8 @@ class HealthCheckTest {
                 Map.of("name", "gardener"),
                 "stringData",
                 Map.of("kubeconfig", Files.readString(LocalApiServer.shared().kubeconfig()))));
-    api.send("POST", Secrets.KIND.path(seed.namespace()), "application/json", secret);
+    api.send(
+        "POST", ResourceKind.of(Secret.class).path(seed.namespace()), "application/json", secret);
     HealthCheck<Extension> check =
         switch (kind) {
           case "Deployment" -> HealthChecks.inSeed().deployment("app");

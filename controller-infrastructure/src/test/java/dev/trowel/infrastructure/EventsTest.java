@@ -3,13 +3,13 @@ package dev.trowel.infrastructure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.time.Instant;
@@ -148,7 +148,7 @@ class EventsTest extends Stage {
   @Test
   void anObjectThatIsNestedAbsurdlyDeepFailsAloneAndStopsNoList() {
     Infrastructure infrastructure = create();
-    Api api = new Api(seed.client());
+    ApiClient api = ApiClient.of(seed.client());
     String deep = "{\"a\":".repeat(1500) + "1" + "}".repeat(1500);
     api.send(
         "PATCH",

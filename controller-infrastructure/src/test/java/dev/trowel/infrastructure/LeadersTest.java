@@ -161,7 +161,10 @@ class LeadersTest extends Stage {
         new WatchSettings(Duration.ofMinutes(1), Duration.ofSeconds(5), Duration.ofMillis(500));
     Supervisor replica =
         Supervisor.start(
-            client, builder().build()::install, RuntimeOptions.embedded(lease).with(health));
+            client,
+            replica -> {},
+            builder().build()::install,
+            RuntimeOptions.embedded(lease).with(health));
     open.push(replica);
     return replica;
   }

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.controller.ExtensionControllerBuilder;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -57,7 +57,7 @@ class OwnerCheckTest extends Stage {
                 List.of("seed-1"),
                 "secretRef",
                 Map.of("name", "dns"))));
-    new Api(seed.client())
+    ApiClient.of(seed.client())
         .create(ResourceKind.untyped(OwnerRecord.class), seed.namespace(), record);
   }
 

@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
@@ -45,7 +46,7 @@ class ScaleTest extends Stage {
     seed.start(
         builder().workers(200).build(),
         builder().name("other").extensionClasses(ExtensionClass.SEED).build());
-    Api api = new Api(seed.client());
+    ApiClient api = ApiClient.of(seed.client());
     ResourceKind<Infrastructure> kind = ResourceKind.of(Infrastructure.class);
     for (int i = 0; i < 200; i++) {
       ObjectNode object = Json.object();
@@ -61,7 +62,7 @@ class ScaleTest extends Stage {
 
     released.countDown();
     api.send("DELETE", kind.path(seed.namespace()), "application/json", null);
-    await().until(() -> api.list(kind, seed.namespace(), "").findAny().isEmpty());
+    await().until(() -> api.list(Source.all(kind).in(seed.namespace())).findAny().isEmpty());
     assertThat(seed.requests()).noneMatch(request -> request.path().matches(".*/secrets(\\?.*)?"));
   }
 }

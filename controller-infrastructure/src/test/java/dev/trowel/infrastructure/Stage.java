@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
 import dev.trowel.core.controller.ExtensionControllerBuilder;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.Gardenlet;
@@ -174,7 +174,7 @@ abstract class Stage {
     if (request.body().isEmpty()) {
       return request.method();
     }
-    JsonNode patch = RawJson.of(request.body()).as(JsonNode.class);
+    JsonNode patch = Json.read(request.body(), JsonNode.class);
     if (patch.isArray()) {
       return patch
           .valueStream()

@@ -237,6 +237,9 @@ class WatchFaultsTest extends Stage {
 
   private Supervisor impatient(KubernetesClient client) {
     return Supervisor.start(
-        client, builder().build()::install, RuntimeOptions.embedded(null).with(BRIEF));
+        client,
+        replica -> {},
+        builder().build()::install,
+        RuntimeOptions.embedded(null).with(BRIEF));
   }
 }

@@ -1,24 +1,21 @@
 package dev.trowel.kinds;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.MetadataPatch;
-import dev.trowel.core.internal.client.ObjectGoneException;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.client.Writer;
 import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.internal.lifecycle.ExtensionKind;
 import dev.trowel.core.internal.lifecycle.Hooks;
 import dev.trowel.core.internal.lifecycle.Operation;
-import dev.trowel.core.internal.lifecycle.Selection;
-import dev.trowel.core.internal.secret.ProtectedSecret;
+import dev.trowel.core.internal.runtime.FurtherWatch;
 import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.metadata.ProtectedSecret;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -32,8 +29,10 @@ import java.util.Optional;
  */
 record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict withoutSecret)
     implements Hooks<R> {
-  static final Selection.Watch<Namespace> ENTRIES_OF_NAMESPACES =
-      new Selection.Watch<>(Namespace.class, "gardener.cloud/role=shoot", BackupHooks::entriesOf);
+  static final FurtherWatch<Namespace> ENTRIES_OF_NAMESPACES =
+      new FurtherWatch<>(
+          Source.all(Namespace.class).labelled("gardener.cloud/role=shoot"),
+          BackupHooks::entriesOf);
 
   /** The Secret may be gone by now, so a deletion that has succeeded must not be repeated. */
   @Override
@@ -56,20 +55,20 @@ record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict wit
                 new ExtensionException(
                     operation.resource() + ": spec.secretRef: Secret " + key + " does not exist"));
     releaseFormer(operation.api(), operation.resource(), key);
-    operation.writeMetadata(now -> ProtectedSecret.note(now, key));
+    ProtectedSecret.note(operation.writer(), key);
     protect(operation.api(), present, true);
     return Verdict.PROCEED;
   }
 
   @Override
-  public void release(Api api, R resource) {
+  public void release(ApiClient api, R resource) {
     ObjectKey key = Secrets.referencedBy(resource);
     releaseFormer(api, resource, key);
     releaseSecret(api, resource, key);
   }
 
   /** Releases the Secret that the object protected before its reference changed, if it did. */
-  private void releaseFormer(Api api, R resource, ObjectKey referenced) {
+  private void releaseFormer(ApiClient api, R resource, ObjectKey referenced) {
     ProtectedSecret.notedOn(resource)
         .filter(former -> !former.equals(referenced))
         .ifPresent(former -> releaseSecret(api, resource, former));
@@ -80,14 +79,14 @@ record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict wit
    * names another Secret before it releases that. So the second look finds whichever object has
    * come meanwhile.
    */
-  private void releaseSecret(Api api, R resource, ObjectKey key) {
+  private void releaseSecret(ApiClient api, R resource, ObjectKey key) {
     for (int look = 0; look < 2; look++) {
       Optional<AnyObject> secret = api.get(Secrets.KIND, key);
       if (secret.isEmpty()) {
         return;
       }
       boolean needed =
-          api.list(Source.all(ResourceKind.of(type)))
+          api.list(Source.all(type))
               .anyMatch(other -> !other.uid().equals(resource.uid()) && needs(other, key));
       try {
         if (!needed || !secret.get().isDeleting()) {
@@ -112,16 +111,12 @@ record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict wit
         && !hasSucceeded(object, OperationType.MIGRATE);
   }
 
-  private void protect(Api api, AnyObject secret, boolean wanted) {
-    new Writer<>(api, Secrets.KIND, secret)
-        .patch(
-            Api.Part.MAIN,
-            Writer.Guard.VERSION,
-            now ->
-                (wanted
-                        ? new MetadataPatch(now).addFinalizer(finalizer())
-                        : new MetadataPatch(now).removeFinalizer(finalizer()))
-                    .build());
+  private void protect(ApiClient api, AnyObject secret, boolean wanted) {
+    if (wanted) {
+      api.writer(secret).addFinalizer(finalizer());
+    } else {
+      api.writer(secret).removeFinalizer(finalizer());
+    }
   }
 
   private String finalizer() {

@@ -20,8 +20,8 @@ public final class ExtensionController {
   }
 
   /**
-   * The same with the finalizer {@code extensions.gardener.cloud/<finalizerSuffix>}, as an earlier
-   * provider had it.
+   * Starts the description of a controller with the finalizer {@code
+   * extensions.gardener.cloud/<finalizerSuffix>}, as an earlier provider had it.
    */
   public static ExtensionControllerBuilder<Extension> builder(
       String type, String finalizerSuffix, Actuator<Extension> actuator) {

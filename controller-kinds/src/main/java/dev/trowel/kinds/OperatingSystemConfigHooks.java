@@ -1,16 +1,13 @@
 package dev.trowel.kinds;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.decision.Verdict;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.MergePatch;
 import dev.trowel.core.internal.lifecycle.Hooks;
 import dev.trowel.core.internal.lifecycle.Operation;
 import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.ObjectKey;
@@ -52,53 +49,44 @@ final class OperatingSystemConfigHooks implements Hooks<OperatingSystemConfig> {
         data ->
             operation.attempt(
                 "Could not apply secret for generated cloud config",
-                () -> store(operation.api(), secret, data, config)));
+                () ->
+                    operation
+                        .api()
+                        .createOrPatch(Secrets.KIND, secret, json -> fill(json, data, config))));
     operation.attempt(
         operation.verb() == Verb.RESTORE
             ? "Could not update units and secret ref."
             : "Could not update status",
         () ->
-            operation.writeStatus(
-                status -> {
-                  userData.ifPresent(
-                      data ->
-                          status.set(
-                              "cloudConfig",
-                              Json.tree(new OperatingSystemConfig.CloudConfig(secret))));
-                  Stream.of(
-                          OperatingSystemConfig.UNITS,
-                          OperatingSystemConfig.FILES,
-                          OperatingSystemConfig.IN_PLACE_UPDATES)
-                      .forEach(
-                          field ->
-                              operation
-                                  .result(field)
-                                  .ifPresentOrElse(
-                                      value -> status.set(field.name(), Json.tree(value)),
-                                      () -> status.remove(field.name())));
-                }));
-  }
-
-  private static void store(Api api, ObjectKey key, byte[] userData, OperatingSystemConfig owner) {
-    Optional<AnyObject> stored = api.get(Secrets.KIND, key);
-    if (stored.isEmpty()) {
-      api.create(Secrets.KIND, key.namespace(), filled(Json.object(), key, userData, owner));
-    } else {
-      new Writer<>(api, Secrets.KIND, stored.get())
-          .patch(
-              Api.Part.MAIN,
-              Writer.Guard.VERSION,
-              now -> MergePatch.between(now.json(), filled(now.json(), key, userData, owner)));
-    }
+            operation
+                .writer()
+                .editStatusJson(
+                    Writer.Guard.IDENTITY,
+                    status -> {
+                      userData.ifPresent(
+                          data ->
+                              status.set(
+                                  "cloudConfig",
+                                  Json.tree(new OperatingSystemConfig.CloudConfig(secret))));
+                      Stream.of(
+                              OperatingSystemConfig.UNITS,
+                              OperatingSystemConfig.FILES,
+                              OperatingSystemConfig.IN_PLACE_UPDATES)
+                          .forEach(
+                              field ->
+                                  operation
+                                      .result(field)
+                                      .ifPresentOrElse(
+                                          value -> status.set(field.name(), Json.tree(value)),
+                                          () -> status.remove(field.name())));
+                    }));
   }
 
   /** An owner of the same kind and name is a namesake from before, and is replaced. */
-  private static ObjectNode filled(
-      ObjectNode secret, ObjectKey key, byte[] userData, OperatingSystemConfig owner) {
+  private static void fill(ObjectNode secret, byte[] userData, OperatingSystemConfig owner) {
     secret.withObjectProperty("data").set("cloud_config", Json.tree(userData));
     secret
         .withObjectProperty("metadata")
-        .put("name", key.name())
         .withArrayProperty("ownerReferences")
         .removeIf(
             ref ->
@@ -111,6 +99,5 @@ final class OperatingSystemConfigHooks implements Hooks<OperatingSystemConfig> {
         .put("uid", owner.uid())
         .put("controller", true)
         .put("blockOwnerDeletion", true);
-    return secret;
   }
 }

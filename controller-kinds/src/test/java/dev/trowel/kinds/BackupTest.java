@@ -3,14 +3,15 @@ package dev.trowel.kinds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.metadata.Finalizers;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.TestSeed;
@@ -175,7 +176,7 @@ class BackupTest {
   void whereTheAnnotationIsIgnoredAChangeOfItsNamespaceReconcilesAnEntry(TestSeed seed) {
     Recorder<BackupEntry> actuator = new Recorder<>();
     seed.start(Sample.ENTRY.with(actuator).ignoreOperationAnnotation(true).build());
-    Api api = new Api(seed.client());
+    ApiClient api = ApiClient.of(seed.client());
     String body =
 """
 {apiVersion: extensions.gardener.cloud/v1alpha1, kind: BackupEntry, metadata: {name: source-%s--1234},
@@ -183,8 +184,9 @@ class BackupTest {
 """
             .formatted(seed.namespace());
     BackupEntry entry =
-        api.send("POST", ResourceKind.of(BackupEntry.class).path(""), "application/yaml", body)
-            .as(BackupEntry.class);
+        Json.read(
+            api.send("POST", ResourceKind.of(BackupEntry.class).path(""), "application/yaml", body),
+            BackupEntry.class);
     seed.awaitSucceeded(entry, OperationType.CREATE);
 
     Annotations.set(

@@ -3,15 +3,14 @@ package dev.trowel.kinds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.cluster.Clusters;
-import dev.trowel.core.internal.status.StatusPatches;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import java.io.IOException;
@@ -100,17 +99,17 @@ class DNSRecordTest {
   @Test
   void inTheGardenNamespaceAFailedShootHoldsNoEventBack(TestSeed seed) {
     Sample.RECORD.start(seed);
-    Api api = new Api(seed.client());
+    ApiClient api = ApiClient.of(seed.client());
     api.send(
         "POST",
         "/api/v1/namespaces",
         "application/yaml",
         "{metadata: {name: garden, labels: {gardener.cloud/role: shoot}}}");
     ObjectNode cluster =
-        api.get(Clusters.KIND, ObjectKey.clusterScoped(seed.namespace())).orElseThrow().json();
+        api.get(Cluster.ALL.kind(), ObjectKey.clusterScoped(seed.namespace())).orElseThrow().json();
     cluster.putObject("metadata").put("name", "garden");
     cluster.withObject("/spec/shoot/status/lastOperation").put("state", "Failed");
-    api.create(Clusters.KIND, "", cluster);
+    api.create(Cluster.ALL.kind(), "", cluster);
     ObjectNode json = seed.create(DNSRecord.class, Sample.RECORD.spec(), "wait-for-state").json();
     json.putObject("metadata")
         .put("name", "a")
@@ -132,15 +131,15 @@ class DNSRecordTest {
     json.putObject("metadata").put("name", seed.shootName() + "-owner");
 
     DNSRecord owner =
-        new Api(seed.client()).create(ResourceKind.of(DNSRecord.class), seed.namespace(), json);
+        ApiClient.of(seed.client())
+            .create(ResourceKind.of(DNSRecord.class), seed.namespace(), json);
 
     seed.deleteAndAwaitGone(seed.awaitSucceeded(owner, OperationType.CREATE));
   }
 
   private static void addForeign(TestSeed seed, DNSRecord record) {
     ObjectNode status = seed.get(record).json().withObjectProperty("status").retain("conditions");
-    StatusPatches.setCondition(
-        status, Condition.of("Foreign", ConditionStatus.TRUE, "r", "m"), Instant.now());
+    Condition.of("Foreign", ConditionStatus.TRUE, "r", "m").storeIn(status, Instant.now());
     seed.patchStatus(record, status.toString());
   }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.trowel.core.Context;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.SecretData;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.kinds.OperatingSystemConfig.Content;
@@ -129,7 +129,7 @@ class OperatingSystemConfigTest {
   }
 
   private static String userData(TestSeed seed, String name) {
-    return Secrets.read(new Api(seed.client()), new ObjectKey(seed.namespace(), name))
+    return SecretData.read(ApiClient.of(seed.client()), new ObjectKey(seed.namespace(), name))
         .orElseThrow()
         .text("cloud_config");
   }

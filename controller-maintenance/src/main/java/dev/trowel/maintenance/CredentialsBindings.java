@@ -4,14 +4,15 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
@@ -26,7 +27,7 @@ import java.util.Optional;
  * Finds or makes the CredentialsBinding that a decision has only named, when a Shoot must give up
  * its SecretBinding.
  */
-record CredentialsBindings(Api api) {
+record CredentialsBindings(ApiClient api) {
   @Group(Shoot.GROUP)
   @Version(Shoot.VERSION)
   abstract static class SecretBinding implements HasMetadata, Namespaced {}
@@ -57,13 +58,13 @@ record CredentialsBindings(Api api) {
           after -> after.withObjectProperty("spec").put("credentialsBindingName", name));
     } catch (ExtensionException | KubernetesClientException e) {
       if (e instanceof KubernetesClientException failed
-          && !ApiFailures.isRefusal(failed)
-          && failed.getCode() != 404) {
+          && !ApiFailure.isRefusal(failed)
+          && !ApiFailure.NOT_FOUND.is(failed)) {
         throw e; // It may work on the next attempt, and should not cost the night.
       }
       String note =
           "Failed to migrate from secretBindingName to credentialsBindingName: "
-              + ApiFailures.messageOf(e);
+              + ApiFailure.messageOf(e);
       return decision
           .edited(
               after ->
@@ -92,7 +93,9 @@ record CredentialsBindings(Api api) {
     wanted.putArray("quotas").addAll(source.path("quotas").valueStream().toList());
 
     List<AnyObject> existing =
-        api.list(NEW, old.namespace(), "").sorted(Comparator.comparing(AnyObject::name)).toList();
+        api.list(Source.all(NEW).in(old.namespace()))
+            .sorted(Comparator.comparing(AnyObject::name))
+            .toList();
     Optional<AnyObject> named =
         existing.stream().filter(binding -> binding.name().equals(proposed)).findFirst();
     if (named.isPresent() && !matches(named.get(), wanted)) {

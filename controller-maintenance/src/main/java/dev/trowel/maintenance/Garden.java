@@ -3,14 +3,14 @@ package dev.trowel.maintenance;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.runtime.Cache;
-import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.decision.NamespacedCloudProfile;
 import dev.trowel.maintenance.plan.Profiles;
 import java.util.HashMap;
@@ -27,16 +27,17 @@ final class Garden {
   private final Cache<CloudProfile> cloudProfiles;
   private final Profiles profiles;
 
-  Garden(Manager manager, MaintenanceScope scope) {
-    cloudProfiles = manager.cache(Source.all(ResourceKind.of(CloudProfile.class)).paged(10));
+  Garden(Setup setup, MaintenanceScope scope) {
+    cloudProfiles = setup.cache(Source.all(CloudProfile.class).paged(10));
     for (String namespace : scope.namespaceNames()) {
       shoots.put(
-          namespace, manager.cache(Source.all(SHOOTS).in(namespace).labelled(scope.selector())));
+          namespace, setup.cache(Source.all(SHOOTS).in(namespace).labelled(scope.selector())));
       // An older Gardener does not have this kind.
       namespacedProfiles.put(
           namespace,
-          manager.optionalCache(
-              Source.all(ResourceKind.of(NamespacedCloudProfile.class)).in(namespace).paged(10)));
+          setup.cache(
+              Source.all(NamespacedCloudProfile.class).in(namespace).paged(10),
+              Cache.Option.OPTIONAL));
     }
     profiles =
         Profiles.from(
@@ -52,7 +53,7 @@ final class Garden {
     return cacheOf(shoots, key).get(key);
   }
 
-  void remember(Shoot version) {
+  void remember(ApiObject version) {
     cacheOf(shoots, version.key()).remember(version);
   }
 

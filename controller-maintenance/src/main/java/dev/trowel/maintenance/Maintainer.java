@@ -3,28 +3,23 @@ package dev.trowel.maintenance;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.client.Access;
+import dev.trowel.core.client.ObjectGoneException;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Access;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ObjectGoneException;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.runtime.Reconciler;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.maintenance.decision.MaintenanceWindow;
 import dev.trowel.maintenance.internal.Schedule;
 import dev.trowel.maintenance.internal.annotation.Keys;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * The reconciler: it starts a {@link Run} for a Shoot that is due, and otherwise sets the Shoot's
  * timer.
  */
-final class Maintainer implements Reconciler {
+final class Maintainer {
   private static final Logger LOG = LoggerFactory.getLogger(Maintainer.class);
 
   /**
@@ -41,28 +36,25 @@ final class Maintainer implements Reconciler {
    */
   private record Memory(String uid, Instant time, boolean complete) {}
 
-  private final Api api;
   private final Garden garden;
   private final Settings settings;
   private final Map<ObjectKey, Memory> memories = new ConcurrentHashMap<>();
 
-  private Maintainer(Api api, Garden garden, Settings settings) {
-    this.api = api;
-    this.garden = garden;
+  Maintainer(Setup setup, Settings settings) {
+    this.garden = new Garden(setup, settings.scope());
     this.settings = settings;
   }
 
-  static void install(Manager manager, Garden garden, Settings settings) {
+  void start(Setup setup) {
     for (String namespace : settings.scope().namespaceNames()) {
-      manager.require(Access.to(Garden.SHOOTS, "get", "patch").in(namespace));
-      manager.require(Access.to(Garden.SHOOTS, "patch").onStatus().in(namespace));
+      setup.require(Access.to(Garden.SHOOTS, "get", "patch").in(namespace));
+      setup.require(Access.to(Garden.SHOOTS, "patch").onStatus().in(namespace));
     }
-    Maintainer maintainer = new Maintainer(manager.api(), garden, settings);
-    Loop loop = manager.loop(settings.loop(), maintainer);
+    WorkQueue queue = setup.queue(settings.queue(), this::reconcile);
     garden.onShootChange(
         (before, after) -> {
-          if (before == null || after == null || maintainer.triggers(before, after)) {
-            loop.add(requireNonNullElse(after, before).key());
+          if (before == null || after == null || triggers(before, after)) {
+            queue.add(requireNonNullElse(after, before).key());
           }
         });
   }
@@ -84,12 +76,11 @@ final class Maintainer implements Reconciler {
     return Schedule.hold(shoot, settings.respectIgnore()).isPresent();
   }
 
-  @Override
-  public Outcome reconcile(ObjectKey key, Cancellation cancellation) throws Exception {
-    Optional<Shoot> found = garden.shoot(key).filter(shoot -> !shoot.isDeleting());
+  private Outcome reconcile(Pass pass) throws Exception {
+    Optional<Shoot> found = garden.shoot(pass.key()).filter(shoot -> !shoot.isDeleting());
     if (found.isEmpty()) {
-      memories.remove(key);
-      return new Outcome.Done();
+      memories.remove(pass.key());
+      return Outcome.done();
     }
     Shoot shoot = found.get();
     MaintenanceWindow window;
@@ -97,28 +88,21 @@ final class Maintainer implements Reconciler {
       window = MaintenanceWindow.of(shoot);
     } catch (ExtensionException e) {
       LOG.error("No maintenance until the window is corrected: {}", e.getMessage());
-      return new Outcome.Done();
+      return Outcome.done();
     }
     Instant now = settings.clock().instant();
     try {
       if (!isHeld(shoot)) {
-        Run run =
-            new Run(
-                api,
-                new Writer<>(api, Garden.SHOOTS, shoot, garden::remember),
-                garden.profiles(),
-                settings,
-                now,
-                cancellation);
+        Run run = new Run(pass, shoot, garden, settings, now);
         run.finishInterrupted();
         if (schedule(shoot).isDue(now)) {
           perform(run, shoot, now);
         }
       }
     } catch (ObjectGoneException e) {
-      return new Outcome.Done();
+      return Outcome.done();
     }
-    return new Outcome.After(settings.untilNextStart(window));
+    return Outcome.after(settings.untilNextStart(window));
   }
 
   private void perform(Run run, Shoot shoot, Instant now) throws Exception {
@@ -127,39 +111,27 @@ final class Maintainer implements Reconciler {
         memories.put(shoot.key(), new Memory(shoot.uid(), now, true));
       }
     } catch (Exception e) {
-      memories.put(
-          shoot.key(),
-          new Memory(
-              shoot.uid(),
-              run.lastErrorTime()
-                  .orElseGet(
-                      () ->
-                          memoryOf(shoot)
-                              .filter(memory -> !memory.complete())
-                              .map(Memory::time)
-                              .orElse(now)),
-              false));
+      Optional<Instant> earlier =
+          memoryOf(shoot).filter(last -> !last.complete()).map(Memory::time);
+      Instant errorTime = run.hasRecordedError() ? now : earlier.orElse(now);
+      memories.put(shoot.key(), new Memory(shoot.uid(), errorTime, false));
       throw e;
     }
   }
 
   private Schedule schedule(Shoot shoot) {
     Schedule stored = Schedule.of(shoot);
-    return memoryOf(shoot)
-        .map(
-            memory -> {
-              if (memory.complete()) {
-                return stored.lastRunAt(
-                    Stream.concat(stored.lastRun().stream(), Stream.of(memory.time()))
-                        .max(Comparator.naturalOrder()));
-              }
-              boolean showsOurError =
-                  stored
-                      .lastRun()
-                      .equals(Optional.of(memory.time().truncatedTo(ChronoUnit.SECONDS)));
-              return showsOurError ? stored.lastRunAt(Schedule.applied(shoot)) : stored;
-            })
-        .orElse(stored);
+    Memory memory = memoryOf(shoot).orElse(null);
+    if (memory == null) {
+      return stored;
+    }
+    if (memory.complete()) {
+      return stored.lastRunAt(
+          stored.lastRun().filter(memory.time()::isBefore).or(() -> Optional.of(memory.time())));
+    }
+    boolean showsOurError =
+        stored.lastRun().equals(Optional.of(memory.time().truncatedTo(ChronoUnit.SECONDS)));
+    return showsOurError ? stored.lastRunAt(Schedule.applied(shoot)) : stored;
   }
 
   private Optional<Memory> memoryOf(Shoot shoot) {

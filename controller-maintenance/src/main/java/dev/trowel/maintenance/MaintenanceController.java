@@ -4,16 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.runtime.Backoff;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.time.Durations;
+import dev.trowel.core.controller.ControllerBuilder;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.maintenance.decision.Maintenance;
 import dev.trowel.maintenance.decision.MaintenanceStep;
 import dev.trowel.maintenance.decision.NamespacedCloudProfile;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -37,21 +34,21 @@ public final class MaintenanceController {
     return new Builder(requireNonNull(scope, "scope"));
   }
 
-  /** The options of a maintenance controller. Not thread-safe. */
-  public static final class Builder {
+  /**
+   * The options of a maintenance controller. The defaults are the name {@value #NAME}, five
+   * workers, a time limit of 3 minutes for a run, and a back-off from 500 ms up to 5 minutes. Not
+   * thread-safe.
+   */
+  public static final class Builder extends ControllerBuilder<Builder> {
     private final MaintenanceScope scope;
     private MaintenanceStep step = Maintenance.standard();
     private boolean respectIgnore;
     private boolean observeOnly;
     private boolean metricsPerShoot;
-    private int workers = 5;
-    private Duration timeLimit = Duration.ofMinutes(3);
-    private Backoff backoff = new Backoff(Duration.ofMillis(500), Duration.ofMinutes(5));
-    private Clock clock = Clock.systemUTC();
     private RandomGenerator random = new Random();
-    private String name = NAME;
 
     private Builder(MaintenanceScope scope) {
+      super(QueueOptions.named(NAME).withBackoff(Duration.ofMillis(500), Duration.ofMinutes(5)));
       this.scope = scope;
     }
 
@@ -94,38 +91,6 @@ public final class MaintenanceController {
       return this;
     }
 
-    /** How many Shoots are maintained at once. The default is 5. */
-    @CanIgnoreReturnValue
-    public Builder workers(int workers) {
-      this.workers = Loop.Settings.checkedWorkers(workers);
-      return this;
-    }
-
-    /** How long one run may take. The default is 3 minutes. */
-    @CanIgnoreReturnValue
-    public Builder timeLimit(Duration limit) {
-      Durations.requirePositive("the time limit", limit);
-      this.timeLimit = limit;
-      return this;
-    }
-
-    /**
-     * The delay after an error, which doubles up to a ceiling. The default is 500 ms up to 5
-     * minutes.
-     */
-    @CanIgnoreReturnValue
-    public Builder backoff(Duration initial, Duration ceiling) {
-      this.backoff = new Backoff(initial, ceiling);
-      return this;
-    }
-
-    /** The source of the time. */
-    @CanIgnoreReturnValue
-    public Builder clock(Clock clock) {
-      this.clock = requireNonNull(clock, "clock");
-      return this;
-    }
-
     /** What spreads the runs over their windows. */
     @CanIgnoreReturnValue
     public Builder random(RandomGenerator random) {
@@ -133,48 +98,46 @@ public final class MaintenanceController {
       return this;
     }
 
-    /** The name in logs, metrics and flags. Two such controllers in one process need two names. */
+    @Override
     @CanIgnoreReturnValue
     public Builder name(String name) {
-      this.name = Loop.Settings.checkedName(name);
-      return this;
+      return super.name(name);
     }
 
-    /** The controller. Later changes to this builder do not affect it. */
+    @Override
+    @CanIgnoreReturnValue
+    public Builder workers(int workers) {
+      return super.workers(workers);
+    }
+
+    @Override
+    @CanIgnoreReturnValue
+    public Builder timeLimit(Duration limit) {
+      return super.timeLimit(limit);
+    }
+
+    @Override
+    @CanIgnoreReturnValue
+    public Builder backoff(Duration initial, Duration ceiling) {
+      return super.backoff(initial, ceiling);
+    }
+
+    @Override
+    @CanIgnoreReturnValue
+    public Builder clock(Clock clock) {
+      return super.clock(clock);
+    }
+
+    @Override
     public Controller build() {
-      return new Built(
-          new Settings(
-              scope,
-              step,
-              respectIgnore,
-              new Loop.Settings(name, workers, timeLimit, backoff),
-              clock,
-              random),
-          observeOnly,
-          metricsPerShoot);
-    }
-  }
-
-  private record Built(Settings settings, boolean observeOnly, boolean metricsPerShoot)
-      implements Controller {
-    @Override
-    public String name() {
-      return settings.loop().name();
-    }
-
-    @Override
-    public List<Class<? extends HasMetadata>> kinds() {
-      return List.of(Shoot.class, CloudProfile.class, NamespacedCloudProfile.class);
-    }
-
-    @Override
-    public void install(Manager manager) {
-      Garden garden = new Garden(manager, settings.scope());
-      if (observeOnly) {
-        Observer.install(manager, garden, settings, metricsPerShoot);
-      } else {
-        Maintainer.install(manager, garden, settings);
-      }
+      var settings =
+          new Settings(scope, step, respectIgnore, metricsPerShoot, options(), clock(), random);
+      return Controller.of(
+          options().name(),
+          List.of(Shoot.class, CloudProfile.class, NamespacedCloudProfile.class),
+          observeOnly
+              ? term -> new Observer(term, settings).start(term)
+              : term -> new Maintainer(term, settings).start(term));
     }
   }
 }

@@ -3,20 +3,16 @@ package dev.trowel.maintenance;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.runtime.Reading;
-import dev.trowel.core.internal.runtime.Reconciler;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.maintenance.decision.MaintenanceWindow;
 import dev.trowel.maintenance.decision.Update;
 import dev.trowel.maintenance.internal.Schedule;
 import dev.trowel.maintenance.plan.Planner;
 import dev.trowel.maintenance.plan.ShootPlan;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -30,7 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The reconciler that writes nothing: it keeps each Shoot's outlook current, for the metrics. */
-final class Observer implements Reconciler {
+final class Observer {
   private static final Logger LOG = LoggerFactory.getLogger(Observer.class);
   private static final String PREFIX = "trowel_maintenance_";
 
@@ -49,30 +45,26 @@ final class Observer implements Reconciler {
 
   private final Garden garden;
   private final Planner planner;
-  private final Clock clock;
-  private final boolean perShoot;
+  private final Settings settings;
   private final Map<ObjectKey, Outlook> outlooks = new ConcurrentHashMap<>();
 
-  private Observer(Garden garden, Settings settings, boolean perShoot) {
-    this.garden = garden;
+  Observer(Setup setup, Settings settings) {
+    this.garden = new Garden(setup, settings.scope());
     this.planner =
         Planner.of(settings.step(), garden.profiles())
             .withSyncPeriodOverwriteRespected(settings.respectIgnore());
-    this.clock = settings.clock();
-    this.perShoot = perShoot;
+    this.settings = settings;
   }
 
-  static void install(Manager manager, Garden garden, Settings settings, boolean perShoot) {
-    Observer observer = new Observer(garden, settings, perShoot);
-    Loop loop = manager.loop(settings.loop(), observer);
-    garden.onShootChange((before, after) -> loop.add(requireNonNullElse(after, before).key()));
-    garden.onProfileChange(loop::add);
-    manager.export(observer::readings);
+  void start(Setup setup) {
+    WorkQueue queue = setup.queue(settings.queue(), pass -> reconcile(pass.key()));
+    garden.onShootChange((before, after) -> queue.add(requireNonNullElse(after, before).key()));
+    garden.onProfileChange(queue::add);
+    setup.export(this::report);
   }
 
-  @Override
-  public Outcome reconcile(ObjectKey key, Cancellation cancellation) {
-    Instant now = clock.instant();
+  private Outcome reconcile(ObjectKey key) {
+    Instant now = settings.clock().instant();
     Optional<Shoot> shoot = garden.shoot(key);
     ShootPlan plan =
         shoot
@@ -88,7 +80,7 @@ final class Observer implements Reconciler {
       // If the window passes without a run, all that was planned moves by a day.
       MaintenanceWindow window = scheduled.window();
       Instant begin = window.allowsStartAt(now) ? window.lastBegin(now) : window.nextBegin(now);
-      return new Outcome.After(
+      return Outcome.after(
           Duration.between(now, begin.plus(window.effectiveLength()).plusSeconds(1)));
     }
     if (plan instanceof ShootPlan.Unplannable unplannable) {
@@ -97,13 +89,13 @@ final class Observer implements Reconciler {
     } else {
       outlooks.remove(key);
     }
-    return new Outcome.Done();
+    return Outcome.done();
   }
 
-  private List<Reading> readings() {
-    Instant now = clock.instant();
+  private void report(Setup.Gauges gauges) {
+    Instant now = settings.clock().instant();
     Map<Series, Double> values = new HashMap<>();
-    if (!perShoot) {
+    if (!settings.metricsPerShoot()) {
       Stream.of("due", "waiting", "held", "unplannable")
           .forEach(state -> values.put(new Series("shoots", Map.of("state", state)), 0.0));
     }
@@ -132,16 +124,11 @@ final class Observer implements Reconciler {
                 Math::min);
           }
         });
-    return values.entrySet().stream()
-        .map(
-            series ->
-                new Reading(
-                    PREFIX + series.getKey().name(), series.getKey().labels(), series.getValue()))
-        .toList();
+    values.forEach((series, value) -> gauges.set(PREFIX + series.name(), series.labels(), value));
   }
 
   private Map<String, String> labels(ObjectKey shoot, Map<String, String> labels) {
-    return perShoot
+    return settings.metricsPerShoot()
         ? ImmutableMap.<String, String>builder()
             .putAll(labels)
             .put("shoot_namespace", shoot.namespace())

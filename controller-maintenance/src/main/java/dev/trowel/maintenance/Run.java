@@ -5,18 +5,17 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Throwables;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Events;
+import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.client.ObjectGoneException;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.event.Events;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.MergePatch;
-import dev.trowel.core.internal.runtime.Cancellation;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.reconcile.Pass;
 import dev.trowel.maintenance.decision.LastMaintenance;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
 import dev.trowel.maintenance.decision.Profile;
@@ -36,12 +35,11 @@ import org.jspecify.annotations.Nullable;
  * on; after a conflict the decision is made again.
  */
 final class Run {
-  private final Api api;
+  private final Pass pass;
   private final Writer<Shoot> writer;
   private final Profiles profiles;
   private final Settings settings;
   private final Instant now;
-  private final Cancellation cancellation;
   private final Shoot start;
   private final RunEvents events;
 
@@ -61,22 +59,16 @@ final class Run {
     WITHDRAWN
   }
 
-  Run(
-      Api api,
-      Writer<Shoot> writer,
-      Profiles profiles,
-      Settings settings,
-      Instant now,
-      Cancellation cancellation) {
-    this.api = api;
-    this.writer = writer;
-    this.profiles = profiles;
+  Run(Pass pass, Shoot start, Garden garden, Settings settings, Instant now) {
+    this.pass = pass;
+    this.writer = pass.client().writer(start, garden::remember);
+    this.profiles = garden.profiles();
     this.settings = settings;
     this.now = now;
-    this.cancellation = cancellation;
-    this.start = writer.current();
+    this.start = start;
     this.events =
-        new RunEvents(new Events(api, "shoot-maintenance-controller", settings.clock()), start);
+        new RunEvents(
+            Events.of(pass.client(), "shoot-maintenance-controller", settings.clock()), start);
   }
 
   /** Completes the report of an earlier run that stopped after its changes were stored. */
@@ -133,9 +125,9 @@ final class Run {
     return end != End.WITHDRAWN;
   }
 
-  /** The time in the status, if an error of this run has been written there. */
-  Optional<Instant> lastErrorTime() {
-    return recordedError ? Optional.of(now) : Optional.empty();
+  /** Whether an error of this run has been written to the status, with the run's time. */
+  boolean hasRecordedError() {
+    return recordedError;
   }
 
   private End attempt(Shoot shoot) {
@@ -155,9 +147,9 @@ final class Run {
     Optional<LastMaintenance> report = decision.report();
     if (report.isPresent()) {
       try {
-        writer.patchOnce(Api.Part.DRY_RUN, patch);
+        writer.patchOnce(Writer.Part.DRY_RUN, patch);
       } catch (KubernetesClientException e) {
-        if (!ApiFailures.isRefusal(e)) {
+        if (!ApiFailure.isRefusal(e)) {
           throw e;
         }
         refused(e);
@@ -168,13 +160,13 @@ final class Run {
           full.state().equals(OperationState.FAILED)
               ? full
               : new LastMaintenance(full.description(), now, OperationState.PROCESSING, null);
-      write(Api.Part.STATUS, reportPatch(shoot, Optional.of(announced)));
+      write(Writer.Part.STATUS, reportPatch(shoot, Optional.of(announced)));
     } else if (isAnnounced(shoot)) {
-      write(Api.Part.STATUS, reportPatch(shoot, LastMaintenance.of(start)));
+      write(Writer.Part.STATUS, reportPatch(shoot, LastMaintenance.of(start)));
     }
     sent = decision;
     try {
-      write(Api.Part.MAIN, patch);
+      write(Writer.Part.MAIN, patch);
     } catch (KubernetesClientException e) {
       events.writeFailed(e);
       throw e;
@@ -185,9 +177,8 @@ final class Run {
   private MaintenanceDecision decide(Shoot shoot) {
     Profile profile = profiles.of(shoot);
     try {
-      return new CredentialsBindings(api)
-          .resolve(
-              shoot, cancellation.interruptibly(() -> settings.step().decide(shoot, profile, now)));
+      return new CredentialsBindings(pass.client())
+          .resolve(shoot, pass.interruptibly(() -> settings.step().decide(shoot, profile, now)));
     } catch (Exception e) {
       Throwables.throwIfUnchecked(e);
       throw new IllegalStateException(e);
@@ -210,8 +201,8 @@ final class Run {
         .patch();
   }
 
-  private void write(Api.Part part, ObjectNode patch) {
-    cancellation.check();
+  private void write(Writer.Part part, ObjectNode patch) {
+    pass.checkCancelled();
     writer.patchOnce(part, patch);
   }
 
@@ -250,7 +241,7 @@ final class Run {
   private void refused(KubernetesClientException refusal) {
     updateReport(shoot -> Optional.of(failure(refusal)));
     writer.patch(
-        Api.Part.MAIN,
+        Writer.Part.MAIN,
         Writer.Guard.VERSION,
         shoot -> {
           ObjectNode patch = Json.object();
@@ -264,7 +255,7 @@ final class Run {
 
   /** Deals with an error. Returns true if it only hid that the changes were stored. */
   private boolean survived(RuntimeException error) {
-    if (cancellation.isAtLeast(Cancellation.Reason.SHUTDOWN)) {
+    if (pass.isStopping()) {
       return false;
     }
     try {
@@ -287,14 +278,12 @@ final class Run {
   }
 
   private LastMaintenance failure(RuntimeException cause) {
-    return LastMaintenance.notApplied(now, ApiFailures.messageOf(cause));
+    return LastMaintenance.notApplied(now, ApiFailure.messageOf(cause));
   }
 
   private void updateReport(Function<Shoot, Optional<LastMaintenance>> report) {
-    if (!cancellation.isAtLeast(Cancellation.Reason.LEASE_LOST)) {
-      writer.patch(
-          Api.Part.STATUS, Writer.Guard.VERSION, shoot -> reportPatch(shoot, report.apply(shoot)));
-    }
+    writer.patch(
+        Writer.Part.STATUS, Writer.Guard.VERSION, shoot -> reportPatch(shoot, report.apply(shoot)));
   }
 
   private static ObjectNode reportPatch(Shoot shoot, Optional<LastMaintenance> report) {

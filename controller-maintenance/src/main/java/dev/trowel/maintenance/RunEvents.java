@@ -1,7 +1,7 @@
 package dev.trowel.maintenance;
 
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.event.Events;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Events;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.maintenance.decision.LastMaintenance;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
@@ -25,11 +25,11 @@ final class RunEvents {
   }
 
   void couldNotStart(RuntimeException cause) {
-    error("Could not initialize a new operation: " + ApiFailures.messageOf(cause));
+    error("Could not initialize a new operation: " + ApiFailure.messageOf(cause));
   }
 
   void notApplied(RuntimeException cause) {
-    error("Could not update the Shoot specification: " + ApiFailures.messageOf(cause));
+    error("Could not update the Shoot specification: " + ApiFailure.messageOf(cause));
   }
 
   /**
@@ -37,8 +37,8 @@ final class RunEvents {
    * on.
    */
   void writeFailed(KubernetesClientException cause) {
-    if (cause.getCode() != 409 && cause.getCode() != 404) {
-      events.warning(shoot, "MaintenanceFailed", ApiFailures.messageOf(cause));
+    if (!ApiFailure.CONFLICT.is(cause) && !ApiFailure.NOT_FOUND.is(cause)) {
+      events.warning(shoot, "MaintenanceFailed", ApiFailure.messageOf(cause));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.trowel.maintenance;
 
-import dev.trowel.core.internal.runtime.Loop;
+import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.maintenance.decision.MaintenanceStep;
 import dev.trowel.maintenance.decision.MaintenanceWindow;
 import java.time.Clock;
@@ -13,7 +13,8 @@ record Settings(
     MaintenanceScope scope,
     MaintenanceStep step,
     boolean respectIgnore,
-    Loop.Settings loop,
+    boolean metricsPerShoot,
+    QueueOptions queue,
     Clock clock,
     RandomGenerator random) {
   /** How long until a random start in the next window, counted from now. */

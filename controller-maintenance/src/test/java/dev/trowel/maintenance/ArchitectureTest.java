@@ -6,7 +6,6 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.trowel.core.internal.client.Api;
 import java.time.Clock;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -24,10 +23,14 @@ class ArchitectureTest {
         .resideOutsideOfPackage("dev.trowel.maintenance")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.fabric8.kubernetes.client..", "..runtime", "org.slf4j..")
+        .resideInAnyPackage(
+            "io.fabric8.kubernetes.client..",
+            "dev.trowel.core.client..",
+            "dev.trowel.core.reconcile..",
+            "org.slf4j..")
         .orShould()
         .dependOnClassesThat()
-        .belongToAnyOf(Api.class, Clock.class)
+        .belongToAnyOf(Clock.class)
         .orShould()
         .callMethod(Instant.class, "now")
         .check(MODULE);

@@ -13,14 +13,17 @@ import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.MergePatch;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Writer;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.decision.LastMaintenance;
 import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.TestSeed;
@@ -55,7 +58,7 @@ abstract class Orchard {
               .collect(joining(",")));
 
   TestSeed seed;
-  Api api;
+  ApiClient api;
   private volatile Duration offset = Duration.ZERO;
 
   final Clock clock =
@@ -81,7 +84,7 @@ abstract class Orchard {
     Awaitility.setDefaultTimeout(Duration.ofSeconds(30));
     Awaitility.setDefaultPollInterval(Duration.ofMillis(20));
     seed = given;
-    api = new Api(seed.client());
+    api = ApiClient.of(seed.client());
     builder().build().kinds().forEach(seed::install);
     api.create(
         ResourceKind.of(CloudProfile.class),
@@ -121,11 +124,8 @@ abstract class Orchard {
                     .formatted(name, seed.shootName())),
             Json.object());
     json = Stream.of(patches).map(Samples::yaml).reduce(json, MergePatch::apply);
-    return api.patch(
-        Garden.SHOOTS,
-        api.create(Garden.SHOOTS, seed.namespace(), json).key(),
-        Api.Part.STATUS,
-        json.retain("status"));
+    Shoot created = api.create(Garden.SHOOTS, seed.namespace(), json);
+    return patch(Garden.SHOOTS, created.key(), Writer.Part.STATUS, json.retain("status"));
   }
 
   Shoot get(Shoot shoot) {
@@ -133,7 +133,17 @@ abstract class Orchard {
   }
 
   void patch(Shoot shoot, String patch) {
-    api.patch(Garden.SHOOTS, shoot.key(), Api.Part.MAIN, yaml(patch));
+    patch(Garden.SHOOTS, shoot.key(), Writer.Part.MAIN, yaml(patch));
+  }
+
+  /** An unguarded merge patch, as a person would send it. */
+  <T extends ApiObject> T patch(
+      ResourceKind<T> kind, ObjectKey key, Writer.Part part, ObjectNode patch) {
+    String path = kind.path(key) + (part == Writer.Part.STATUS ? "/status" : "");
+    return kind.read(
+        Json.read(
+            api.send("PATCH", path, "application/merge-patch+json", Json.text(patch)),
+            ObjectNode.class));
   }
 
   String version(Shoot shoot) {

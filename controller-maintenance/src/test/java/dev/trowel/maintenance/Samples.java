@@ -5,12 +5,12 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.MergePatch;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.decision.Profile;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -74,7 +74,7 @@ public final class Samples {
   }
 
   public static <R extends ApiObject> R decode(Class<R> type, JsonNode json) {
-    return ResourceKind.of(type).decoder().apply(RawJson.of(json.toString()));
+    return ResourceKind.of(type).read(json);
   }
 
   public static String pool(String name, String imageVersion) {
@@ -113,7 +113,7 @@ public final class Samples {
     Path file = Path.of(System.getProperty("trowel.shared", "../../shared"), "data/answers", table);
     assumeTrue(Files.exists(file), table + " is not beside the checkout");
     return Files.readAllLines(file).stream()
-        .map(line -> RawJson.of(line).as(JsonNode.class))
+        .map(line -> Json.read(line, JsonNode.class))
         .map(row -> dynamicTest(row.get("id").asText(), () -> check.accept(row)));
   }
 }

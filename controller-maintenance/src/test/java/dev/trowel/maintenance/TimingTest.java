@@ -9,9 +9,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.runtime.Reading;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.runtime.RuntimeOptions;
 import dev.trowel.core.internal.runtime.Supervisor;
 import dev.trowel.core.metadata.Annotations;
@@ -19,6 +18,7 @@ import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.decision.LastMaintenance;
 import dev.trowel.maintenance.decision.NamespacedCloudProfile;
 import dev.trowel.testkit.ApiRequest;
@@ -29,6 +29,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -94,10 +95,10 @@ class TimingTest extends Orchard {
             "spec: {kubernetes: {version: 1.36.0}, cloudProfile: {kind: NamespacedCloudProfile,"
                 + " name: own}}");
     var own = ResourceKind.of(NamespacedCloudProfile.class);
-    api.patch(
+    patch(
         own,
         api.create(own, seed.namespace(), yaml("metadata: {name: own}")).key(),
-        Api.Part.STATUS,
+        Writer.Part.STATUS,
         yaml("status: {cloudProfileSpec: {kubernetes: {versions: [{version: 1.36.0}]}}}"));
     start();
     awaitReport(shoot, OperationState.SUCCEEDED);
@@ -121,7 +122,7 @@ class TimingTest extends Orchard {
     List<Shoot> shoots = IntStream.range(0, 200).parallel().mapToObj(i -> create("s" + i)).toList();
     Supplier<Map<String, Long>> versions =
         () ->
-            api.list(Garden.SHOOTS, seed.namespace(), "!team")
+            api.list(Source.all(Shoot.class).in(seed.namespace()).labelled("!team"))
                 .collect(
                     groupingBy(
                         shoot -> shoot.kubernetesVersion().orElseThrow(), Collectors.counting()));
@@ -148,7 +149,7 @@ class TimingTest extends Orchard {
         .atMost(Duration.ofSeconds(90))
         .until(
             () ->
-                api.list(Garden.SHOOTS, seed.namespace(), "")
+                api.list(Source.all(Shoot.class).in(seed.namespace()))
                     .allMatch(
                         shoot ->
                             LastMaintenance.of(shoot)
@@ -189,7 +190,7 @@ class TimingTest extends Orchard {
             "malformed",
             MAINTAIN,
             "{metadata: {labels: {team: a}}, spec: {provider: {workers: 7}}}");
-    api.delete(Garden.SHOOTS, deleting.key());
+    api.delete(deleting);
 
     seed.start(
         MaintenanceController.builder(
@@ -241,6 +242,7 @@ class TimingTest extends Orchard {
         Supervisor observer =
             Supervisor.start(
                 client,
+                replica -> {},
                 builder().observeOnly(true).clock(Clock.fixed(NOW, ZoneOffset.UTC)).build()
                     ::install,
                 RuntimeOptions.embedded(null))) {
@@ -249,7 +251,7 @@ class TimingTest extends Orchard {
       await()
           .untilAsserted(
               () ->
-                  assertThat(observer.readings())
+                  assertThat(readings(observer))
                       .contains(
                           new Reading("trowel_maintenance_shoots", Map.of("state", "due"), 1),
                           new Reading("trowel_maintenance_shoots", Map.of("state", "waiting"), 1),
@@ -258,29 +260,37 @@ class TimingTest extends Orchard {
                           new Reading("trowel_maintenance_forced_upgrades", first, 2),
                           new Reading("trowel_maintenance_forced_upgrade_seconds", first, 0)));
 
-      api.delete(Garden.SHOOTS, due.key());
+      api.delete(due);
       await()
           .untilAsserted(
               () ->
-                  assertThat(observer.readings())
+                  assertThat(readings(observer))
                       .contains(
                           new Reading(
                               "trowel_maintenance_forced_upgrade_seconds",
                               first,
                               Duration.ofMinutes(290).toSeconds())));
 
-      api.patch(
+      patch(
           ResourceKind.of(CloudProfile.class),
           ObjectKey.clusterScoped(seed.shootName()),
-          Api.Part.MAIN,
+          Writer.Part.MAIN,
           yaml(kubernetes("{version: 1.30.1}")));
       await()
           .untilAsserted(
               () ->
-                  assertThat(observer.readings())
+                  assertThat(readings(observer))
                       .extracting(Reading::name)
                       .containsOnly("trowel_maintenance_shoots"));
     }
     assertThat(seed.requests()).extracting(ApiRequest::method).containsOnly("GET");
+  }
+
+  private record Reading(String name, Map<String, String> labels, double value) {}
+
+  private static List<Reading> readings(Supervisor observer) {
+    List<Reading> readings = new ArrayList<>();
+    observer.report((name, labels, value) -> readings.add(new Reading(name, labels, value)));
+    return readings;
   }
 }

@@ -16,12 +16,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.decision.LastMaintenance;
 import dev.trowel.maintenance.decision.Maintenance;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
@@ -171,10 +172,10 @@ class WritesTest extends Orchard {
         "dry run",
         () -> {
           patch(shoot, "spec: {kubernetes: {version: 1.31.1}}");
-          api.patch(
+          patch(
               Garden.SHOOTS,
               shoot.key(),
-              Api.Part.STATUS,
+              Writer.Part.STATUS,
               yaml(
                   "status: {lastMaintenance: {state: Succeeded, triggeredTime: '%s'}}"
                       .formatted(NOW)));
@@ -372,6 +373,6 @@ class WritesTest extends Orchard {
             chosen == null
                 ? "Failed to migrate from secretBindingName to credentialsBindingName: "
                 : ".spec.secretBindingName was migrated");
-    assertThat(api.list(credentials, seed.namespace(), "").count()).isEqualTo(bindings);
+    assertThat(api.list(Source.all(credentials).in(seed.namespace())).count()).isEqualTo(bindings);
   }
 }

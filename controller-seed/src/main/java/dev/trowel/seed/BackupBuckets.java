@@ -4,15 +4,12 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.MergePatch;
-import dev.trowel.core.internal.time.MicroTime;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import java.time.Clock;
 import java.util.List;
@@ -22,7 +19,7 @@ import java.util.Optional;
  * The BackupBucket of a Seed, which is named after its UID. It holds the etcd backups, so it is
  * never deleted in order to be made anew.
  */
-record BackupBuckets(Api garden, Clock clock) {
+record BackupBuckets(ApiClient garden, Clock clock) {
   private static final List<String> COPIED =
       List.of("providerConfig", "credentialsRef", "secretRef");
 
@@ -36,21 +33,8 @@ record BackupBuckets(Api garden, Clock clock) {
         backup.get().hasNonNull("credentialsRef") || backup.get().hasNonNull("secretRef"),
         "%s: spec.backup.credentialsRef: Required value",
         seed);
-    Optional<AnyObject> present = garden.get(GardenKinds.BUCKETS, key(seed));
-    if (present.isEmpty()) {
-      ObjectNode bucket = wanted(seed, backup.get(), Json.object());
-      bucket.withObjectProperty("metadata").put("name", seed.uid());
-      garden.create(GardenKinds.BUCKETS, "", bucket);
-      return;
-    }
-    new Writer<>(garden, GardenKinds.BUCKETS, present.get())
-        .patch(
-            Api.Part.MAIN,
-            Writer.Guard.VERSION,
-            now -> {
-              checkState(!now.isDeleting(), "%s is being deleted", now);
-              return MergePatch.between(now.json(), wanted(seed, backup.get(), now.json()));
-            });
+    garden.createOrPatch(
+        GardenKinds.BUCKETS, key(seed), bucket -> fill(bucket, seed, backup.get()));
   }
 
   /** Asks for the deletion of this one bucket, if the Seed has a backup. */
@@ -59,8 +43,7 @@ record BackupBuckets(Api garden, Clock clock) {
       garden
           .get(GardenKinds.BUCKETS, key(seed))
           .filter(bucket -> !bucket.isDeleting())
-          .ifPresent(
-              bucket -> garden.deleteIfPresent(GardenKinds.BUCKETS, bucket, Writer.Guard.IDENTITY));
+          .ifPresent(garden::delete);
     }
   }
 
@@ -72,11 +55,15 @@ record BackupBuckets(Api garden, Clock clock) {
         .toList();
   }
 
-  private ObjectNode wanted(Seed seed, ObjectNode backup, ObjectNode bucket) {
+  private void fill(ObjectNode bucket, Seed seed, ObjectNode backup) {
+    checkState(
+        !bucket.path("metadata").has("deletionTimestamp"),
+        "BackupBucket %s is being deleted",
+        seed.uid());
     bucket
         .withObject("/metadata/annotations")
         .put(Annotations.OPERATION, Annotations.OPERATION_RECONCILE)
-        .put(Annotations.TIMESTAMP, MicroTime.format(clock.instant()));
+        .put(Annotations.TIMESTAMP, Json.microTime(clock.instant()));
     bucket
         .withObjectProperty("metadata")
         .putArray("ownerReferences")
@@ -93,7 +80,6 @@ record BackupBuckets(Api garden, Clock clock) {
                 .path("region")
                 .asText(seed.field(String.class, "spec", "provider", "region").orElse("")));
     spec.setAll(backup.deepCopy().retain(COPIED));
-    return bucket;
   }
 
   private static ObjectKey key(Seed seed) {

@@ -1,8 +1,9 @@
 package dev.trowel.seed;
 
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Manager;
+import dev.trowel.core.flow.ProgressThrottle;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.Setup;
 import dev.trowel.seed.bootstrap.BootstrapContext;
 import dev.trowel.seed.image.ImageVector;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -11,16 +12,16 @@ import java.util.concurrent.Executor;
 /** The {@link BootstrapContext} of one call. */
 record BootstrapCall(
     Seed seed,
-    Manager manager,
+    Setup setup,
     SeedClients.Use cluster,
     String clusterIdentity,
     ImageVector images,
-    SeedStatus status,
-    Cancellation cancellation)
+    ProgressThrottle throttle,
+    Pass pass)
     implements BootstrapContext {
   @Override
   public KubernetesClient gardenClient() {
-    return manager.client();
+    return setup.client().fabric8();
   }
 
   @Override
@@ -35,23 +36,23 @@ record BootstrapCall(
 
   @Override
   public boolean isCancelled() {
-    return cancellation.isCancelled();
+    return pass.isCancelled();
   }
 
   @Override
   public void requireNoControllerInstallations() {
-    new DeletionGuards(manager.api()).requireNoInstallations(seed);
+    new DeletionGuards(pass.client()).requireNoInstallations(seed);
   }
 
   @Override
   public Executor executor() {
-    return manager.tasks();
+    return setup.tasks();
   }
 
   @Override
   public void progress(int percent, String description) {
     if (!isCancelled()) {
-      status.progress(percent, description);
+      throttle.report(percent, description);
     }
   }
 }

@@ -3,13 +3,14 @@ package dev.trowel.seed;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.stream.Collectors.joining;
 
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.event.Events;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Events;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * What keeps a Seed from going. It is read from the server, and a failed list is an error, never
  * "nothing".
  */
-record DeletionGuards(Api garden) {
+record DeletionGuards(ApiClient garden) {
   private static final String REFERENCED =
       "because the following objects are still referencing it: ";
 
@@ -32,7 +33,7 @@ record DeletionGuards(Api garden) {
               try {
                 return names(shoots).stream();
               } catch (KubernetesClientException e) {
-                if (e.getCode() != 403) {
+                if (!ApiFailure.FORBIDDEN.is(e)) {
                   throw e;
                 }
                 return names(shoots.labelled("name.seed.gardener.cloud/" + seed.name() + "=true"))

@@ -1,15 +1,17 @@
 package dev.trowel.seed;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -22,6 +24,7 @@ final class GardenKinds {
 
   static final ResourceKind<Seed> SEEDS = ResourceKind.of(Seed.class);
   static final ResourceKind<AnyObject> NAMESPACES = ResourceKind.untyped(Namespace.class);
+  static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
   static final ResourceKind<AnyObject> LEASES = ResourceKind.untyped(Lease.class);
   static final ResourceKind<AnyObject> BUCKETS = ResourceKind.untyped(BackupBucket.class);
   static final ResourceKind<AnyObject> INSTALLATIONS =
@@ -53,11 +56,11 @@ final class GardenKinds {
   }
 
   /** The objects of a kind that a garden need not have. */
-  static List<AnyObject> listIfServed(Api api, Source<AnyObject> source) {
+  static List<AnyObject> listIfServed(ApiClient api, Source<AnyObject> source) {
     try {
       return api.list(source).toList();
     } catch (KubernetesClientException e) {
-      if (e.getCode() != 404) {
+      if (!ApiFailure.NOT_FOUND.is(e)) {
         throw e;
       }
       return List.of();

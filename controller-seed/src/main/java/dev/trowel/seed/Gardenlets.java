@@ -1,8 +1,8 @@
 package dev.trowel.seed;
 
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Clock;
@@ -28,7 +28,7 @@ record Gardenlets(Clock clock) {
     return new ObjectKey("gardener-system-seed-lease", seed.name());
   }
 
-  Optional<String> evidence(Seed seed, Api garden, Optional<Api> seedCluster) {
+  Optional<String> evidence(Seed seed, ApiClient garden, Optional<ApiClient> seedCluster) {
     return look(garden, leaseOf(seed), this::isRenewedByAnother)
         .or(
             () ->
@@ -66,7 +66,8 @@ record Gardenlets(Clock clock) {
         .isPresent();
   }
 
-  private static Optional<String> look(Api api, ObjectKey key, Predicate<AnyObject> isEvidence) {
+  private static Optional<String> look(
+      ApiClient api, ObjectKey key, Predicate<AnyObject> isEvidence) {
     try {
       return api.get(GardenKinds.LEASES, key).filter(isEvidence).map(AnyObject::toString);
     } catch (KubernetesClientException unreadable) {

@@ -2,17 +2,15 @@ package dev.trowel.seed;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.client.MetadataPatch;
-import dev.trowel.core.internal.client.ObjectGoneException;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.secret.ProtectedSecret;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.metadata.ProtectedSecret;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -22,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps the Secret of {@code spec.secretRef} from being deleted while anything needs it. */
-record SecretGuard(Api garden) {
+record SecretGuard(ApiClient garden) {
   /** A Secret cannot have the bare finalizer. */
   static final String FINALIZER = "gardener.cloud/gardener";
 
@@ -38,25 +36,18 @@ record SecretGuard(Api garden) {
     ProtectedSecret.notedOn(seed)
         .filter(old -> !wanted.equals(Optional.of(old)))
         .ifPresent(old -> release(old, seed));
-    writer.patch(
-        Api.Part.MAIN,
-        Writer.Guard.IDENTITY,
-        now -> ProtectedSecret.note(now, wanted.orElse(null)));
-    wanted.ifPresent(
-        key ->
-            new Writer<>(
-                    garden,
-                    Secrets.KIND,
-                    garden
-                        .get(Secrets.KIND, key)
-                        .orElseThrow(
-                            () ->
-                                new ExtensionException(
-                                    seed + ": spec.secretRef: Secret " + key + " does not exist")))
-                .patch(
-                    Api.Part.MAIN,
-                    Writer.Guard.VERSION,
-                    now -> new MetadataPatch(now).addFinalizer(FINALIZER).build()));
+    ProtectedSecret.note(writer, wanted.orElse(null));
+    if (wanted.isPresent()) {
+      AnyObject secret =
+          garden
+              .get(GardenKinds.SECRETS, wanted.get())
+              .orElseThrow(
+                  () ->
+                      new ExtensionException(
+                          "%s: spec.secretRef: Secret %s does not exist"
+                              .formatted(seed, wanted.get())));
+      garden.writer(secret).addFinalizer(FINALIZER);
+    }
   }
 
   /** Releases the Seed's Secrets. Returns whether one was kept for something else. */
@@ -73,18 +64,14 @@ record SecretGuard(Api garden) {
   @CanIgnoreReturnValue
   private boolean release(ObjectKey key, Seed seed) {
     Optional<AnyObject> secret =
-        garden.get(Secrets.KIND, key).filter(found -> found.finalizers().contains(FINALIZER));
+        garden
+            .get(GardenKinds.SECRETS, key)
+            .filter(found -> found.finalizers().contains(FINALIZER));
     if (secret.isPresent() && isNeeded(key, seed)) {
       return false;
     }
     try {
-      secret.ifPresent(
-          found ->
-              new Writer<>(garden, Secrets.KIND, found)
-                  .patch(
-                      Api.Part.MAIN,
-                      Writer.Guard.VERSION,
-                      now -> new MetadataPatch(now).removeFinalizer(FINALIZER).build()));
+      secret.ifPresent(found -> garden.writer(found).removeFinalizer(FINALIZER));
     } catch (ObjectGoneException e) {
       LOG.debug("Secret {} is gone already", key);
     }
@@ -105,13 +92,13 @@ record SecretGuard(Api garden) {
           || GardenKinds.listIfServed(garden, Source.all(GardenKinds.BUCKETS)).stream()
               .anyMatch(bucket -> referenceOf(bucket, "spec").equals(Optional.of(key)));
     } catch (KubernetesClientException e) {
-      if (e.getCode() != 403) {
+      if (!ApiFailure.FORBIDDEN.is(e)) {
         throw e;
       }
       LOG.warn(
           "Secret {} keeps its finalizer, because what refers to it cannot be listed: {}",
           key,
-          ApiFailures.messageOf(e));
+          ApiFailure.messageOf(e));
       return true;
     }
   }

@@ -6,9 +6,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.trowel.core.SecretData;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.secret.Secrets;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.seed.bootstrap.GardenSecrets;
 import dev.trowel.seed.bootstrap.GardenSecrets.Domain;
 import java.util.ArrayList;
@@ -54,7 +53,7 @@ final class SecretRoles {
                   ofRole.add(domain);
                   byRole.put(
                       role.equals("default-domain") ? role + "-" + domain.domain() : role,
-                      Secrets.dataOf(secret));
+                      SecretData.of(secret));
                 },
                 () ->
                     warn.accept(
@@ -62,7 +61,7 @@ final class SecretRoles {
                             + " is skipped, because it lacks the annotation"
                             + " dns.gardener.cloud/provider or dns.gardener.cloud/domain"));
       } else if (SINGLE.containsKey(role) || role.equals("global-shoot-remote-write-monitoring")) {
-        byRole.put(role, checked(role, secret.name(), Secrets.dataOf(secret)));
+        byRole.put(role, checked(role, secret.name(), SecretData.of(secret)));
       }
     }
     SINGLE.forEach(

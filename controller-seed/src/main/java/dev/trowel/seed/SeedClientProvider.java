@@ -3,9 +3,9 @@ package dev.trowel.seed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.trowel.core.SecretData;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.secret.Secrets;
 import dev.trowel.core.kubeconfig.Kubeconfig;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.resource.ObjectKey;
@@ -81,7 +81,7 @@ public interface SeedClientProvider {
                               + ": spec.secretRef is absent, and Gardener's Seeds have had no such"
                               + " field since v1.87; use --seed-kubeconfig or --seed-in-cluster"));
       String text =
-          Secrets.read(new Api(garden), key)
+          SecretData.read(ApiClient.of(garden), key)
               .orElseThrow(() -> new ExtensionException("Secret " + key + " does not exist"))
               .text("kubeconfig");
       return owning(

@@ -1,13 +1,15 @@
 package dev.trowel.seed;
 
-import dev.trowel.core.internal.client.Api;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,71 +25,69 @@ final class SeedClients {
     }
   }
 
-  /** A client with its users, of which the cache is one. */
-  private static final class Shared {
-    final String uid;
-    final SeedClientProvider.Connection connection;
-    final KubernetesClient client;
-    final AtomicInteger users = new AtomicInteger(1);
-
-    Shared(String uid, SeedClientProvider.Connection connection) {
-      this.uid = uid;
-      this.connection = connection;
-      this.client = connection.connect().get();
-    }
-
-    void release() {
-      if (users.decrementAndGet() == 0 && connection.owned()) {
-        client.close();
-      }
-    }
-  }
-
   /** Has a lock of its own, so that a slow Seed delays no other. */
   private final class Slot {
-    private @Nullable Shared shared;
+    private String uid = "";
+    private SeedClientProvider.@Nullable Connection connection;
+
+    /** A client that must not be closed, and so stays out of the pool. */
+    private @Nullable KubernetesClient unowned;
+
     private @Nullable String version;
     private long checkedAt;
 
     synchronized Use use(Seed seed) throws Exception {
-      if (shared != null && !shared.uid.equals(seed.uid())) {
+      if (!uid.equals(seed.uid())) {
         drop();
+        uid = seed.uid();
       }
-      if (shared == null || version == null || System.nanoTime() - checkedAt >= refresh.toNanos()) {
+      if (connection == null
+          || version == null
+          || System.nanoTime() - checkedAt >= refresh.toNanos()) {
         version = null;
-        SeedClientProvider.Connection connection = provider.locate(seed, garden);
-        if (shared == null || !shared.connection.identity().equals(connection.identity())) {
+        SeedClientProvider.Connection found = provider.locate(seed, garden);
+        if (connection == null || !connection.identity().equals(found.identity())) {
           drop();
-          shared = new Shared(seed.uid(), connection);
+          unowned = found.owned() ? null : found.connect().get();
         }
-        version =
-            Api.withoutRepeats(shared.client)
-                .send("GET", "/version", "application/json", null)
-                .at("gitVersion")
-                .map(text -> text.as(String.class))
-                .orElse("");
+        connection = found;
+        try (Use use = borrow(found, "")) {
+          String answer =
+              ApiClient.of(use.client())
+                  .withoutRepeats()
+                  .send("GET", "/version", "application/json", null);
+          version = Json.read(answer, JsonNode.class).path("gitVersion").asText("");
+        }
         checkedAt = System.nanoTime();
       }
-      shared.users.incrementAndGet();
-      return new Use(shared.client, version, shared::release);
+      return borrow(connection, version);
     }
 
     synchronized void drop() {
-      if (shared != null) {
-        shared.release();
+      pool.drop(this);
+      connection = null;
+    }
+
+    private Use borrow(SeedClientProvider.Connection way, String knownVersion) {
+      if (unowned != null) {
+        return new Use(unowned, knownVersion, () -> {});
       }
-      shared = null;
+      ClientPool.Loan loan = pool.borrow(this, way.identity(), way.connect());
+      return new Use(loan.client().fabric8(), knownVersion, loan::close);
     }
   }
 
   private final SeedClientProvider provider;
   private final KubernetesClient garden;
+  private final ClientPool pool;
   private final Duration refresh;
   private final Map<String, Slot> slots = new ConcurrentHashMap<>();
 
-  SeedClients(SeedClientProvider provider, KubernetesClient garden, Duration refresh) {
+  SeedClients(
+      SeedClientProvider provider, KubernetesClient garden, ClientPool pool, Duration refresh) {
     this.provider = provider;
     this.garden = garden;
+    this.pool = pool;
     this.refresh = refresh;
   }
 
@@ -98,9 +98,5 @@ final class SeedClients {
 
   void drop(String name) {
     Optional.ofNullable(slots.get(name)).ifPresent(Slot::drop);
-  }
-
-  void dropAll() {
-    slots.values().forEach(Slot::drop);
   }
 }

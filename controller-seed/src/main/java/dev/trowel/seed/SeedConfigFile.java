@@ -3,12 +3,12 @@ package dev.trowel.seed;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.json.ProviderJson;
-import dev.trowel.core.internal.json.RawJson;
-import dev.trowel.core.internal.manifest.ManifestReader;
-import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.time.Durations;
 import dev.trowel.seed.bootstrap.Bootstrapper;
 import dev.trowel.seed.image.ImageVector;
 import dev.trowel.seed.manifests.DefaultBootstrapper;
@@ -46,15 +46,14 @@ record SeedConfigFile(
   /** Raises an {@link IllegalArgumentException} that names the file and the key. */
   static void apply(Path file, SeedController.Builder builder) {
     try {
-      RawJson json =
+      ObjectNode json =
           ManifestReader.single(
               file.toString(),
               sink ->
                   ManifestReader.read(
                       file.toAbsolutePath().toString(), InputStream.nullInputStream(), sink),
               (path, scalar) -> scalar.value().isNumber());
-      ProviderJson.decodeStrictly(json, SeedConfigFile.class)
-          .applyTo(builder, file.toAbsolutePath());
+      Json.readStrictly(json, SeedConfigFile.class).applyTo(builder, file.toAbsolutePath());
     } catch (ExtensionException | IllegalArgumentException e) {
       String message = Failure.messageOf(e);
       throw new IllegalArgumentException(
@@ -64,8 +63,8 @@ record SeedConfigFile(
   }
 
   private void applyTo(SeedController.Builder builder, Path file) {
-    set("syncPeriod", syncPeriod, text -> builder.syncPeriod(GoDurations.parse(text)));
-    set("retryPeriod", retryPeriod, text -> builder.retryPeriod(GoDurations.parse(text)));
+    set("syncPeriod", syncPeriod, text -> builder.syncPeriod(Durations.parse(text)));
+    set("retryPeriod", retryPeriod, text -> builder.retryPeriod(Durations.parse(text)));
     set("minimumKubernetesVersion", minimumKubernetesVersion, builder::minimumKubernetesVersion);
     set("heartbeat", heartbeat, builder::heartbeat);
     set(
@@ -99,7 +98,7 @@ record SeedConfigFile(
         "bootstrap.crdDirectory",
         config.crdDirectory,
         path -> builder.crdDirectory(existing(file, path)));
-    set("bootstrap.timeout", config.timeout, text -> builder.timeout(GoDurations.parse(text)));
+    set("bootstrap.timeout", config.timeout, text -> builder.timeout(Durations.parse(text)));
     for (int i = 0; i < config.groups.size(); i++) {
       set(
           "bootstrap.groups[" + i + "]",

@@ -7,17 +7,16 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.time.Durations;
+import dev.trowel.core.controller.ControllerBuilder;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.time.Durations;
 import dev.trowel.core.version.Versions;
 import dev.trowel.seed.bootstrap.Bootstrapper;
 import dev.trowel.seed.image.ImageVector;
 import dev.trowel.seed.manifests.DefaultBootstrapper;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -56,8 +55,14 @@ public final class SeedController {
         requireNonNull(clients, "clients"), Stream.of(seedNames).distinct().toList());
   }
 
-  /** The options of a Seed controller. Not thread-safe. */
-  public static final class Builder {
+  /**
+   * The options of a Seed controller. By default it is named {@code seed}, has one worker for each
+   * Seed, cancels a pass after 1 hour, retries every 15 seconds, and uses the system's clock. Not
+   * thread-safe.
+   */
+  public static final class Builder extends ControllerBuilder<Builder> {
+    private static final Duration RETRY = Duration.ofSeconds(15);
+
     private final SeedClientProvider clients;
     private final List<String> names;
     private Bootstrapper bootstrapper = DefaultBootstrapper.builder().build();
@@ -75,15 +80,16 @@ public final class SeedController {
                 SeedController.class.getPackage().getImplementationVersion(), "0.0.0"));
     private boolean heartbeat;
     private Duration syncPeriod = Duration.ofMinutes(1);
-    private Duration retry = Duration.ofSeconds(15);
     private Duration waitForShoots = Duration.ofSeconds(15);
     private Duration waitForBuckets = Duration.ofSeconds(5);
-    private Duration timeLimit = Duration.ofHours(1);
-    private Clock clock = Clock.systemUTC();
     private Map<String, String> environment = System.getenv();
-    private String name = NAME;
 
     private Builder(SeedClientProvider clients, List<String> names) {
+      super(
+          QueueOptions.named(NAME)
+              .withWorkers(names.size())
+              .withTimeLimit(Duration.ofHours(1))
+              .withBackoff(RETRY, RETRY));
       this.clients = clients;
       this.names = names;
     }
@@ -160,11 +166,10 @@ public final class SeedController {
       return this;
     }
 
-    /** The delay after an error. The default is 15 seconds. */
+    /** A back-off that does not grow. The default is 15 seconds. */
     @CanIgnoreReturnValue
     public Builder retryPeriod(Duration period) {
-      this.retry = positive(period);
-      return this;
+      return backoff(positive(period), period);
     }
 
     /**
@@ -178,18 +183,16 @@ public final class SeedController {
       return this;
     }
 
-    /** How long one pass may run before it is cancelled. The default is 1 hour. */
+    @Override
     @CanIgnoreReturnValue
     public Builder timeLimit(Duration limit) {
-      this.timeLimit = positive(limit);
-      return this;
+      return super.timeLimit(limit);
     }
 
-    /** The source of the time. */
+    @Override
     @CanIgnoreReturnValue
     public Builder clock(Clock clock) {
-      this.clock = requireNonNull(clock, "clock");
-      return this;
+      return super.clock(clock);
     }
 
     @CanIgnoreReturnValue
@@ -198,21 +201,21 @@ public final class SeedController {
       return this;
     }
 
-    /** The name in logs, metrics and flags. Two such controllers in one process need two names. */
+    @Override
     @CanIgnoreReturnValue
     public Builder name(String name) {
-      this.name = Loop.Settings.checkedName(name);
-      return this;
+      return super.name(name);
     }
 
     /**
      * The controller, or an {@link IllegalArgumentException} if an override of the image vector
      * cannot be read.
      */
+    @Override
     public Controller build() {
-      return new Built(
+      SeedSettings settings =
           new SeedSettings(
-              name,
+              options(),
               names,
               clients,
               bootstrapper,
@@ -223,33 +226,17 @@ public final class SeedController {
               (ObjectNode) Json.tree(identity),
               heartbeat,
               syncPeriod,
-              retry,
               waitForShoots,
               waitForBuckets,
-              timeLimit,
-              clock));
+              clock());
+      return Controller.of(
+          options().name(),
+          List.of(Seed.class, Shoot.class, GardenKinds.BackupBucket.class),
+          setup -> SeedReconciler.install(setup, settings));
     }
 
     private static Duration positive(Duration duration) {
-      Durations.requirePositive("the duration", duration);
-      return duration;
-    }
-  }
-
-  private record Built(SeedSettings settings) implements Controller {
-    @Override
-    public String name() {
-      return settings.controllerName();
-    }
-
-    @Override
-    public List<Class<? extends HasMetadata>> kinds() {
-      return List.of(Seed.class, Shoot.class, GardenKinds.BackupBucket.class);
-    }
-
-    @Override
-    public void install(Manager manager) {
-      SeedReconciler.install(manager, settings);
+      return Durations.requirePositive("the duration", duration);
     }
   }
 }

@@ -3,23 +3,20 @@ package dev.trowel.seed;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.runtime.Backoff;
-import dev.trowel.core.internal.runtime.Cache;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.runtime.Reconciler;
-import dev.trowel.core.internal.status.StatusPatches;
-import dev.trowel.core.internal.time.MicroTime;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Writer;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.WorkQueue;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import java.time.Clock;
 import java.time.Duration;
@@ -27,11 +24,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Renews each Seed's Lease in the garden while its cluster is healthy, apart from the passes. */
-final class SeedHeartbeat implements Reconciler {
+final class SeedHeartbeat {
   private static final Logger LOG = LoggerFactory.getLogger(SeedHeartbeat.class);
   private static final Duration PERIOD = Duration.ofSeconds(2);
   private static final Condition READY =
@@ -41,36 +39,34 @@ final class SeedHeartbeat implements Reconciler {
           "GardenletReady",
           "Gardenlet is posting ready status.");
 
-  private final Api garden;
   private final Map<String, Cache<Seed>> seeds;
   private final SeedClients clients;
   private final Clock clock;
-  private final Loop loop;
+  private final WorkQueue queue;
 
   /**
    * The Seeds for which a pass has found no gardenlet, each with whether its last attempt worked.
    */
   private final Map<ObjectKey, Boolean> beating = new ConcurrentHashMap<>();
 
-  SeedHeartbeat(Manager manager, Map<String, Cache<Seed>> seeds, SeedClients clients, Clock clock) {
-    this.garden = Api.withoutRepeats(manager.client(), PERIOD);
+  SeedHeartbeat(Setup setup, Map<String, Cache<Seed>> seeds, SeedClients clients, Clock clock) {
+
     this.seeds = seeds;
     this.clients = clients;
     this.clock = clock;
-    this.loop =
-        manager.loop(
-            new Loop.Settings(
-                "seed-lease",
-                seeds.size(),
-                Duration.ofMinutes(1),
-                new Backoff(Duration.ofMillis(500), PERIOD)),
-            this);
-    manager.readyOnlyIf(() -> !beating.containsValue(false));
+    this.queue =
+        setup.queue(
+            QueueOptions.named("seed-lease")
+                .withWorkers(seeds.size())
+                .withTimeLimit(Duration.ofMinutes(1))
+                .withBackoff(Duration.ofMillis(500), PERIOD),
+            this::beat);
+    setup.readyOnlyIf(() -> !beating.containsValue(false));
   }
 
   void allow(ObjectKey seed) {
     if (beating.putIfAbsent(seed, true) == null) {
-      loop.add(seed);
+      queue.add(seed);
     }
   }
 
@@ -78,74 +74,60 @@ final class SeedHeartbeat implements Reconciler {
     beating.remove(seed);
   }
 
-  @Override
-  public Outcome reconcile(ObjectKey key, Cancellation cancellation) {
+  private Outcome beat(Pass pass) {
+    ObjectKey key = pass.key();
+    ApiClient garden = pass.client().withoutRepeats(PERIOD);
+    Cache<Seed> cache = requireNonNull(seeds.get(key.name()));
     Optional<Seed> seed =
-        requireNonNull(seeds.get(key.name()))
-            .get(key)
-            .filter(found -> beating.containsKey(key) && !GardenKinds.isReleased(found));
+        cache.get(key).filter(found -> beating.containsKey(key) && !GardenKinds.isReleased(found));
     if (seed.isEmpty()) {
-      return new Outcome.Done();
+      return Outcome.done();
     }
     try (SeedClients.Use use = clients.use(seed.get())) {
-      Api.withoutRepeats(use.client(), PERIOD).send("GET", "/healthz", "application/json", null);
-      cancellation.check();
-      if (!renew(seed.get())) {
+      ApiClient.of(use.client())
+          .withoutRepeats(PERIOD)
+          .send("GET", "/healthz", "application/json", null);
+      pass.checkCancelled();
+      if (!renew(garden, seed.get())) {
         LOG.warn("The heartbeat stops, because a gardenlet has renewed the Lease");
         suspend(key);
-        return new Outcome.Done();
+        return Outcome.done();
       }
-      new Writer<>(
-              garden,
-              GardenKinds.SEEDS,
-              seed.get(),
-              requireNonNull(seeds.get(key.name()))::remember)
-          .patch(
-              Api.Part.STATUS,
-              Writer.Guard.VERSION,
-              now ->
-                  StatusPatches.editing(
-                      now, status -> StatusPatches.setCondition(status, READY, clock.instant())));
+      garden
+          .writer(seed.get(), cache::remember)
+          .editStatusJson(Writer.Guard.VERSION, status -> READY.storeIn(status, clock.instant()));
       if (Objects.equals(beating.replace(key, true), false)) {
         LOG.info("The heartbeat of {} works again", seed.get());
       }
-      return new Outcome.After(PERIOD);
+      return Outcome.after(PERIOD);
     } catch (Exception e) {
       if (Objects.equals(beating.replace(key, false), true)) {
         LOG.error("The heartbeat fails: {}", Failure.messageOf(e));
       }
-      return new Outcome.Again();
+      return Outcome.again();
     }
   }
 
-  private boolean renew(Seed seed) {
-    ObjectKey key = Gardenlets.leaseOf(seed);
-    Optional<AnyObject> present = garden.get(GardenKinds.LEASES, key);
-    if (present.filter(new Gardenlets(clock)::isRenewedByAnother).isPresent()) {
-      return false;
-    }
-    ObjectNode lease = Json.object();
-    lease
-        .putObject("metadata")
-        .put("name", key.name())
-        .putArray("ownerReferences")
-        .add(GardenKinds.ownerReference(seed));
-    lease
-        .putObject("spec")
-        .put("holderIdentity", seed.name())
-        .put("leaseDurationSeconds", PERIOD.toSeconds())
-        .put("renewTime", MicroTime.format(clock.instant()));
-    String asUs = "?fieldManager=" + Gardenlets.MANAGER;
-    if (present.isEmpty()) {
-      garden.create(GardenKinds.LEASES, key.namespace(), lease, asUs);
-    } else {
-      lease.withObjectProperty("metadata").put("resourceVersion", present.get().resourceVersion());
-      garden.send(
-          "PATCH",
-          GardenKinds.LEASES.path(key) + asUs,
-          "application/merge-patch+json",
-          Json.text(lease));
-    }
-    return true;
+  /** Returns false, and writes nothing, if a gardenlet has renewed the Lease. */
+  private boolean renew(ApiClient garden, Seed seed) {
+    Gardenlets gardenlets = new Gardenlets(clock);
+    Consumer<ObjectNode> renewal =
+        lease -> {
+          if (!gardenlets.isRenewedByAnother(AnyObject.of(lease))) {
+            lease
+                .withObjectProperty("metadata")
+                .putArray("ownerReferences")
+                .add(GardenKinds.ownerReference(seed));
+            lease
+                .withObjectProperty("spec")
+                .put("holderIdentity", seed.name())
+                .put("leaseDurationSeconds", (int) PERIOD.toSeconds())
+                .put("renewTime", Json.microTime(clock.instant()));
+          }
+        };
+    return !gardenlets.isRenewedByAnother(
+        garden
+            .managedBy(Gardenlets.MANAGER)
+            .createOrPatch(GardenKinds.LEASES, Gardenlets.leaseOf(seed), renewal));
   }
 }

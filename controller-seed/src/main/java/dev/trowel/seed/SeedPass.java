@@ -3,27 +3,28 @@ package dev.trowel.seed;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.MetadataPatch;
-import dev.trowel.core.internal.client.ObjectGoneException;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.failure.Redactor;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.secret.Secrets;
-import dev.trowel.core.internal.status.Report;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Events;
+import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.client.Writer;
+import dev.trowel.core.error.KnownCodes;
+import dev.trowel.core.error.Redactor;
+import dev.trowel.core.flow.ProgressThrottle;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.core.version.Versions;
 import dev.trowel.seed.bootstrap.BootstrapContext;
 import dev.trowel.seed.bootstrap.GardenSecrets;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,51 +61,51 @@ final class SeedPass {
     SeedClients.Use get() throws Exception;
   }
 
-  private final Manager manager;
+  private final Setup setup;
   private final SeedSettings settings;
   private final Writer<Seed> writer;
   private final Seed seed;
   private final SeedCluster cluster;
   private final SeedStatus status;
-  private final RepeatedEvents events;
-  private final Cancellation cancellation;
-  private final Api garden;
+  private final Events events;
+  private final Pass pass;
+  private final ApiClient garden;
   private final Redactor redactor = new Redactor();
 
   SeedPass(
-      Manager manager,
+      Setup setup,
       SeedSettings settings,
       Writer<Seed> writer,
       SeedCluster cluster,
       SeedStatus status,
-      RepeatedEvents events,
-      Cancellation cancellation) {
-    this.manager = manager;
+      Events events,
+      Pass pass) {
+    this.setup = setup;
     this.settings = settings;
     this.writer = writer;
     this.seed = writer.current();
     this.cluster = cluster;
     this.status = status;
     this.events = events;
-    this.cancellation = cancellation;
-    this.garden = manager.api();
+    this.pass = pass;
+    this.garden = pass.client();
   }
 
-  /** {@link Outcome.Done} means that the Seed is released. */
+  /** {@link Outcome#done} means that the Seed is released. */
   Outcome perform() {
     status.start();
     try {
       return seed.isDeleting() ? delete() : reconcile();
     } catch (StepFailed failed) {
       Throwable safe = redactor.clean(failed);
-      if (!cancellation.isAtLeast(Cancellation.Reason.SHUTDOWN)) {
+      if (!pass.isStopping()) {
         try {
           status.fail(requireNonNull(failed.getMessage()), failed.condition);
         } catch (RuntimeException second) {
           safe.addSuppressed(second);
         }
       }
-      return new Outcome.Failed(safe);
+      return Outcome.failed(safe);
     }
   }
 
@@ -119,14 +120,8 @@ final class SeedPass {
                 namespace));
     check("Failed to create a Seed object (%s).", this::prepare);
     check("failed to get seed client: %s", cluster::get);
-    keep(
-        "could not add finalizer to Seed: %s",
-        () ->
-            writer.patch(
-                Api.Part.MAIN,
-                Writer.Guard.VERSION,
-                now -> new MetadataPatch(now).addFinalizer(GardenKinds.FINALIZER).build()));
-    keep("%s", () -> new SecretGuard(garden).protect(writer));
+    keep("could not add finalizer to Seed: %s", () -> writer.addFinalizer(GardenKinds.FINALIZER));
+    keep(() -> new SecretGuard(garden).protect(writer));
     require("K8SVersionTooOld", "%s", () -> requireFloor(cluster.get().version()));
     AtomicReference<GardenSecrets> secrets = new AtomicReference<>();
     require("GardenSecretsError", "%s", () -> secrets.set(readSecrets(namespace)));
@@ -135,22 +130,21 @@ final class SeedPass {
         "BootstrappingFailed",
         "%s",
         () -> {
-          recordIdentity(new Api(cluster.get().client()));
+          recordIdentity(ApiClient.of(cluster.get().client()));
           call(
               context -> settings.bootstrapper().bootstrap(context, requireNonNull(secrets.get())));
         });
     LOG.info("Bootstrapped the cluster of {}", seed);
     keep(
-        "%s",
         () ->
             status.set(
                 SeedStatus.bootstrapped(
                     ConditionStatus.TRUE,
                     "BootstrappingSucceeded",
                     "Seed cluster has been bootstrapped successfully.")));
-    keep("%s", () -> new BackupBuckets(garden, settings.clock()).ensure(seed));
-    keep("%s", status::succeed);
-    return new Outcome.After(settings.syncPeriod());
+    keep(() -> new BackupBuckets(garden, settings.clock()).ensure(seed));
+    keep(status::succeed);
+    return Outcome.after(settings.syncPeriod());
   }
 
   private Outcome delete() throws StepFailed {
@@ -158,7 +152,6 @@ final class SeedPass {
     BackupBuckets buckets = new BackupBuckets(garden, settings.clock());
     Map<String, List<String>> blocking = new LinkedHashMap<>();
     keep(
-        "%s",
         () -> {
           blocking.put("Shoots", guards.shoots(seed));
           blocking.values().removeIf(List::isEmpty);
@@ -171,13 +164,10 @@ final class SeedPass {
     if (!blocking.isEmpty()) {
       blocking.forEach(
           (kind, names) ->
-              events.emit(
-                  seed,
-                  "Normal",
-                  "ResourceReferenced",
-                  "Delete",
-                  DeletionGuards.blockedBy(kind, names)));
-      return new Outcome.After(
+              events
+                  .during("Delete")
+                  .normal(seed, "ResourceReferenced", DeletionGuards.blockedBy(kind, names)));
+      return Outcome.after(
           blocking.containsKey("Shoots") ? settings.waitForShoots() : settings.waitForBuckets());
     }
     LOG.info("Tearing down the cluster of {}", seed);
@@ -190,32 +180,33 @@ final class SeedPass {
           guards.requireNoInstallations(seed);
         });
     LOG.info("Tore down the cluster of {}", seed);
-    keep("%s", this::release);
+    keep(this::release);
     LOG.info("Released {}", seed);
-    return new Outcome.Done();
+    return Outcome.done();
   }
 
   private void release() {
     SecretGuard secrets = new SecretGuard(garden);
     boolean kept = secrets.releaseAll(seed);
     try {
-      writer.patch(
-          Api.Part.MAIN,
-          Writer.Guard.VERSION,
-          now -> new MetadataPatch(now).removeFinalizer(GardenKinds.FINALIZER).build());
+      writer.removeFinalizer(GardenKinds.FINALIZER);
     } catch (ObjectGoneException e) {
       LOG.debug("The Seed is gone already");
     }
     if (kept) {
-      secrets.releaseAll(
-          seed); // Or two Seeds that go together would each leave the Secret to the other.
+      // Or two Seeds that go together would each leave the Secret to the other.
+      secrets.releaseAll(seed);
     }
   }
 
   private void prepare() throws Exception {
-    cancellation.interruptibly(
+    interruptibly(() -> settings.bootstrapper().prepare(seed));
+  }
+
+  private void interruptibly(Action action) throws Exception {
+    pass.interruptibly(
         () -> {
-          settings.bootstrapper().prepare(seed);
+          action.run();
           return true;
         });
   }
@@ -234,7 +225,9 @@ final class SeedPass {
     GardenSecrets secrets =
         SecretRoles.sort(
             seed,
-            garden.list(Secrets.KIND, namespace, SecretRoles.LABEL).toList(),
+            garden
+                .list(Source.all(GardenKinds.SECRETS).in(namespace).labelled(SecretRoles.LABEL))
+                .toList(),
             warning -> LOG.warn("{}", warning));
     secrets
         .byRole()
@@ -244,7 +237,7 @@ final class SeedPass {
   }
 
   /** It can never be changed, so an empty one must not get in. */
-  private void recordIdentity(Api api) {
+  private void recordIdentity(ApiClient api) {
     if (identity().isEmpty()) {
       Optional<AnyObject> map =
           api.get(
@@ -272,18 +265,17 @@ final class SeedPass {
   }
 
   private void call(Work work) throws Exception {
-    BootstrapContext context =
-        new BootstrapCall(
-            seed, manager, cluster.get(), identity(), settings.images(), status, cancellation);
-    try {
-      cancellation.interruptibly(
-          () -> {
-            work.on(context);
-            return true;
-          });
-    } finally {
-      status.endProgress();
+    try (ProgressThrottle progress =
+        new ProgressThrottle(setup.tasks(), Duration.ZERO, status::progress)) {
+      BootstrapContext context =
+          new BootstrapCall(
+              seed, setup, cluster.get(), identity(), settings.images(), progress, pass);
+      interruptibly(() -> work.on(context));
     }
+  }
+
+  private void keep(Action action) throws StepFailed {
+    keep("%s", action);
   }
 
   private void keep(String form, Action action) throws StepFailed {
@@ -308,7 +300,7 @@ final class SeedPass {
   private void step(String form, Action action, Function<String, @Nullable Condition> condition)
       throws StepFailed {
     try {
-      cancellation.check();
+      pass.checkCancelled();
       action.run();
     } catch (Throwable e) {
       if (e instanceof ObjectGoneException gone
@@ -318,12 +310,8 @@ final class SeedPass {
               .isEmpty()) {
         throw gone;
       }
-      String text =
-          form.replace(
-              "%s",
-              com.google.common.base.Ascii.truncate(
-                  redactor.clean(Failure.messageOf(e)), Report.MAX_DESCRIPTION, "..."));
-      throw new StepFailed(text, e, cancellation.isCancelled() ? null : condition.apply(text));
+      String text = form.replace("%s", redactor.read(e, KnownCodes.none()).message());
+      throw new StepFailed(text, e, pass.isCancelled() ? null : condition.apply(text));
     }
   }
 }

@@ -5,21 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
-import dev.trowel.core.internal.client.Access;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ObjectGoneException;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.event.Events;
-import dev.trowel.core.internal.runtime.Backoff;
-import dev.trowel.core.internal.runtime.Cache;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.runtime.Reconciler;
-import dev.trowel.core.internal.secret.ProtectedSecret;
+import dev.trowel.core.client.Access;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Events;
+import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.client.Writer;
+import dev.trowel.core.metadata.ProtectedSecret;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
 import java.time.Duration;
 import java.util.HashMap;
@@ -32,53 +30,43 @@ import java.util.function.Function;
  * Watches the configured Seeds, keeps away from those that have a gardenlet, and gives each other
  * one a {@link SeedPass}.
  */
-final class SeedReconciler implements Reconciler {
-  private final Manager manager;
+final class SeedReconciler {
+  private final Setup setup;
   private final SeedSettings settings;
   private final Map<String, Cache<Seed>> seeds = new HashMap<>();
   private final SeedClients clients;
-  private final RepeatedEvents events;
+  private final Events events;
   private final Optional<SeedHeartbeat> heartbeat;
 
-  private SeedReconciler(Manager manager, SeedSettings settings) {
-    this.manager = manager;
+  private SeedReconciler(Setup setup, SeedSettings settings) {
+    this.setup = setup;
     this.settings = settings;
     for (String name : settings.names()) {
-      seeds.put(name, manager.cache(Source.all(GardenKinds.SEEDS).where("metadata.name", name)));
-      manager.require(Access.to(GardenKinds.SEEDS, "get", "patch").named(name));
-      manager.require(Access.to(GardenKinds.SEEDS, "patch").onStatus().named(name));
+      seeds.put(name, setup.cache(Source.all(GardenKinds.SEEDS).where("metadata.name", name)));
+      setup.require(Access.to(GardenKinds.SEEDS, "get", "patch").named(name));
+      setup.require(Access.to(GardenKinds.SEEDS, "patch").onStatus().named(name));
     }
-    this.clients = new SeedClients(settings.clients(), manager.client(), Duration.ofSeconds(5));
-    this.events =
-        new RepeatedEvents(new Events(manager.api(), "seed-controller", settings.clock()));
+    this.clients =
+        new SeedClients(
+            settings.clients(), setup.client().fabric8(), setup.clients(), Duration.ofSeconds(5));
+    this.events = Events.of(setup.client(), "seed-controller", settings.clock());
     this.heartbeat =
         settings.heartbeat()
-            ? Optional.of(new SeedHeartbeat(manager, seeds, clients, settings.clock()))
+            ? Optional.of(new SeedHeartbeat(setup, seeds, clients, settings.clock()))
             : Optional.empty();
   }
 
-  static void install(Manager manager, SeedSettings settings) {
-    SeedReconciler reconciler = new SeedReconciler(manager, settings);
-    Loop loop =
-        manager.loop(
-            new Loop.Settings(
-                settings.controllerName(),
-                settings.names().size(),
-                settings.timeLimit(),
-                new Backoff(settings.retry(), settings.retry())),
-            reconciler);
-    reconciler
-        .seeds
-        .values()
-        .forEach(
-            cache ->
-                cache.listen(
-                    (before, after) -> {
-                      if (before == null || after == null || triggers(before, after)) {
-                        loop.add(requireNonNullElse(after, before).key());
-                      }
-                    }));
-    manager.atEnd(reconciler.clients::dropAll);
+  static void install(Setup setup, SeedSettings settings) {
+    SeedReconciler reconciler = new SeedReconciler(setup, settings);
+    WorkQueue queue = setup.queue(settings.options(), reconciler::reconcile);
+    for (Cache<Seed> cache : reconciler.seeds.values()) {
+      cache.listen(
+          (before, after) -> {
+            if (before == null || after == null || triggers(before, after)) {
+              queue.add(requireNonNullElse(after, before).key());
+            }
+          });
+    }
   }
 
   /** Anything but the status and our own metadata, whatever else has changed along with it. */
@@ -97,8 +85,8 @@ final class SeedReconciler implements Reconciler {
             && !after.finalizers().contains(GardenKinds.FINALIZER));
   }
 
-  @Override
-  public Outcome reconcile(ObjectKey key, Cancellation cancellation) {
+  private Outcome reconcile(Pass pass) {
+    ObjectKey key = pass.key();
     Cache<Seed> cache = requireNonNull(seeds.get(key.name()));
     Outcome outcome;
     try {
@@ -106,23 +94,19 @@ final class SeedReconciler implements Reconciler {
           cache
               .get(key)
               .filter(seed -> !GardenKinds.isReleased(seed))
-              .map(
-                  seed ->
-                      connect(
-                          new Writer<>(manager.api(), GardenKinds.SEEDS, seed, cache::remember),
-                          cancellation))
-              .orElse(new Outcome.Done());
+              .map(seed -> connect(pass.client().writer(seed, cache::remember), pass))
+              .orElse(Outcome.done());
     } catch (ObjectGoneException e) {
-      outcome = new Outcome.Done();
+      outcome = Outcome.done();
     }
-    if (outcome instanceof Outcome.Done) {
+    if (outcome.isDone()) {
       heartbeat.ifPresent(beat -> beat.suspend(key));
       clients.drop(key.name());
     }
     return outcome;
   }
 
-  private Outcome connect(Writer<Seed> writer, Cancellation cancellation) {
+  private Outcome connect(Writer<Seed> writer, Pass pass) {
     SeedClients.Use use;
     try {
       use = clients.use(writer.current());
@@ -133,45 +117,37 @@ final class SeedReconciler implements Reconciler {
           () -> {
             throw e;
           },
-          cancellation);
+          pass);
     }
     try (use) {
-      return serve(writer, Optional.of(use), () -> use, cancellation);
+      return serve(writer, Optional.of(use), () -> use, pass);
     }
   }
 
   private Outcome serve(
-      Writer<Seed> writer,
-      Optional<SeedClients.Use> use,
-      SeedPass.SeedCluster cluster,
-      Cancellation cancellation) {
+      Writer<Seed> writer, Optional<SeedClients.Use> use, SeedPass.SeedCluster cluster, Pass pass) {
     Seed seed = writer.current();
     Optional<String> evidence =
         new Gardenlets(settings.clock())
-            .evidence(seed, manager.api(), use.map(found -> new Api(found.client())));
+            .evidence(seed, pass.client(), use.map(found -> ApiClient.of(found.client())));
     if (evidence.isPresent()) {
       heartbeat.ifPresent(beat -> beat.suspend(seed.key()));
-      events.emit(
+      events.warning(
           seed,
-          "Warning",
           "GardenletActive",
-          "Reconcile",
           "A gardenlet serves this Seed, as "
               + evidence.get()
               + " shows, so this controller leaves it alone.");
-      return new Outcome.After(settings.syncPeriod());
+      return Outcome.after(settings.syncPeriod());
     }
     // Without the seed cluster, half of the evidence could not be looked at.
     use.flatMap(found -> heartbeat).ifPresent(beat -> beat.allow(seed.key()));
-    return new SeedPass(
-            manager,
-            settings,
+    SeedStatus status =
+        new SeedStatus(
             writer,
-            cluster,
-            new SeedStatus(
-                writer, settings, manager, use.map(SeedClients.Use::version).orElse(null)),
-            events,
-            cancellation)
-        .perform();
+            settings,
+            setup.client().fabric8().getConfiguration(),
+            use.map(SeedClients.Use::version).orElse(null));
+    return new SeedPass(setup, settings, writer, cluster, status, events, pass).perform();
   }
 }

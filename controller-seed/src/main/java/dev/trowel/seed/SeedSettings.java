@@ -1,6 +1,7 @@
 package dev.trowel.seed;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.seed.bootstrap.Bootstrapper;
 import dev.trowel.seed.image.ImageVector;
 import java.time.Clock;
@@ -15,7 +16,7 @@ import java.util.List;
  * @param waitForBuckets the delay while only BackupBuckets do
  */
 record SeedSettings(
-    String controllerName,
+    QueueOptions options,
     List<String> names,
     SeedClientProvider clients,
     Bootstrapper bootstrapper,
@@ -26,8 +27,6 @@ record SeedSettings(
     ObjectNode identity,
     boolean heartbeat,
     Duration syncPeriod,
-    Duration retry,
     Duration waitForShoots,
     Duration waitForBuckets,
-    Duration timeLimit,
     Clock clock) {}

@@ -2,13 +2,9 @@ package dev.trowel.seed;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.status.StatusPatches;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.LastOperation;
@@ -21,40 +17,27 @@ import java.io.InputStream;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** The status writes of one pass. Thread-safe. */
+/** The status writes of one pass. */
 final class SeedStatus {
-  private static final Logger LOG = LoggerFactory.getLogger(SeedStatus.class);
-  private static final Duration PROGRESS_PAUSE = Duration.ofSeconds(5);
 
   private final Writer<Seed> writer;
   private final SeedSettings settings;
-  private final Manager manager;
+  private final Config garden;
   private final @Nullable String version;
   private final long generation;
   private final OperationType type;
-  private int percent;
+  private volatile int percent;
 
-  /** The newest report that has not been written, and the timer that runs while none may be. */
-  private @Nullable Runnable heldBack;
-
-  private @Nullable Future<?> pause;
-  private boolean quiet;
-
-  SeedStatus(
-      Writer<Seed> writer, SeedSettings settings, Manager manager, @Nullable String version) {
+  SeedStatus(Writer<Seed> writer, SeedSettings settings, Config garden, @Nullable String version) {
     this.writer = writer;
     this.settings = settings;
-    this.manager = manager;
+    this.garden = garden;
     this.version = version;
     this.generation = writer.current().generation();
     this.type = writer.current().isDeleting() ? OperationType.DELETE : OperationType.RECONCILE;
@@ -64,7 +47,7 @@ final class SeedStatus {
     return Condition.of("Bootstrapped", status, reason, message);
   }
 
-  synchronized void start() {
+  void start() {
     report(
         OperationState.PROCESSING,
         0,
@@ -74,7 +57,7 @@ final class SeedStatus {
         this::describe);
   }
 
-  synchronized void succeed() {
+  void succeed() {
     report(
         OperationState.SUCCEEDED,
         100,
@@ -83,7 +66,7 @@ final class SeedStatus {
   }
 
   /** A null condition keeps the stored one. */
-  synchronized void fail(String error, @Nullable Condition condition) {
+  void fail(String error, @Nullable Condition condition) {
     report(
         OperationState.ERROR,
         percent,
@@ -91,75 +74,29 @@ final class SeedStatus {
         status -> {
           describe(status);
           if (condition != null) {
-            StatusPatches.setCondition(status, condition, settings.clock().instant());
+            condition.storeIn(status, settings.clock().instant());
           }
         });
   }
 
   void set(Condition condition) {
-    edit(status -> StatusPatches.setCondition(status, condition, settings.clock().instant()));
+    edit(status -> condition.storeIn(status, settings.clock().instant()));
   }
 
   void edit(Consumer<ObjectNode> change) {
-    writer.patch(Api.Part.STATUS, Writer.Guard.VERSION, now -> StatusPatches.editing(now, change));
+    writer.editStatusJson(Writer.Guard.VERSION, change);
   }
 
-  /** The first report is written at once, and then the latest after each pause. */
-  synchronized void progress(int reached, String description) {
-    heldBack =
-        () ->
-            report(
-                OperationState.PROCESSING,
-                Math.max(0, Math.min(100, reached)),
-                description,
-                status -> {});
-    if (pause == null) {
-      flushProgress();
-    }
-  }
-
-  /** No progress is written from here on. */
-  synchronized void endProgress() {
-    quiet = true;
-    if (pause != null) {
-      pause.cancel(false);
-    }
-  }
-
-  private synchronized void flushProgress() {
-    Runnable write = heldBack;
-    heldBack = null;
-    pause = null;
-    if (write != null && !quiet) {
-      pause = manager.tasks().after(PROGRESS_PAUSE, this::flushProgress);
-      try {
-        write.run();
-      } catch (RuntimeException e) {
-        LOG.warn("The progress could not be written: {}", Failure.messageOf(e));
-      }
-    }
+  void progress(int reached, String description) {
+    report(OperationState.PROCESSING, reached, description, status -> {});
   }
 
   private void report(
       OperationState state, int progress, String description, Consumer<ObjectNode> more) {
-    writer.patch(
-        Api.Part.STATUS,
-        Writer.Guard.VERSION,
-        now -> {
-          ObjectNode patch = StatusPatches.editing(now, more);
-          patch
-              .withObjectProperty("status")
-              .set(
-                  "lastOperation",
-                  Json.tree(
-                      new LastOperation(
-                          type,
-                          state,
-                          progress,
-                          description,
-                          settings.clock().instant().truncatedTo(ChronoUnit.SECONDS))));
-          return patch;
-        });
+    Instant now = settings.clock().instant().truncatedTo(ChronoUnit.SECONDS);
+    ObjectNode operation =
+        (ObjectNode) Json.tree(new LastOperation(type, state, progress, description, now));
+    edit(more.andThen(status -> status.withObjectProperty("lastOperation").setAll(operation)));
     percent = progress;
   }
 
@@ -170,7 +107,7 @@ final class SeedStatus {
         "kubernetesVersion",
         version != null ? version : status.path("kubernetesVersion").asText("<unknown>"));
     status.remove("clientCertificateExpirationTimestamp");
-    certificateExpiry(manager.client().getConfiguration())
+    certificateExpiry(garden)
         .ifPresent(time -> status.put("clientCertificateExpirationTimestamp", time.toString()));
     settings.capacity().writeTo(status);
   }

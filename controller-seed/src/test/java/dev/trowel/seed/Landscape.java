@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
-import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.testkit.ApiRequest;
@@ -16,10 +18,12 @@ import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -37,14 +41,14 @@ final class Landscape implements AutoCloseable {
 
   final TestSeed testkit;
   final String name;
-  final Api garden;
-  final Api cluster = new Api(CLUSTER.get().client());
+  final ApiClient garden;
+  final ApiClient cluster = ApiClient.of(CLUSTER.get().client());
   private final KubernetesClient seedClient;
 
   Landscape(TestSeed testkit) {
     this.testkit = testkit;
     this.name = testkit.shootName();
-    this.garden = new Api(testkit.client());
+    this.garden = ApiClient.of(testkit.client());
     this.seedClient = testkit.faults().newClient(CLUSTER.get());
     List.of(
             Seed.class,
@@ -67,19 +71,31 @@ final class Landscape implements AutoCloseable {
             ObjectNode.class);
   }
 
-  static JsonNode get(Api api, String path) {
-    return api.find(path).map(json -> json.as(JsonNode.class)).orElse(MissingNode.getInstance());
+  static JsonNode get(ApiClient api, String path) {
+    return find(api, path).orElse(MissingNode.getInstance());
   }
 
-  static void post(Api api, String path, String object) {
+  static Optional<JsonNode> find(ApiClient api, String path) {
+    try {
+      return Optional.of(
+          Json.read(api.send("GET", path, "application/json", null), JsonNode.class));
+    } catch (KubernetesClientException e) {
+      if (ApiFailure.NOT_FOUND.is(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  static void post(ApiClient api, String path, String object) {
     api.send("POST", path, "application/json", yaml(object).toString());
   }
 
-  static void patch(Api api, String path, String patch) {
+  static void patch(ApiClient api, String path, String patch) {
     api.send("PATCH", path, "application/merge-patch+json", yaml(patch).toString());
   }
 
-  static void delete(Api api, String path) {
+  static void delete(ApiClient api, String path) {
     api.send("DELETE", path, "application/json", null);
   }
 
@@ -110,7 +126,7 @@ final class Landscape implements AutoCloseable {
   }
 
   void namespace(String namespace) {
-    if (garden.find("/api/v1/namespaces/" + namespace).isEmpty()) {
+    if (find(garden, "/api/v1/namespaces/" + namespace).isEmpty()) {
       post(garden, "/api/v1/namespaces", "{metadata: {name: %s}}".formatted(namespace));
     }
   }
@@ -181,7 +197,7 @@ final class Landscape implements AutoCloseable {
   }
 
   void awaitGone() {
-    eventually(() -> assertThat(garden.find(path())).isEmpty());
+    eventually(() -> assertThat(find(garden, path())).isEmpty());
   }
 
   /** Runs one more pass, with the given controller. */

@@ -3,11 +3,12 @@ package dev.trowel.seed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.json.RawJson;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.seed.bootstrap.GardenSecrets;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,25 +17,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SecretRolesTest {
   private static final Seed SEED =
-      RawJson.of(
-              Landscape.yaml(
-                      "{metadata: {name: a}, spec: {dns: {internal: {type: t, domain: own.example,"
-                          + " credentialsRef: {apiVersion: security.gardener.cloud/v1alpha1, kind:"
-                          + " WorkloadIdentity, namespace: garden, name: dns}}}}}")
-                  .toString())
-          .as(Seed.class);
+      Json.read(
+          Landscape.yaml(
+                  "{metadata: {name: a}, spec: {dns: {internal: {type: t, domain: own.example,"
+                      + " credentialsRef: {apiVersion: security.gardener.cloud/v1alpha1, kind:"
+                      + " WorkloadIdentity, namespace: garden, name: dns}}}}}")
+              .toString(),
+          Seed.class);
 
   private final List<String> warnings = new ArrayList<>();
 
   private static AnyObject secret(String name, String role, String annotations) {
-    return Secrets.KIND
-        .decoder()
-        .apply(
-            RawJson.of(
-                Landscape.yaml(
-                        "{kind: Secret, metadata: {namespace: seed-a, name: %s, labels: {gardener.cloud/role: %s}, annotations: {%s}}}"
-                            .formatted(name, role, annotations))
-                    .toString()));
+    return ResourceKind.untyped(Secret.class)
+        .read(
+            Landscape.yaml(
+                "{kind: Secret, metadata: {namespace: seed-a, name: %s, labels: {gardener.cloud/role: %s}, annotations: {%s}}}"
+                    .formatted(name, role, annotations)));
   }
 
   @Test

@@ -17,7 +17,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.examples.local.DirectoryCloud;
 import dev.trowel.examples.local.LocalProvider;

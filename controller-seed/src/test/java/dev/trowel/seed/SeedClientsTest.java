@@ -2,7 +2,8 @@ package dev.trowel.seed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
 import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.LocalApiServer;
@@ -19,6 +20,7 @@ class SeedClientsTest {
   void theVersionIsReadAgainAndNewCredentialsGetANewClient(TestSeed garden) throws Exception {
     AtomicInteger credentials = new AtomicInteger();
 
+    ClientPool pool = new ClientPool();
     SeedClients clients =
         new SeedClients(
             (seed, unused) ->
@@ -27,8 +29,9 @@ class SeedClientsTest {
                     () -> garden.faults().newClient(LocalApiServer.shared()),
                     true),
             garden.client(),
+            pool,
             Duration.ZERO);
-    Seed seed = RawJson.of("{\"metadata\":{\"name\":\"a\",\"uid\":\"1\"}}").as(Seed.class);
+    Seed seed = Json.read("{\"metadata\":{\"name\":\"a\",\"uid\":\"1\"}}", Seed.class);
 
     KubernetesClient replaced;
     try (SeedClients.Use first = clients.use(seed);
@@ -45,6 +48,6 @@ class SeedClientsTest {
       assertThat(replaced.getHttpClient().isClosed()).isFalse();
     }
     assertThat(replaced.getHttpClient().isClosed()).isTrue();
-    clients.dropAll();
+    pool.close();
   }
 }

@@ -3,7 +3,7 @@ package dev.trowel.seed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +19,7 @@ class SeedDecisionsTest {
   @TempDir Path directory;
 
   private static Seed seed(String yaml) {
-    return RawJson.of(Landscape.yaml(yaml).toString()).as(Seed.class);
+    return Json.read(Landscape.yaml(yaml).toString(), Seed.class);
   }
 
   @Test

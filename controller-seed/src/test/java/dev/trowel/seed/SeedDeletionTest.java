@@ -73,14 +73,15 @@ class SeedDeletionTest extends LandscapeTest {
 
     patch(land.garden, bucket, "{metadata: {finalizers: null}}");
     land.awaitGone();
-    assertThat(land.garden.find(bucket)).isEmpty();
+    assertThat(Landscape.find(land.garden, bucket)).isEmpty();
     assertThat(land.testkit.requests())
         .filteredOn(
             request -> request.method().equals("POST") && request.path().contains("backupbuckets"))
         .hasSize(1);
     assertThat(land.owned()).isEmpty();
     assertThat(
-            land.cluster.find(
+            Landscape.find(
+                land.cluster,
                 "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/infrastructures.extensions.gardener.cloud"))
         .isPresent();
   }
@@ -135,7 +136,7 @@ class SeedDeletionTest extends LandscapeTest {
     land.awaitGone();
 
     assertThat(land.owned()).containsOnlyKeys(MAPS + "/kept");
-    assertThat(land.cluster.find(MAPS + "/taken")).isPresent();
+    assertThat(Landscape.find(land.cluster, MAPS + "/taken")).isPresent();
   }
 
   @Test

@@ -200,7 +200,7 @@ class SeedFailureTest extends LandscapeTest {
     land.refuse(request -> request.body().contains("BootstrappingSucceeded"));
     land.start(land.controller());
     expectNoCondition("refused");
-    assertThat(land.garden.find(land.bucketPath())).isEmpty();
+    assertThat(Landscape.find(land.garden, land.bucketPath())).isEmpty();
   }
 
   @Test

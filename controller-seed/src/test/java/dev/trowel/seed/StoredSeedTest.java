@@ -1,10 +1,11 @@
 package dev.trowel.seed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.Resources;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
 import dev.trowel.testkit.ApiRequest;
 import java.io.IOException;
 import java.util.List;
@@ -49,8 +50,8 @@ class StoredSeedTest extends LandscapeTest {
   }
 
   private static String sample(String name) throws IOException {
-    return RawJson.of(Resources.toByteArray(Resources.getResource("stored/" + name)))
-        .as(JsonNode.class)
+    return Json.read(
+            Resources.toString(Resources.getResource("stored/" + name), UTF_8), JsonNode.class)
         .toString();
   }
 }

@@ -60,11 +60,14 @@ class SweepTest extends LandscapeTest {
                 run.always(
                     "no Seed or bucket goes while a Shoot refers to it",
                     () ->
-                        (own.garden.find(bucket).isPresent() && !own.seed().isMissingNode())
-                            || own.garden.find(shoot).isEmpty());
+                        (Landscape.find(own.garden, bucket).isPresent()
+                                && !own.seed().isMissingNode())
+                            || Landscape.find(own.garden, shoot).isEmpty());
                 run.always(
                     "the Seed outlives its bucket",
-                    () -> !own.seed().isMissingNode() || own.garden.find(bucket).isEmpty());
+                    () ->
+                        !own.seed().isMissingNode()
+                            || Landscape.find(own.garden, bucket).isEmpty());
                 run.arm();
                 Landscape.delete(own.garden, own.path());
                 run.waitUntil(
@@ -78,7 +81,7 @@ class SweepTest extends LandscapeTest {
                 own.awaitGone();
                 run.disarm();
                 run.stop();
-                return List.of(own.owned(), own.garden.find(bucket));
+                return List.of(own.owned(), Landscape.find(own.garden, bucket));
               }
             })
         .run();

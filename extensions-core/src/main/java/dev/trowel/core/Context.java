@@ -1,8 +1,15 @@
 package dev.trowel.core;
 
+import dev.trowel.core.client.Waits;
+import dev.trowel.core.flow.Flow;
+import dev.trowel.core.flow.FlowContext;
+import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.ResultField;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
 
 /**
  * What an actuator or validator can read and report during one call. Thread-safe, and valid until
@@ -12,7 +19,7 @@ import java.util.Optional;
  * kind} if it has fabric8's {@code @Group} and {@code @Version}; the kind is its name, or its
  * {@code @Kind}.
  */
-public interface Context extends Surroundings {
+public interface Context extends Surroundings, FlowContext {
   /** The object's {@code spec.providerConfig}; see {@link ExtensionResource#providerConfig}. */
   <T> T providerConfig(Class<T> type);
 
@@ -55,4 +62,44 @@ public interface Context extends Surroundings {
    * interrupts.
    */
   void onCancel(Runnable action);
+
+  /**
+   * Sets a condition, and keeps those of other types. It is stored together with the outcome of
+   * this call, good or bad.
+   */
+  default void setCondition(Condition condition) {
+    throw new UnsupportedOperationException("this context has no conditions");
+  }
+
+  /** Emits an Event about the object. The reason is one word, such as {@code NetworkCreated}. */
+  default void event(String reason, String message) {}
+
+  /** Emits a warning about the object as an Event. The reason is one word. */
+  default void warning(String reason, String message) {}
+
+  /** Waits as {@link Waits#until} does, until there is no objection or the call is cancelled. */
+  default <E extends Exception> void await(Duration limit, Waits.Check<E> check)
+      throws InterruptedException, E {
+    Waits.until(
+        limit,
+        () -> {
+          if (isCancelled()) {
+            throw new CancellationException("the wait was cancelled");
+          }
+          return check.objection();
+        });
+  }
+
+  /**
+   * Shows how far the call has come in {@code status.lastOperation}: at most once in five seconds,
+   * and not in the call's first second. A {@link Flow} that runs on this context reports by itself.
+   */
+  @Override
+  default void progress(int percent, String description) {}
+
+  /** Runs the steps of a {@link Flow}. Trowel gives each a thread of its own. */
+  @Override
+  default Executor executor() {
+    return Runnable::run;
+  }
 }

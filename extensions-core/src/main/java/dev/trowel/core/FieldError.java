@@ -2,7 +2,7 @@ package dev.trowel.core;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

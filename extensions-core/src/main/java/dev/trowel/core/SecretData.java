@@ -3,10 +3,15 @@ package dev.trowel.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Maps;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The decoded values of a Secret. Immutable; its text form shows no value. */
@@ -14,14 +19,50 @@ public final class SecretData {
   private final ObjectKey key;
   private final Map<String, byte[]> values;
 
-  private SecretData(ObjectKey key, Map<String, byte[]> values) {
+  private final Map<String, String> labels;
+  private final Map<String, String> annotations;
+
+  private record Content(Map<String, byte[]> data) {}
+
+  private SecretData(
+      ObjectKey key,
+      Map<String, byte[]> values,
+      Map<String, String> labels,
+      Map<String, String> annotations) {
+    this.labels = labels;
+    this.annotations = annotations;
     this.key = key;
     this.values = values;
   }
 
   /** The values of a Secret with this namespace and name. */
   public static SecretData of(ObjectKey key, Map<String, byte[]> values) {
-    return new SecretData(key, Map.copyOf(Maps.transformValues(values, byte[]::clone)));
+    return new SecretData(
+        key, Map.copyOf(Maps.transformValues(values, byte[]::clone)), Map.of(), Map.of());
+  }
+
+  /** The values of a Secret that has been read. */
+  public static SecretData of(ApiObject secret) {
+    return new SecretData(
+        secret.key(),
+        Map.copyOf(secret.field(Content.class).orElseThrow().data()),
+        secret.labels(),
+        secret.annotations());
+  }
+
+  /** Reads a Secret from the server; empty if it does not exist. */
+  public static Optional<SecretData> read(ApiClient client, ObjectKey key) {
+    return client.get(ResourceKind.untyped(Secret.class), key).map(SecretData::of);
+  }
+
+  /** The labels. */
+  public Map<String, String> labels() {
+    return labels;
+  }
+
+  /** The annotations. They can hold the values too, as kubectl's copy of the manifest does. */
+  public Map<String, String> annotations() {
+    return annotations;
   }
 
   /** The keys that the Secret has. */

@@ -1,5 +1,6 @@
 package dev.trowel.core;
 
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.model.Cluster;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -17,14 +18,32 @@ public interface Surroundings {
    */
   Cluster cluster();
 
-  /** The same. A backup kind has none, nor has an object outside a shoot's namespace. */
+  /**
+   * The Cluster, if there is one. A backup kind has none, nor has an object outside a shoot's
+   * namespace.
+   */
   Optional<Cluster> findCluster();
 
-  /** The client of the seed. Do not close it. */
+  /** Reads and guarded writes in the seed. Once the Lease is lost, it refuses to write. */
+  default ApiClient seed() {
+    return ApiClient.of(seedClient());
+  }
+
+  /**
+   * Reads and guarded writes in the shoot.
+   *
+   * @throws ExtensionException if the shoot has no usable kubeconfig yet
+   */
+  default ApiClient shoot() {
+    return ApiClient.of(shootClient());
+  }
+
+  /** The fabric8 client of the seed. Do not close it. */
   KubernetesClient seedClient();
 
   /**
-   * A client for the shoot's API server. It is made on first use and closed when the call ends.
+   * The fabric8 client of the shoot. Calls share it while the shoot's kubeconfig is unchanged, so
+   * do not close it.
    *
    * @throws ExtensionException if the shoot has no usable kubeconfig yet
    */
@@ -39,8 +58,10 @@ public interface Surroundings {
   SecretData secret();
 
   /**
-   * Like {@link #secret()}, for another Secret in the object's namespace, such as {@code
-   * ref-<name>}.
+   * A Secret in the object's namespace, such as {@code ref-<name>}, read from the server once for
+   * each call. Its values are blotted out of this call's error, in the status and in the log.
+   *
+   * @throws ExtensionException if there is no such Secret
    */
   SecretData secret(String name);
 }

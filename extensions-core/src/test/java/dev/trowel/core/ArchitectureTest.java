@@ -6,6 +6,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Writer;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Timer;
@@ -32,10 +34,14 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "io.fabric8.kubernetes.client..", "..internal.client", "..runtime", "org.slf4j..")
+            "io.fabric8.kubernetes.client..",
+            "..internal.http",
+            "..reconcile",
+            "..runtime",
+            "org.slf4j..")
         .orShould()
         .dependOnClassesThat()
-        .belongToAnyOf(Clock.class)
+        .belongToAnyOf(Clock.class, ApiClient.class, Writer.class)
         .orShould()
         .callMethod(Instant.class, "now")
         .check(CORE);
@@ -45,7 +51,7 @@ class ArchitectureTest {
   void theRuntimeKnowsNothingOfGardener() {
     noClasses()
         .that()
-        .resideInAPackage("..runtime")
+        .resideInAnyPackage("..runtime", "..reconcile", "dev.trowel.core.client")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("dev.trowel.core", "dev.trowel.core.model", "..metadata", "..lifecycle")
@@ -56,7 +62,7 @@ class ArchitectureTest {
   void onlyTheRuntimeMakesThreads() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("..runtime")
+        .resideOutsideOfPackages("..runtime", "..reconcile", "..flow")
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(Thread.class, Executors.class, ThreadPoolExecutor.class, Timer.class)

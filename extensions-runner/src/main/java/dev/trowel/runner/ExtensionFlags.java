@@ -3,13 +3,14 @@ package dev.trowel.runner;
 import static java.util.stream.Collectors.toSet;
 
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.lifecycle.ExtensionOverrides;
+import dev.trowel.core.controller.ServesExtensions;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.runner.internal.ProcessFlags;
 import dev.trowel.runner.internal.UsageException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -102,9 +103,16 @@ final class ExtensionFlags {
       })
   List<String> webhookSettings = new ArrayList<>();
 
-  ExtensionOverrides overrides() {
-    return new ExtensionOverrides(
-        ignoreOperationAnnotation, given(classes).map(ExtensionClass::new).collect(toSet()));
+  /** The controller with what the flags decide for extension objects, where they are given. */
+  Controller applyTo(Controller controller) {
+    if (!(controller instanceof ServesExtensions built)) {
+      return controller;
+    }
+    Set<ExtensionClass> served = given(classes).map(ExtensionClass::new).collect(toSet());
+    ServesExtensions serving = served.isEmpty() ? built : built.withClasses(served);
+    return ignoreOperationAnnotation == null
+        ? serving
+        : serving.withOperationAnnotationIgnored(ignoreOperationAnnotation);
   }
 
   Heartbeat heartbeat(String extension) {

@@ -75,7 +75,7 @@ public final class ExtensionRunner {
     return withAll(flags -> List.of(factory.apply(flags)));
   }
 
-  /** The same for any number of controllers. */
+  /** Adds any number of controllers that are built from the flags. */
   @CanIgnoreReturnValue
   public ExtensionRunner withAll(Function<Flags, List<Controller>> factory) {
     factories.add(requireNonNull(factory, "factory"));
@@ -228,7 +228,8 @@ public final class ExtensionRunner {
         new ArrayList<>(
             flags.select(Stream.concat(controllers.stream(), Stream.of(heartbeat)).toList()));
     boolean silenced = heartbeat.namespace().isEmpty() && selected.remove(heartbeat);
-    return new ControllerProcess(name, flags.process, selected, workers, List.of(flags.overrides()))
+    return new ControllerProcess(
+            name, flags.process, selected.stream().map(flags::applyTo).toList(), workers)
         .run(
             () -> {
               if (silenced) {

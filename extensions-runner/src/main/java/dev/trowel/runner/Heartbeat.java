@@ -1,21 +1,18 @@
 package dev.trowel.runner;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.client.Access;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.client.Access;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.runtime.Backoff;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.time.MicroTime;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -39,35 +36,23 @@ record Heartbeat(String extension, String namespace, Duration interval) implemen
   }
 
   @Override
-  public void install(Manager manager) {
+  public void install(Setup term) {
     ObjectKey lease = new ObjectKey(namespace, "gardener-extension-heartbeat");
-    manager.require(Access.to(LEASES, "create", "patch").in(namespace).named(lease.name()));
-    manager
-        .loop(
-            new Loop.Settings(
-                NAME, 1, Duration.ofMinutes(2), new Backoff(Duration.ofMillis(500), interval)),
-            (key, cancellation) -> {
-              renew(manager.api(), key);
-              return new Outcome.After(interval);
-            })
-        .add(lease);
+    term.require(Access.to(LEASES, "create", "patch").in(namespace).named(lease.name()));
+    QueueOptions options =
+        QueueOptions.named(NAME).withWorkers(1).withBackoff(Duration.ofMillis(500), interval);
+    term.queue(options, this::renew).add(lease);
   }
 
-  private void renew(Api api, ObjectKey key) {
+  private Outcome renew(Pass pass) {
     ObjectNode lease = Json.object();
+    lease.putObject("metadata").put("namespace", namespace).put("name", pass.key().name());
     lease
         .putObject("spec")
         .put("holderIdentity", extension)
         .put("leaseDurationSeconds", interval.toSeconds())
-        .put("renewTime", MicroTime.format(Instant.now()));
-    try {
-      api.patch(LEASES, key, Api.Part.MAIN, lease);
-    } catch (KubernetesClientException e) {
-      if (e.getCode() != 404) {
-        throw e;
-      }
-      lease.putObject("metadata").put("name", key.name());
-      api.create(LEASES, key.namespace(), lease);
-    }
+        .put("renewTime", Json.microTime(Instant.now()));
+    pass.client().managedBy(extension).apply(LEASES.read(lease), true);
+    return Outcome.after(interval);
   }
 }

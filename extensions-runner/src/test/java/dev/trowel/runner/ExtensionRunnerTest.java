@@ -7,13 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.Resources;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
@@ -136,7 +135,7 @@ class ExtensionRunnerTest {
           .matches(".+_[0-9a-f-]{36}");
       assertThat(provider.lines()).noneMatch(line -> line.contains("hunter22"));
       List<JsonNode> logs =
-          provider.lines().stream().map(line -> RawJson.of(line).as(JsonNode.class)).toList();
+          provider.lines().stream().map(line -> Json.read(line, JsonNode.class)).toList();
       assertThat(logs)
           .allSatisfy(
               line ->
@@ -176,12 +175,12 @@ class ExtensionRunnerTest {
       seed.awaitSucceeded(infrastructure, OperationType.RECONCILE);
       assertThat(lease("gardener-extension-heartbeat")).isNull();
 
-      new Api(seed.client())
-          .patch(
-              ResourceKind.untyped(Lease.class),
-              new ObjectKey(seed.namespace(), "own"),
-              Api.Part.MAIN,
-              Json.object().set("spec", Json.object().put("holderIdentity", "another")));
+      ApiClient.of(seed.client())
+          .send(
+              "PATCH",
+              ResourceKind.of(Lease.class).path(new ObjectKey(seed.namespace(), "own")),
+              "application/merge-patch+json",
+              "{\"spec\": {\"holderIdentity\": \"another\"}}");
 
       assertThat(provider.awaitExit()).isEqualTo(1);
       assertThat(provider.lines())

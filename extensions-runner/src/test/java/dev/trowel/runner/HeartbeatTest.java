@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 @WithSeed
 class HeartbeatTest {
   @Test
-  void theLeaseIsCreatedOnceAndThenOnlyPatched(TestSeed seed) {
+  void eachBeatIsOneRequestThatCreatesOrRenewsTheLease(TestSeed seed) {
     seed.start(new Heartbeat("provider-acme", seed.namespace(), Duration.ofSeconds(1)));
 
     await()
@@ -26,6 +26,15 @@ class HeartbeatTest {
                                 .body()
                                 .matches(".*\"renewTime\":\"[-\\d]{10}T[:\\d]{8}\\.\\d{6}Z\".*"))
                     .extracting(ApiRequest::method)
-                    .startsWith("PATCH", "POST", "PATCH", "PATCH"));
+                    .startsWith("PATCH", "PATCH", "PATCH"));
+    assertThat(
+            seed.client()
+                .leases()
+                .inNamespace(seed.namespace())
+                .withName("gardener-extension-heartbeat")
+                .require()
+                .getSpec()
+                .getHolderIdentity())
+        .isEqualTo("provider-acme");
   }
 }

@@ -3,12 +3,12 @@ package dev.trowel.testkit;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.OpenCrds;
-import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.OpenCrds;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -44,7 +44,7 @@ final class Crds {
   private Crds() {}
 
   /** Installs a stand-in unless the kind has a CRD. */
-  static void install(Api api, Class<? extends HasMetadata> type) {
+  static void install(ApiClient api, Class<? extends HasMetadata> type) {
     ResourceKind<AnyObject> kind = ResourceKind.untyped(type);
     if (api.get(CRDS, ObjectKey.clusterScoped(kind.resourceName())).isEmpty()) {
       api.create(
@@ -59,7 +59,7 @@ final class Crds {
   }
 
   static void installFrom(KubernetesClient client, Path directory) {
-    Api api = new Api(client);
+    ApiClient api = ApiClient.of(client);
     try (Stream<Path> files = Files.list(directory)) {
       List<JsonNode> installed = new ArrayList<>();
       for (Path file : files.filter(path -> path.toString().endsWith(".yaml")).toList()) {
@@ -80,7 +80,7 @@ final class Crds {
     }
   }
 
-  private static void awaitServed(Api api, String name, String path) {
+  private static void awaitServed(ApiClient api, String name, String path) {
     checkState(
         Polling.until(
             Duration.ofSeconds(30),

@@ -7,8 +7,8 @@ public enum Fault {
   /** The server carries the request out, and the process dies before it reads the answer. */
   STOP_AFTER,
   /**
-   * As {@link #STOP_BEFORE}, and the next process first sees the cluster as it was at {@link
-   * FaultInjector#rememberView}, and then slowly every change since.
+   * The process dies before the request is sent, and the next process first sees the cluster as it
+   * was at {@link FaultInjector#rememberView}, and then slowly every change since.
    */
   STOP_INTO_OLD_VIEW,
   /** The connection breaks before the server has the request. */

@@ -80,7 +80,10 @@ public final class FaultInjector implements AutoCloseable {
     before = requireNonNull(hook, "hook");
   }
 
-  /** Runs code once, before the next matching request; otherwise as {@link #beforeRequest}. */
+  /**
+   * Runs code once, before the next matching request, in place of any code that was given for
+   * requests so far. What it throws is raised when the injector is closed.
+   */
   public void beforeNext(Predicate<ApiRequest> which, Runnable action) {
     AtomicBoolean done = new AtomicBoolean();
     beforeRequest(

@@ -2,13 +2,14 @@ package dev.trowel.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.trowel.core.internal.client.Answer;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.runtime.Tasks;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.http.Answer;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.reconcile.Tasks;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import java.io.IOException;
@@ -74,12 +75,10 @@ final class FaultProxy implements AutoCloseable {
   }
 
   void rememberView() {
-    oldVersion =
-        new Api(target.client())
-            .find("/api/v1/namespaces?limit=1")
-            .flatMap(list -> list.at("metadata", "resourceVersion"))
-            .orElseThrow()
-            .as(String.class);
+    String list =
+        ApiClient.of(target.client())
+            .send("GET", "/api/v1/namespaces?limit=1", "application/json", null);
+    oldVersion = Json.read(list, JsonNode.class).at("/metadata/resourceVersion").asText();
   }
 
   /** Only what is watched can be old. Any other read is one that Kubernetes promises is current. */

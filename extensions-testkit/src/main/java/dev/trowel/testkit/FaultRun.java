@@ -3,11 +3,11 @@ package dev.trowel.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.internal.runtime.RuntimeOptions;
 import dev.trowel.core.internal.runtime.Supervisor;
-import dev.trowel.core.internal.runtime.Tasks;
 import dev.trowel.core.internal.runtime.WatchSettings;
+import dev.trowel.core.reconcile.Tasks;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -219,11 +219,12 @@ public final class FaultRun {
 
   private void launch() {
     RuntimeOptions options = RuntimeOptions.embedded(null).with(BRIEF);
+    Controller controller = requireNonNull(controllers).get();
     try {
-      running = Supervisor.start(client, requireNonNull(controllers).get()::install, options);
+      running = Supervisor.start(client, controller::serve, controller::install, options);
     } catch (IllegalStateException failedStart) {
       faults.heal(); // The fault has struck at start-up, and the process has exited.
-      running = Supervisor.start(client, requireNonNull(controllers).get()::install, options);
+      running = Supervisor.start(client, controller::serve, controller::install, options);
     }
   }
 }

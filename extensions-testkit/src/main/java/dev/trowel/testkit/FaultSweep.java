@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.error.Failure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -41,7 +41,7 @@ public final class FaultSweep {
           Fault.CUT_WATCHES,
           Fault.EXPIRE_WATCHES);
 
-  /** At a read these cannot happen, or are the same as one above. */
+  /** What cannot happen at a read, or has the effect of one of {@link #AT_READS} there. */
   private static final List<Fault> ONLY_AT_WRITES =
       List.of(Fault.STOP_AFTER, Fault.LOSE_REQUEST, Fault.CONFLICT);
 

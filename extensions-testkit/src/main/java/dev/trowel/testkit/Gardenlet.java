@@ -4,13 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.MergePatch;
-import dev.trowel.core.internal.status.StatusPatches;
-import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Writer;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
@@ -18,6 +15,8 @@ import dev.trowel.core.model.LastError;
 import dev.trowel.core.model.NamedResource;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.core.time.Durations;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -71,7 +70,10 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     return create(kind, spec, Annotations.OPERATION_RECONCILE);
   }
 
-  /** The same, with another value of the operation annotation, or with none if that is null. */
+  /**
+   * Creates the shoot's object of a kind with a value of the operation annotation, or with none if
+   * that is null.
+   */
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R create(
       Class<R> kind, String spec, @Nullable String operation) {
@@ -122,10 +124,10 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
 
   /** Patches the object's status; the patch starts below {@code status}. */
   public final void patchStatus(ExtensionResource<?, ?> resource, String patch) {
-    api.patch(
+    merge(
         kindOf(resource),
         resource.key(),
-        Api.Part.STATUS,
+        "/status",
         Json.object().set("status", Yaml.object(patch)));
   }
 
@@ -134,8 +136,10 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
    * request.
    */
   public final void delete(ExtensionResource<?, ?> resource) {
-    if (!request(resource, stamped(Annotations.CONFIRM_DELETION, "true")).isDeleting()) {
-      api.delete(kindOf(resource), resource.key());
+    ExtensionResource<?, ?> confirmed =
+        request(resource, stamped(Annotations.CONFIRM_DELETION, "true"));
+    if (!confirmed.isDeleting()) {
+      api.delete(confirmed);
     }
   }
 
@@ -180,13 +184,8 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   }
 
   final <R extends ExtensionResource<?, ?>> void addCondition(R resource, Condition condition) {
-    new Writer<>(api, kindOf(resource), get(resource))
-        .patch(
-            Api.Part.STATUS,
-            Writer.Guard.VERSION,
-            now ->
-                StatusPatches.editing(
-                    now, status -> StatusPatches.setCondition(status, condition, Instant.now())));
+    api.writer(get(resource))
+        .editStatusJson(Writer.Guard.VERSION, status -> condition.storeIn(status, Instant.now()));
   }
 
   /**
@@ -301,9 +300,9 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
             resource,
             "metadata: {finalizers: null, annotations: {%s: %s}}"
                 .formatted(Annotations.OPERATION, Annotations.OPERATION_WAIT_FOR_STATE));
-        api.delete(kindOf(resource), resource.key());
+        find(resource).ifPresent(api::delete);
       } catch (KubernetesClientException e) {
-        if (e.getCode() != 404) {
+        if (!ApiFailure.NOT_FOUND.is(e)) {
           throw e;
         }
       }
@@ -345,7 +344,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
             .formatted(
                 resource,
                 goal,
-                GoDurations.format(timeout),
+                Durations.format(timeout),
                 reason.isEmpty() ? "" : ": " + reason,
                 state,
                 diagnostics()));
@@ -357,7 +356,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
 
   @CanIgnoreReturnValue
   private <R extends ExtensionResource<?, ?>> R request(R resource, ObjectNode patch) {
-    return noted(api.patch(kindOf(resource), resource.key(), Api.Part.MAIN, patch));
+    return noted(merge(kindOf(resource), resource.key(), "", patch));
   }
 
   private <R extends ExtensionResource<?, ?>> R noted(R written) {

@@ -4,9 +4,9 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.kubeconfig.Kubeconfig;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -298,7 +298,8 @@ public final class LocalApiServer implements AutoCloseable {
       return false;
     }
     try {
-      return Api.withoutRepeats(client()).find("/readyz").isPresent();
+      ApiClient.of(client()).withoutRepeats().send("GET", "/readyz", "application/json", null);
+      return true;
     } catch (KubernetesClientException notYet) {
       return false;
     }

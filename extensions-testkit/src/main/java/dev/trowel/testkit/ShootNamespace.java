@@ -5,19 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.MergePatch;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * A shoot's namespace in a seed, with its Cluster and its {@code cloudprovider} Secret. Patches are
@@ -49,13 +50,13 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
             lastOperation: {type: Create, state: Processing, progress: 10, description: Deploying, lastUpdateTime: "2026-01-01T00:00:00Z"}
       """;
 
-  final Api api;
+  final ApiClient api;
   private final KubernetesClient client;
   private final String shootName;
 
   ShootNamespace(KubernetesClient client, String shootName) {
     this.client = client;
-    this.api = new Api(client);
+    this.api = ApiClient.of(client);
     this.shootName = shootName;
     install(Cluster.class);
     ObjectNode namespace = Json.object();
@@ -95,18 +96,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   public final void setCredentials(Map<String, String> values) {
     ObjectKey key = new ObjectKey(namespace(), CREDENTIALS);
     JsonNode data = Json.tree(Maps.transformValues(values, value -> value.getBytes(UTF_8)));
-    Optional<AnyObject> secret = api.get(Secrets.KIND, key);
-    ObjectNode body = Json.object();
-    if (secret.isEmpty()) {
-      body.putObject("metadata").put("name", CREDENTIALS);
-      api.create(Secrets.KIND, namespace(), body.set("data", data));
-    } else {
-      api.patch(
-          Secrets.KIND,
-          key,
-          Api.Part.MAIN,
-          body.set("data", MergePatch.between(secret.get().json().path("data"), data)));
-    }
+    api.createOrPatch(Secrets.KIND, key, secret -> secret.set("data", data));
   }
 
   /** Patches the Shoot inside the Cluster, as in {@code updateShoot("spec: {region: north}")}. */
@@ -120,20 +110,35 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   public final void updateCluster(String patch) {
     ObjectKey key = ObjectKey.clusterScoped(namespace());
     if (api.get(CLUSTERS, key).isPresent()) {
-      api.patch(CLUSTERS, key, Api.Part.MAIN, Yaml.object(patch));
+      merge(CLUSTERS, key, "", Yaml.object(patch));
     } else {
-      api.create(
-          CLUSTERS,
-          "",
-          MergePatch.apply(
-              Yaml.object(CLUSTER.formatted(namespace(), shootName)), Yaml.object(patch)));
+      api.create(CLUSTERS, "", newCluster(namespace(), shootName, patch));
     }
+  }
+
+  /** The Cluster of a small shoot that is being created, with a patch applied. */
+  static ObjectNode newCluster(String namespace, String shootName, String patch) {
+    return MergePatch.apply(
+        Yaml.object(CLUSTER.formatted(namespace, shootName)), Yaml.object(patch));
   }
 
   /** Deletes the Cluster, if there is one. */
   public final void deleteCluster() {
     ObjectKey key = ObjectKey.clusterScoped(namespace());
-    api.get(CLUSTERS, key).ifPresent(cluster -> api.delete(CLUSTERS, key));
+    api.get(CLUSTERS, key).ifPresent(api::delete);
+  }
+
+  /** Sends a merge patch with no guard, as the gardenlet and other writers do. */
+  @CanIgnoreReturnValue
+  final <R extends ApiObject> R merge(
+      ResourceKind<R> kind, ObjectKey key, String subresource, ObjectNode patch) {
+    String answer =
+        api.send(
+            "PATCH",
+            kind.path(key) + subresource,
+            "application/merge-patch+json",
+            Json.text(patch));
+    return kind.type().cast(kind.decode(RawJson.of(answer)));
   }
 
   /** Deletes the Cluster. The namespace stays, since nothing here could empty it. */

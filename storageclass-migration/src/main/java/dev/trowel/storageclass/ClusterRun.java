@@ -1,27 +1,34 @@
 package dev.trowel.storageclass;
 
+import static dev.trowel.storageclass.plan.ClassOutcome.INCOMPLETE;
+import static dev.trowel.storageclass.plan.ClassOutcome.ROLLED_BACK;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.storageclass.internal.Rules;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.ClassResult;
 import dev.trowel.storageclass.plan.MigrationReport;
+import dev.trowel.storageclass.plan.MigrationReport.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** One plan or apply on one cluster. */
 final class ClusterRun {
+  static final String INTERRUPTED = "the run was interrupted";
+
   private final ClassStore store;
   private final Rules rules;
   private final Recovery recovery;
@@ -33,7 +40,7 @@ final class ClusterRun {
 
   ClusterRun(
       StorageClassMigration settings,
-      Api api,
+      ApiClient api,
       DesiredClasses desired,
       Function<String, Optional<String>> veto) {
     this.store = new ClassStore(api, settings.journalNamespace);
@@ -43,83 +50,78 @@ final class ClusterRun {
     this.veto = veto;
   }
 
-  MigrationReport plan() {
-    return reporting(
-        () -> {
-          List<Rules.Change> changes = changes();
-          try {
-            journals().forEach(journal -> openJournals.add(journal.className()));
-          } catch (KubernetesClientException e) {
-            if (e.getCode() != 403) {
-              throw e;
-            }
-            warnings.add("the journals could not be listed: " + ApiFailures.messageOf(e));
-          }
-          changes.forEach(
-              change ->
-                  note(
-                      refusal(change)
-                          .map(
-                              refusal ->
-                                  refusal.getCode() == 403 && !store.mayReplace()
-                                      ? change
-                                          .result()
-                                          .endedAs(
-                                              change.result().outcome(),
-                                              change.result().reason()
-                                                  + "; not validated, for want of the permission to"
-                                                  + " create and delete")
-                                      : Replacement.blocked(change, refusal))
-                          .orElse(change.result())));
-        });
+  /**
+   * Runs {@link #plan} or {@link #apply}, and keeps what was done before a failure that ends it.
+   */
+  MigrationReport report(Consumer<ClusterRun> work) {
+    Status status = Status.DONE;
+    String reason = "";
+    try {
+      work.accept(this);
+    } catch (KubernetesClientException | ExtensionException e) {
+      status = ApiFailure.isOutage(e) ? Status.TRY_LATER : Status.ERROR;
+      reason = Failure.messageOf(e);
+    }
+    return new MigrationReport(
+        status, reason, List.copyOf(results.values()), openJournals, warnings);
   }
 
-  MigrationReport apply() {
-    return reporting(
-        () -> {
-          List<String> takenOver = new ArrayList<>();
-          for (Journal journal : journals()) {
-            Map<String, ObjectNode> classes = store.classes();
-            String name = journal.className();
-            ObjectNode live = classes.get(name);
-            if (live != null
-                && journal.isFor(live)
-                && desired.names(classes).contains(name)
-                && rules.decide(name, desired.get(name, classes), classes).body() != null) {
-              takenOver.add(name);
-            } else {
-              note(
-                  recovery
-                      .settle(journal, Optional.ofNullable(live))
-                      .orElse(
-                          new ClassResult(
-                              name,
-                              ClassOutcome.UNCHANGED,
-                              "it exists, and its journal is settled",
-                              List.of(),
-                              null)));
-            }
-          }
-          // All are checked before the first is made.
-          Map<Rules.Change, Optional<KubernetesClientException>> checked = new LinkedHashMap<>();
-          changes().stream()
-              .filter(this::isStillOpen)
-              .forEach(change -> checked.put(change, refusal(change)));
-          checked.forEach(
-              (change, refusal) ->
-                  note(
-                      refusal.isPresent()
-                          ? Replacement.blocked(change, refusal.get())
-                          : carryOut(change)));
-          for (String name : takenOver) {
-            if (requireNonNull(results.get(name)).outcome() != ClassOutcome.INCOMPLETE) {
-              store
-                  .journal(name)
-                  .flatMap(journal -> recovery.settle(journal, store.find(name)))
-                  .ifPresent(this::note);
-            }
-          }
-        });
+  void plan() {
+    List<Rules.Change> changes = changes();
+    try {
+      journals().forEach(journal -> openJournals.add(journal.className()));
+    } catch (KubernetesClientException e) {
+      if (!ApiFailure.FORBIDDEN.is(e)) {
+        throw e;
+      }
+      warnings.add("the journals could not be listed: " + ApiFailure.messageOf(e));
+    }
+    for (Rules.Change change : changes) {
+      note(refusal(change).map(refusal -> refusedInPlan(change, refusal)).orElse(change.result()));
+    }
+  }
+
+  void apply() {
+    List<String> takenOver = new ArrayList<>();
+    for (Journal journal : journals()) {
+      Map<String, ObjectNode> classes = store.classes();
+      String name = journal.className();
+      ObjectNode live = classes.get(name);
+      if (live != null
+          && journal.isFor(live)
+          && desired.names(classes).contains(name)
+          && rules.decide(name, desired.get(name, classes), classes).body() != null) {
+        takenOver.add(name);
+      } else {
+        ClassResult settled =
+            Rules.bare(name, ClassOutcome.UNCHANGED, "it exists, and its journal is settled");
+        note(recovery.settle(journal, Optional.ofNullable(live)).orElse(settled));
+      }
+    }
+    // All are checked before the first is made.
+    Map<Rules.Change, Optional<KubernetesClientException>> checked = new LinkedHashMap<>();
+    changes().stream()
+        .filter(this::isStillOpen)
+        .forEach(change -> checked.put(change, refusal(change)));
+    checked.forEach(
+        (change, refusal) ->
+            note(
+                refusal.isPresent()
+                    ? Replacement.blocked(change, refusal.get())
+                    : carryOut(change)));
+    for (String name : takenOver) {
+      if (requireNonNull(results.get(name)).outcome() != INCOMPLETE) {
+        recovery.settle(name).ifPresent(this::note);
+      }
+    }
+  }
+
+  private ClassResult refusedInPlan(Rules.Change change, KubernetesClientException refusal) {
+    ClassResult planned = change.result();
+    String caveat = "; not validated, for want of the permission to create and delete";
+    return ApiFailure.FORBIDDEN.is(refusal) && !store.mayReplace()
+        ? planned.endedAs(planned.outcome(), planned.reason() + caveat)
+        : Replacement.blocked(change, refusal);
   }
 
   private ClassResult carryOut(Rules.Change change) {
@@ -137,13 +139,10 @@ final class ClusterRun {
 
   private Optional<String> whyNotNow(String name) {
     if (Thread.currentThread().isInterrupted()) {
-      return Optional.of("the run was interrupted");
+      return Optional.of(INTERRUPTED);
     }
     return results.values().stream()
-        .filter(
-            result ->
-                result.outcome() == ClassOutcome.ROLLED_BACK
-                    || result.outcome() == ClassOutcome.INCOMPLETE)
+        .filter(result -> Set.of(ROLLED_BACK, INCOMPLETE).contains(result.outcome()))
         .findFirst()
         .map(result -> result.name() + " ended as " + result.outcome())
         .or(() -> veto.apply(name));
@@ -176,9 +175,7 @@ final class ClusterRun {
       try {
         journals.add(Journal.parse(stored));
       } catch (ExtensionException e) {
-        note(
-            new ClassResult(
-                stored.name(), ClassOutcome.BLOCKED, Failure.messageOf(e), List.of(), null));
+        note(Rules.bare(stored.name(), ClassOutcome.BLOCKED, Failure.messageOf(e)));
       }
     }
     return journals;
@@ -186,20 +183,5 @@ final class ClusterRun {
 
   private void note(ClassResult result) {
     results.put(result.name(), result);
-  }
-
-  /** Runs, and keeps what was done before a failure that ends the run. */
-  private MigrationReport reporting(Runnable work) {
-    MigrationReport.Status status = MigrationReport.Status.DONE;
-    String reason = "";
-    try {
-      work.run();
-    } catch (KubernetesClientException | ExtensionException e) {
-      status =
-          ApiFailures.isOutage(e) ? MigrationReport.Status.TRY_LATER : MigrationReport.Status.ERROR;
-      reason = Failure.messageOf(e);
-    }
-    return new MigrationReport(
-        status, reason, List.copyOf(results.values()), openJournals, warnings);
   }
 }

@@ -6,10 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.storageclass.internal.Classes;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.stream.Stream;
@@ -23,7 +22,8 @@ import java.util.stream.Stream;
 record Journal(AnyObject stored, ObjectNode previous, ObjectNode replacement) {
   static final ResourceKind<AnyObject> KIND = ResourceKind.untyped(ConfigMap.class);
   static final String MANAGER = "storageclass-migration";
-  static final String LABEL = "app.kubernetes.io/managed-by";
+  private static final String LABEL = "app.kubernetes.io/managed-by";
+  static final String SELECTOR = LABEL + "=" + MANAGER;
 
   static String nameFor(String className) {
     return MANAGER
@@ -72,7 +72,7 @@ record Journal(AnyObject stored, ObjectNode previous, ObjectNode replacement) {
   private static ObjectNode part(AnyObject stored, String key) {
     try {
       JsonNode part =
-          RawJson.of(stored.field(String.class, "data", key).orElse("{}")).as(JsonNode.class);
+          Json.read(stored.field(String.class, "data", key).orElse("{}"), JsonNode.class);
       if (part instanceof ObjectNode object
           && part.path("kind").asText().equals("StorageClass")
           && nameFor(Classes.name(part)).equals(stored.name())) {

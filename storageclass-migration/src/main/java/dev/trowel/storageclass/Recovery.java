@@ -2,11 +2,10 @@ package dev.trowel.storageclass;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.runtime.Backoff;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.json.Json;
 import dev.trowel.storageclass.internal.Classes;
 import dev.trowel.storageclass.internal.Rules;
 import dev.trowel.storageclass.plan.ClassOutcome;
@@ -19,7 +18,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +29,10 @@ import org.jspecify.annotations.Nullable;
  * journal was read.
  */
 record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<String> warn) {
-  private static final int ATTEMPTS = 4;
-  private static final Backoff PAUSES = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(1));
+  /** Settles the journal of a class, if there is one. Returns a result if it created the class. */
+  Optional<ClassResult> settle(String name) {
+    return store.journal(name).flatMap(journal -> settle(journal, store.find(name)));
+  }
 
   /**
    * Settles a journal that this run does not carry on. Returns a result if the class had to be
@@ -68,7 +68,7 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
                 ClassOutcome.CONFLICT,
                 "someone else created it first, or a webhook changed it");
       } catch (KubernetesClientException refusal) {
-        if (!ApiFailures.isRefusal(refusal)) {
+        if (!ApiFailure.isRefusal(refusal)) {
           throw refusal;
         }
         ObjectNode old = Classes.creatable(journal.previous());
@@ -79,12 +79,11 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
                 journal,
                 ClassOutcome.ROLLED_BACK,
                 "the old class is back, because the new one was refused: "
-                    + ApiFailures.messageOf(refusal))
+                    + ApiFailure.messageOf(refusal))
             : result(
                 journal,
                 ClassOutcome.CONFLICT,
-                "someone else created it while ours was refused: "
-                    + ApiFailures.messageOf(refusal));
+                "someone else created it while ours was refused: " + ApiFailure.messageOf(refusal));
       }
     } catch (RuntimeException e) {
       return incomplete(journal, e);
@@ -101,7 +100,7 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
         journal.className(),
         ClassOutcome.INCOMPLETE,
         "it may be absent; %s is kept, and the next run finishes the job: %s"
-            .formatted(journal.stored(), ApiFailures.messageOf(cause)),
+            .formatted(journal.stored(), ApiFailure.messageOf(cause)),
         differences(journal),
         Json.text(Classes.creatable(journal.previous())));
   }
@@ -125,7 +124,7 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
           try {
             return store.create(body);
           } catch (KubernetesClientException e) {
-            if (e.getCode() != 409) {
+            if (!ApiFailure.CONFLICT.is(e)) {
               throw e;
             }
             // One that is on its way out does not count.
@@ -155,11 +154,11 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
 
   private ObjectNode withCarriedMetadata(ObjectNode found, ObjectNode replacement) {
     try {
-      return amend(found, now -> missingMetadata(now, replacement));
+      return store.amendMetadata(found, now -> missingMetadata(now, replacement));
     } catch (KubernetesClientException e) {
       warn.accept(
           "%s: its labels and annotations could not be carried over: %s"
-              .formatted(Classes.name(found), ApiFailures.messageOf(e)));
+              .formatted(Classes.name(found), ApiFailure.messageOf(e)));
       return found;
     }
   }
@@ -171,20 +170,20 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
   private void tidyUp(Journal journal, ObjectNode live) {
     try {
       try {
-        amend(live, now -> handBack(journal, now));
+        store.amendMetadata(live, now -> handBack(journal, now));
       } catch (KubernetesClientException e) {
         if (ClassStore.isTransient(e)) {
           throw e;
         }
         warn.accept(
             "%s: its metadata could not be handed back: %s"
-                .formatted(journal.className(), ApiFailures.messageOf(e)));
+                .formatted(journal.className(), ApiFailure.messageOf(e)));
       }
-      store.clear(journal);
+      store.api().delete(journal.stored());
     } catch (KubernetesClientException e) {
       warn.accept(
           "%s: %s is left for the next run: %s"
-              .formatted(journal.className(), journal.stored(), ApiFailures.messageOf(e)));
+              .formatted(journal.className(), journal.stored(), ApiFailure.messageOf(e)));
     }
   }
 
@@ -212,42 +211,21 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
     return patch;
   }
 
-  /** Patches a class's metadata. If another writer gets in first, the patch is computed anew. */
-  @CanIgnoreReturnValue
-  private ObjectNode amend(ObjectNode seen, UnaryOperator<ObjectNode> change) {
-    ObjectNode live = seen;
-    for (int attempt = 1; ; attempt++) {
-      ObjectNode patch = change.apply(live);
-      try {
-        return patch.isEmpty() ? live : store.patchMetadata(live, patch);
-      } catch (KubernetesClientException e) {
-        if (e.getCode() != 409 || attempt == ATTEMPTS) {
-          throw e;
-        }
-        live =
-            store
-                .find(Classes.name(seen))
-                .filter(now -> now.at("/metadata/uid").equals(seen.at("/metadata/uid")))
-                .orElseThrow(() -> e);
-      }
-    }
-  }
-
   /**
-   * Repeats a request after an outage or a 409. It is not interrupted: a shutdown waits while a
-   * class is absent.
+   * Repeats a request after an outage or a 409. Unlike the core's waits it is not interrupted: a
+   * shutdown waits while a class is absent.
    */
   private <T> T persistently(Supplier<T> request) {
-    long deadline = System.nanoTime() + patience.toNanos();
-    for (int failures = 1; ; failures++) {
+    Stopwatch waited = Stopwatch.createStarted();
+    for (long pause = 50; ; pause = Math.min(2 * pause, 1000)) {
       try {
         return request.get();
       } catch (KubernetesClientException e) {
-        if ((!ClassStore.isTransient(e) && e.getCode() != 409)
-            || System.nanoTime() - deadline >= 0) {
+        if ((!ClassStore.isTransient(e) && !ApiFailure.CONFLICT.is(e))
+            || waited.elapsed().compareTo(patience) >= 0) {
           throw e;
         }
-        Uninterruptibles.sleepUninterruptibly(PAUSES.after(failures));
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(pause));
       }
     }
   }

@@ -1,23 +1,27 @@
 package dev.trowel.storageclass;
 
+import static dev.trowel.storageclass.plan.ClassOutcome.CONFLICT;
+import static dev.trowel.storageclass.plan.ClassOutcome.ROLLED_BACK;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.trowel.core.client.Access;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Access;
-import dev.trowel.core.internal.cluster.Clusters;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.runtime.Backoff;
-import dev.trowel.core.internal.runtime.Cache;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.core.shoot.SeedCaches;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.ClassResult;
 import dev.trowel.storageclass.plan.MigrationReport;
+import dev.trowel.storageclass.plan.MigrationReport.Status;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
@@ -26,9 +30,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * The controller's reconciler: it applies the migration to one cluster, and says when to do so
@@ -44,45 +51,36 @@ final class Repeater {
    */
   private record Lost(DesiredClasses input, Set<String> names) {}
 
-  private final StorageClassController.Built settings;
-  private final Manager manager;
+  record Settings(
+      Supplier<DesiredClasses> desired,
+      StorageClassMigration migration,
+      Duration period,
+      @Nullable SeedShoots shoots) {}
+
+  private final Settings settings;
   private final Map<ObjectKey, Lost> lost = new ConcurrentHashMap<>();
   private final Set<String> incomplete = ConcurrentHashMap.newKeySet();
 
-  Repeater(StorageClassController.Built settings, Manager manager) {
+  Repeater(Settings settings) {
     this.settings = settings;
-    this.manager = manager;
   }
 
-  void install() {
+  void install(Setup term, QueueOptions options) {
     SeedShoots shoots = settings.shoots();
-    Loop.Settings loop =
-        new Loop.Settings(
-            settings.name(),
-            shoots == null ? 1 : shoots.parallelism(),
-            Duration.ofMinutes(20),
-            new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5)));
     if (shoots == null) {
-      manager.require(Access.to(ClassStore.CLASSES, "get", "list", "create", "delete", "patch"));
-      manager.require(
+      term.require(Access.to(ClassStore.CLASSES, "get", "list", "create", "delete", "patch"));
+      term.require(
           Access.to(Journal.KIND, "get", "list", "create", "update", "delete")
               .in(settings.migration().journalNamespace));
-      manager
-          .loop(
-              loop,
-              (key, cancellation) ->
-                  outcome(
-                      key,
-                      apply(
-                          key, TargetCluster.of(manager.client()), cancellation, Optional::empty)))
+      // Not the pass's client: a class that is deleted must be created even if the Lease is lost.
+      TargetCluster own = TargetCluster.of(term.client().fabric8());
+      term.queue(options, pass -> outcome(pass.key(), apply(pass, own, Optional::empty)))
           .add(ObjectKey.clusterScoped("cluster"));
       return;
     }
-    manager.require(Access.to(Secrets.KIND, "get").named("gardener"));
-    Cache<Cluster> clusters = Clusters.cache(manager);
-    Loop queue =
-        manager.loop(
-            loop, (key, cancellation) -> onShoot(shoots, key, clusters.get(key), cancellation));
+    term.require(Access.to(ResourceKind.of(Secret.class), "get").named("gardener"));
+    Cache<Cluster> clusters = SeedCaches.clusters(term);
+    WorkQueue queue = term.queue(options, pass -> onShoot(shoots, pass, clusters.get(pass.key())));
     clusters.listen(
         (before, after) -> {
           if (before == null || after == null) {
@@ -91,26 +89,19 @@ final class Repeater {
         });
   }
 
-  private Outcome onShoot(
-      SeedShoots shoots, ObjectKey key, Optional<Cluster> cluster, Cancellation cancellation) {
+  private Outcome onShoot(SeedShoots shoots, Pass pass, Optional<Cluster> cluster) {
+    ObjectKey key = pass.key();
     if (cluster.filter(shoots::includes).isEmpty()) {
       lost.remove(key);
       incomplete.remove(key.name());
-      return cluster.isEmpty() ? new Outcome.Done() : new Outcome.After(settings.period());
+      return cluster.isEmpty() ? Outcome.done() : Outcome.after(settings.period());
     }
+    Supplier<Optional<String>> veto = () -> shoots.veto(key.name(), incomplete);
     return outcome(
-        key,
-        shoots.visit(
-            manager.client(),
-            cluster.get(),
-            target -> apply(key, target, cancellation, () -> shoots.veto(key.name(), incomplete))));
+        key, shoots.visit(pass.client(), cluster.get(), target -> apply(pass, target, veto)));
   }
 
-  private MigrationReport apply(
-      ObjectKey key,
-      TargetCluster target,
-      Cancellation cancellation,
-      Supplier<Optional<String>> veto) {
+  private MigrationReport apply(Pass pass, TargetCluster target, Supplier<Optional<String>> veto) {
     DesiredClasses input;
     try {
       input = settings.desired().get();
@@ -118,40 +109,25 @@ final class Repeater {
       // A class that is absent must not have to wait for someone to correct a file.
       MigrationReport recovered = settings.migration().recover(target);
       return new MigrationReport(
-          MigrationReport.Status.ERROR,
-          Failure.messageOf(e),
-          recovered.classes(),
-          List.of(),
-          recovered.warnings());
+          Status.ERROR, Failure.messageOf(e), recovered.classes(), List.of(), recovered.warnings());
     }
+    Lost fresh = new Lost(input, new HashSet<>());
     Set<String> leftAlone =
-        lost.compute(
-                key,
-                (same, known) ->
-                    known != null && known.input().equals(input)
-                        ? known
-                        : new Lost(input, new HashSet<>()))
+        lost.merge(pass.key(), fresh, (known, same) -> known.input().equals(input) ? known : fresh)
             .names();
-    MigrationReport report =
-        settings
-            .migration()
-            .apply(
-                target,
-                input,
-                name -> {
-                  if (leftAlone.contains(name)) {
-                    return Optional.of(
-                        "an earlier attempt failed; change the input or restart to try again");
-                  }
-                  return cancellation.isCancelled()
-                      ? Optional.of("the controller is stopping")
-                      : veto.get();
-                });
+    Function<String, Optional<String>> whyNot =
+        name -> {
+          if (leftAlone.contains(name)) {
+            return Optional.of(
+                "an earlier attempt failed; change the input or restart to try again");
+          }
+          return pass.isCancelled()
+              ? Optional.of(pass.isStopping() ? "the controller is stopping" : "time is up")
+              : veto.get();
+        };
+    MigrationReport report = settings.migration().apply(target, input, whyNot);
     report.classes().stream()
-        .filter(
-            result ->
-                result.outcome() == ClassOutcome.CONFLICT
-                    || result.outcome() == ClassOutcome.ROLLED_BACK)
+        .filter(result -> Set.of(CONFLICT, ROLLED_BACK).contains(result.outcome()))
         .forEach(result -> leftAlone.add(result.name()));
     return report;
   }
@@ -161,26 +137,22 @@ final class Repeater {
     for (ClassResult result : report.classes()) {
       boolean changed =
           result.outcome() == ClassOutcome.CREATED || result.outcome() == ClassOutcome.REPLACED;
-      LOG.atLevel(
-              result.outcome().isFailure()
-                  ? org.slf4j.event.Level.ERROR
-                  : changed ? org.slf4j.event.Level.INFO : org.slf4j.event.Level.DEBUG)
+      LOG.atLevel(result.outcome().isFailure() ? Level.ERROR : changed ? Level.INFO : Level.DEBUG)
           .log("StorageClass {} is {}: {}", result.name(), result.outcome(), result.reason());
     }
     if (report.has(ClassOutcome.INCOMPLETE)) {
       incomplete.add(key.name());
-      return new Outcome.Failed(new ExtensionException("a StorageClass may be absent"));
+      return Outcome.failed(new ExtensionException("a StorageClass may be absent"));
     }
-    if (report.status() == MigrationReport.Status.ERROR
-        || (report.status() == MigrationReport.Status.TRY_LATER
-            && incomplete.contains(key.name()))) {
-      return new Outcome.Failed(new ExtensionException(report.reason()));
+    if (report.status() == Status.ERROR
+        || (report.status() == Status.TRY_LATER && incomplete.contains(key.name()))) {
+      return Outcome.failed(new ExtensionException(report.reason()));
     }
     incomplete.remove(key.name());
-    if (report.status() == MigrationReport.Status.TRY_LATER) {
+    if (report.status() == Status.TRY_LATER) {
       LOG.info("Trying later: {}", report.reason());
-      return new Outcome.After(Collections.min(List.of(TRY_LATER, settings.period())));
+      return Outcome.after(Collections.min(List.of(TRY_LATER, settings.period())));
     }
-    return new Outcome.After(settings.period());
+    return Outcome.after(settings.period());
   }
 }

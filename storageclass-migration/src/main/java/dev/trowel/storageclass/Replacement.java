@@ -1,9 +1,9 @@
 package dev.trowel.storageclass;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.error.Failure;
 import dev.trowel.storageclass.internal.Rules;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.ClassResult;
@@ -50,8 +50,7 @@ final class Replacement {
         }
       }
       // Leaves no journal behind, and sees whether the other run wanted the same.
-      Optional<ClassResult> last =
-          store.journal(name).flatMap(journal -> recovery.settle(journal, store.find(name)));
+      Optional<ClassResult> last = recovery.settle(name);
       Rules.Change change = decide(store.classes());
       return last.orElse(
           change.body() == null
@@ -108,7 +107,7 @@ final class Replacement {
     try {
       journal = store.write(existing, live, body);
     } catch (KubernetesClientException e) {
-      return existing == null && e.getCode() == 404
+      return existing == null && ApiFailure.NOT_FOUND.is(e)
           ? Optional.of(blocked(change, e))
           : ended(change, e);
     }
@@ -132,7 +131,7 @@ final class Replacement {
     try {
       Optional<ClassResult> filled =
           recovery.settle(journal, live).map(result -> worded(change, result));
-      return filled.isPresent() || ApiFailures.isOutage(answer) ? filled : ended(change, answer);
+      return filled.isPresent() || ApiFailure.isOutage(answer) ? filled : ended(change, answer);
     } catch (KubernetesClientException e) {
       return Optional.of(
           ClassStore.isTransient(answer)
@@ -147,7 +146,7 @@ final class Replacement {
     if (ClassStore.isOvertaken(failure)) {
       return Optional.empty();
     }
-    if (ApiFailures.isRefusal(failure) || failure.getCode() == 500) {
+    if (ClassStore.isBlocked(failure)) {
       return Optional.of(blocked(change, failure));
     }
     throw failure;
@@ -156,7 +155,7 @@ final class Replacement {
   static ClassResult blocked(Rules.Change change, KubernetesClientException refusal) {
     return change
         .result()
-        .endedAs(ClassOutcome.BLOCKED, "the server refuses: " + ApiFailures.messageOf(refusal));
+        .endedAs(ClassOutcome.BLOCKED, "the server refuses: " + ApiFailure.messageOf(refusal));
   }
 
   private static ClassResult worded(Rules.Change change, ClassResult filled) {

@@ -1,11 +1,11 @@
 package dev.trowel.storageclass;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.cluster.Clusters;
-import dev.trowel.core.internal.runtime.Tasks;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.MigrationReport;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
@@ -85,9 +86,10 @@ public final class SeedMigration {
 
   private Map<String, MigrationReport> forEach(
       BiFunction<TargetCluster, Supplier<Optional<String>>, MigrationReport> run) {
+    ApiClient api = ApiClient.of(seed);
+    checkState(api.serves(Cluster.ALL), "%s has no Clusters API; is it a seed?", api.server());
     Queue<Cluster> waiting =
-        new java.util.concurrent.ConcurrentLinkedQueue<>(
-            Clusters.list(new Api(seed)).stream().filter(shoots::includes).toList());
+        new ConcurrentLinkedQueue<>(api.list(Cluster.ALL).filter(shoots::includes).toList());
     int total = waiting.size();
     Map<String, MigrationReport> reports = new TreeMap<>();
     Set<String> incomplete = ConcurrentHashMap.newKeySet();
@@ -98,20 +100,16 @@ public final class SeedMigration {
         () -> {
           for (Cluster cluster = waiting.poll(); cluster != null; cluster = waiting.poll()) {
             String name = cluster.name();
+            Supplier<Optional<String>> veto =
+                () ->
+                    interrupted.get()
+                        ? Optional.of(ClusterRun.INTERRUPTED)
+                        : shoots.veto(name, incomplete);
             MigrationReport report =
                 interrupted.get()
                     ? MigrationReport.notRun(
-                        MigrationReport.Status.TRY_LATER, "the run was interrupted")
-                    : shoots.visit(
-                        seed,
-                        cluster,
-                        target ->
-                            run.apply(
-                                target,
-                                () ->
-                                    interrupted.get()
-                                        ? Optional.of("the run was interrupted")
-                                        : shoots.veto(name, incomplete)));
+                        MigrationReport.Status.TRY_LATER, ClusterRun.INTERRUPTED)
+                    : shoots.visit(api, cluster, target -> run.apply(target, veto));
             if (report.has(ClassOutcome.INCOMPLETE)) {
               incomplete.add(name);
             }

@@ -1,16 +1,18 @@
 package dev.trowel.storageclass;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static dev.trowel.storageclass.plan.MigrationReport.notRun;
 
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.manifest.LabelSelectors;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.manifest.LabelSelectors;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.shoot.ShootClients;
 import dev.trowel.storageclass.plan.MigrationReport;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import dev.trowel.storageclass.plan.MigrationReport.Status;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -114,7 +116,7 @@ public final class SeedShoots {
 
   /** Runs on a shoot, unless its Cluster says that this is not the time. */
   MigrationReport visit(
-      KubernetesClient seed, Cluster cluster, Function<TargetCluster, MigrationReport> run) {
+      ApiClient seed, Cluster cluster, Function<TargetCluster, MigrationReport> run) {
     ShootClients clients =
         external ? ShootClients.using(seed).external() : ShootClients.using(seed);
     try {
@@ -122,31 +124,27 @@ public final class SeedShoots {
           .orElseGet(
               () -> run.apply(TargetCluster.connectedBy(() -> clients.open(cluster.name()))));
     } catch (ExtensionException malformed) {
-      return MigrationReport.notRun(MigrationReport.Status.ERROR, Failure.messageOf(malformed));
+      return notRun(Status.ERROR, Failure.messageOf(malformed));
     }
   }
 
   private static Optional<MigrationReport> whyNot(Cluster cluster) {
     Optional<Shoot> shoot = cluster.shoot();
     if (cluster.isDeleting() || shoot.filter(Shoot::isDeleting).isPresent()) {
-      return Optional.of(
-          MigrationReport.notRun(MigrationReport.Status.SKIPPED, "it is being deleted"));
+      return Optional.of(notRun(Status.SKIPPED, "it is being deleted"));
     }
     if (shoot.map(Shoot::workers).orElse(List.of()).isEmpty()) {
-      return Optional.of(
-          MigrationReport.notRun(MigrationReport.Status.SKIPPED, "it has no workers"));
+      return Optional.of(notRun(Status.SKIPPED, "it has no workers"));
     }
     if (cluster.isHibernationEnabled() || cluster.isHibernatingOrWakingUp()) {
-      return Optional.of(
-          MigrationReport.notRun(MigrationReport.Status.TRY_LATER, "it is hibernated"));
+      return Optional.of(notRun(Status.TRY_LATER, "it is hibernated"));
     }
     return shoot
         .flatMap(Shoot::lastOperation)
         .filter(last -> cluster.isFailed() || (BUILDING.contains(last.type()) && !last.succeeded()))
         .map(
             last ->
-                MigrationReport.notRun(
-                    MigrationReport.Status.TRY_LATER,
-                    "its last operation is " + last.type() + "/" + last.state()));
+                notRun(
+                    Status.TRY_LATER, "its last operation is " + last.type() + "/" + last.state()));
   }
 }

@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.time.Durations;
+import dev.trowel.core.controller.ControllerBuilder;
 import dev.trowel.core.model.Cluster;
-import io.fabric8.kubernetes.api.model.HasMetadata;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.time.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
@@ -16,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the controller that applies a migration again and again, on its own cluster or on the
- * shoots of a seed.
+ * shoots of a seed. The defaults are a time limit of 20 minutes, after which a pass starts no
+ * further replacement, and a back-off from 1 s up to 5 minutes. The workers are the shoots that are
+ * served at once; unless they are set, {@link SeedShoots#atOnce} gives their number. The controller
+ * neither writes nor compares a time of day, so the clock changes nothing.
  */
 public final class StorageClassController {
   /** The default name in logs, metrics and flags. */
@@ -34,14 +36,18 @@ public final class StorageClassController {
   }
 
   /** The options of the controller. Not thread-safe. */
-  public static final class Builder {
+  public static final class Builder extends ControllerBuilder<Builder> {
     private final Supplier<DesiredClasses> desired;
     private StorageClassMigration migration = StorageClassMigration.standard();
     private Duration period = Duration.ofMinutes(5);
     private @Nullable SeedShoots shoots;
-    private String name = NAME;
+    private boolean workersAreSet;
 
     private Builder(Supplier<DesiredClasses> desired) {
+      super(
+          QueueOptions.named(NAME)
+              .withTimeLimit(Duration.ofMinutes(20))
+              .withBackoff(Duration.ofSeconds(1), Duration.ofMinutes(5)));
       this.desired = desired;
     }
 
@@ -55,8 +61,7 @@ public final class StorageClassController {
     /** The time between runs; 5 minutes by default. After "try later" it is at most a minute. */
     @CanIgnoreReturnValue
     public Builder syncPeriod(Duration period) {
-      Durations.requirePositive("the period", period);
-      this.period = period;
+      this.period = Durations.requirePositive("the period", period);
       return this;
     }
 
@@ -67,34 +72,28 @@ public final class StorageClassController {
       return this;
     }
 
-    /** The name in logs, metrics and flags. Two such controllers in one process need two names. */
+    @Override
     @CanIgnoreReturnValue
     public Builder name(String name) {
-      this.name = Loop.Settings.checkedName(name);
-      return this;
+      return super.name(name);
     }
 
-    /** The controller. Later changes to this builder do not affect it. */
+    @Override
+    @CanIgnoreReturnValue
+    public Builder workers(int workers) {
+      workersAreSet = true;
+      return super.workers(workers);
+    }
+
+    @Override
     public Controller build() {
-      return new Built(name, desired, migration, period, shoots);
-    }
-  }
-
-  record Built(
-      String name,
-      Supplier<DesiredClasses> desired,
-      StorageClassMigration migration,
-      Duration period,
-      @Nullable SeedShoots shoots)
-      implements Controller {
-    @Override
-    public List<Class<? extends HasMetadata>> kinds() {
-      return shoots == null ? List.of() : List.of(Cluster.class);
-    }
-
-    @Override
-    public void install(Manager manager) {
-      new Repeater(this, manager).install();
+      int atOnce = shoots == null ? 1 : shoots.parallelism();
+      QueueOptions queue = workersAreSet ? options() : options().withWorkers(atOnce);
+      Repeater.Settings settings = new Repeater.Settings(desired, migration, period, shoots);
+      return Controller.of(
+          queue.name(),
+          shoots == null ? List.of() : List.of(Cluster.class),
+          term -> new Repeater(settings).install(term, queue));
     }
   }
 }

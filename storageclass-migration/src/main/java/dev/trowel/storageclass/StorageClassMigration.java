@@ -51,7 +51,8 @@ public final class StorageClassMigration {
    */
   public MigrationReport plan(TargetCluster cluster, DesiredClasses desired) {
     return cluster.visit(
-        api -> new ClusterRun(this, api, desired, name -> Optional.empty()).plan());
+        api ->
+            new ClusterRun(this, api, desired, name -> Optional.empty()).report(ClusterRun::plan));
   }
 
   /** Finishes all interrupted replacements, and then makes the changes, one class at a time. */
@@ -67,7 +68,7 @@ public final class StorageClassMigration {
   /** The veto says why the replacement of a class may not start. */
   MigrationReport apply(
       TargetCluster cluster, DesiredClasses desired, Function<String, Optional<String>> veto) {
-    return cluster.visit(api -> new ClusterRun(this, api, desired, veto).apply());
+    return cluster.visit(api -> new ClusterRun(this, api, desired, veto).report(ClusterRun::apply));
   }
 
   /** The settings of a migration. Not thread-safe. */

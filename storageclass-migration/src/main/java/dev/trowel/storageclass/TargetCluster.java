@@ -2,10 +2,10 @@ package dev.trowel.storageclass;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.error.Failure;
 import dev.trowel.storageclass.plan.MigrationReport;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -41,29 +41,29 @@ public final class TargetCluster {
   }
 
   /**
-   * The same, but left alone and not even contacted if the object that stands for it is being
-   * deleted.
+   * A copy that is left alone, and not even contacted, if the object that stands for the cluster is
+   * being deleted.
    */
   public TargetCluster representedBy(HasMetadata object) {
     return new TargetCluster(connector, closesClient, object.isMarkedForDeletion());
   }
 
   /** Connects and runs. A failure of either becomes the report. */
-  MigrationReport visit(Function<Api, MigrationReport> run) {
+  MigrationReport visit(Function<ApiClient, MigrationReport> run) {
     if (deleting) {
       return MigrationReport.notRun(MigrationReport.Status.SKIPPED, "it is being deleted");
     }
     try {
       KubernetesClient client = connector.call();
       try (KubernetesClient owned = closesClient ? client : null) {
-        return run.apply(Api.withoutRepeats(client));
+        return run.apply(ApiClient.of(client).withoutRepeats());
       }
     } catch (Exception e) {
       if (e instanceof InterruptedException) {
         Thread.currentThread().interrupt();
       }
       return MigrationReport.notRun(
-          ApiFailures.isOutage(e) ? MigrationReport.Status.TRY_LATER : MigrationReport.Status.ERROR,
+          ApiFailure.isOutage(e) ? MigrationReport.Status.TRY_LATER : MigrationReport.Status.ERROR,
           Failure.messageOf(e));
     }
   }

@@ -13,8 +13,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.storageclass.internal.Classes;
 import dev.trowel.storageclass.plan.ClassOutcome;
@@ -170,7 +169,7 @@ class ApplyTest extends Bench {
         "application/yaml",
         "{metadata: {name: data}, spec: {storageClassName: standard, volumeName: pv, accessModes:"
             + " [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}");
-    RawJson bound =
+    String bound =
         api.send(
             "PATCH",
             claims + "/data/status",

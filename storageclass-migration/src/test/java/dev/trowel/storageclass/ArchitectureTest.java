@@ -13,8 +13,8 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage(
             "io.fabric8.kubernetes.client..",
-            "..internal.client",
-            "..runtime",
+            "dev.trowel.core.client",
+            "dev.trowel.core.reconcile",
             "org.slf4j..",
             "java.time..",
             "dev.trowel.storageclass")

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.MergePatch;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import dev.trowel.storageclass.internal.Classes;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.ClassResult;
@@ -37,21 +37,21 @@ abstract class Bench {
   static final DesiredClasses DESIRED = DesiredClasses.fromYaml(WANTED);
 
   TestSeed seed;
-  Api api;
+  ApiClient api;
   ClassStore store;
 
   @BeforeEach
   void emptyTheCluster(TestSeed given) {
     org.awaitility.Awaitility.setDefaultTimeout(Duration.ofSeconds(30));
     seed = given;
-    api = new Api(seed.client());
+    api = ApiClient.of(seed.client());
     store = new ClassStore(api, "kube-system");
     empty();
   }
 
   void empty() {
     api.send("DELETE", ClassStore.CLASSES.path(""), "application/json", null);
-    store.journals().forEach(journal -> api.delete(Journal.KIND, journal.key()));
+    store.journals().forEach(api::delete);
   }
 
   static ObjectNode yaml(String... patches) {
@@ -71,7 +71,7 @@ abstract class Bench {
   }
 
   ObjectNode create(String... patches) {
-    return api.create(ClassStore.CLASSES, "", yaml(patches), "?fieldManager=helm").json();
+    return api.managedBy("helm").create(ClassStore.CLASSES, "", yaml(patches)).json();
   }
 
   ObjectNode standard() {

@@ -2,7 +2,7 @@ package dev.trowel.benchmarks;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Shoot;
 import java.util.Random;
 

@@ -1,31 +1,31 @@
 package dev.trowel.benchmarks;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.Feed;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.cluster.Clusters;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.MergePatch;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.LastOperation;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.kinds.DNSRecord;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.client.Watch;
+import io.fabric8.kubernetes.client.Watcher;
+import io.fabric8.kubernetes.client.WatcherException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -35,8 +35,9 @@ final class FullSeed implements AutoCloseable {
   private static final ResourceKind<Infrastructure> KIND = ResourceKind.of(Infrastructure.class);
 
   private final LocalApiServer server = LocalApiServer.start();
-  private final Api api = new Api(server.client());
-  private final Feed<Infrastructure> feed = new Feed<>(api, Source.all(KIND));
+  private final ApiClient api = ApiClient.of(server.client());
+  private final Set<String> asked = ConcurrentHashMap.newKeySet();
+  private final Watch watch;
   private final BlockingQueue<Long> successes = new LinkedBlockingQueue<>();
   private final List<ObjectKey> keys;
 
@@ -65,10 +66,9 @@ final class FullSeed implements AutoCloseable {
                   Map.of(
                       "cloudProfile", profiles.get(Math.floorMod(key.hashCode(), profiles.size())),
                       "shoot", Fixtures.shoot(key.name(), "profile", 4)));
-          api.create(Clusters.KIND, "", cluster);
+          api.create(ResourceKind.of(Cluster.class), "", cluster);
         });
-    String version = feed.list(false, none -> {});
-    new Thread(() -> observe(version), "observer").start();
+    watch = server.client().resources(Infrastructure.class).inAnyNamespace().watch(new Observer());
   }
 
   Path kubeconfig() {
@@ -83,14 +83,13 @@ final class FullSeed implements AutoCloseable {
   void recreate() {
     forAll(
         key -> {
-          if (api.get(KIND, key).isPresent()) {
-            api.patch(
-                KIND,
-                key,
-                Api.Part.MAIN,
-                Json.object().set("metadata", Json.object().putNull("finalizers")));
-            api.delete(KIND, key);
-          }
+          api.get(KIND, key)
+              .ifPresent(
+                  old ->
+                      api.delete(
+                          api.writer(old)
+                              .editJson(
+                                  json -> json.withObject("/metadata").remove("finalizers"))));
           ObjectNode object = MergePatch.apply(Fixtures.named(key.name()), request());
           object.putObject("spec").put("type", "scripted").put("region", "region-1");
           api.create(KIND, key.namespace(), object);
@@ -98,7 +97,8 @@ final class FullSeed implements AutoCloseable {
   }
 
   void request(ObjectKey key) {
-    api.patch(KIND, key, Api.Part.MAIN, request());
+    // Unguarded, since a read before it would count as a request of the subject.
+    api.send("PATCH", KIND.path(key), "application/merge-patch+json", Json.text(request()));
   }
 
   void requestAll() {
@@ -120,30 +120,27 @@ final class FullSeed implements AutoCloseable {
 
   @Override
   public void close() {
-    feed.close();
+    watch.close();
     server.close();
   }
 
   /** A request is answered once, by the first success after its annotation has gone. */
-  private void observe(String version) {
-    Set<String> asked = new HashSet<>();
-    try {
-      feed.watch(
-          version,
-          Duration.ofDays(1),
-          Duration.ZERO,
-          (object, deleted, reached) -> {
-            if (object == null || deleted) {
-              return;
-            }
-            if (Annotations.operation(object).isPresent()) {
-              asked.add(object.uid());
-            } else if (object.lastOperation().filter(LastOperation::succeeded).isPresent()
-                && asked.remove(object.uid())) {
-              successes.add(System.nanoTime());
-            }
-          });
-    } catch (IOException ended) {
+  private final class Observer implements Watcher<Infrastructure> {
+    @Override
+    public void eventReceived(Action action, Infrastructure object) {
+      if (action != Action.ADDED && action != Action.MODIFIED) {
+        return;
+      }
+      if (Annotations.operation(object).isPresent()) {
+        asked.add(object.uid());
+      } else if (object.lastOperation().filter(LastOperation::succeeded).isPresent()
+          && asked.remove(object.uid())) {
+        successes.add(System.nanoTime());
+      }
+    }
+
+    @Override
+    public void onClose(WatcherException cause) {
       successes.clear();
     }
   }

@@ -1,10 +1,10 @@
 package dev.trowel.benchmarks;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.MaintenanceController;
 import dev.trowel.maintenance.MaintenanceScope;
 import dev.trowel.testkit.Gardenlet;
@@ -40,7 +40,7 @@ final class LargeGarden implements Callable<Integer> {
           .build()
           .kinds()
           .forEach(project::install);
-      Api api = new Api(server.client());
+      ApiClient api = ApiClient.of(server.client());
       api.create(ResourceKind.of(CloudProfile.class), "", Fixtures.profile("profile", 300));
       Parallel.forEach(
           IntStream.range(0, shoots).boxed().toList(),

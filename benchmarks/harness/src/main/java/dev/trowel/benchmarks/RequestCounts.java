@@ -1,6 +1,6 @@
 package dev.trowel.benchmarks;
 
-import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.client.ApiClient;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -17,8 +17,8 @@ final class RequestCounts {
   private RequestCounts() {}
 
   /** A watch is counted when it ends. */
-  static long of(Api api, Predicate<String> verbs) {
-    return LINE.matcher(api.find("/metrics").orElseThrow().toString())
+  static long of(ApiClient api, Predicate<String> verbs) {
+    return LINE.matcher(api.send("GET", "/metrics", "text/plain", null))
         .results()
         .filter(line -> OURS.matcher(line.group(1)).find() && verbs.test(line.group(2)))
         .mapToLong(line -> (long) Double.parseDouble(line.group(3)))

@@ -4,19 +4,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.infrastructure.InfrastructureController;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -102,11 +103,11 @@ final class Soak implements Callable<Integer> {
   private static Gardenlet populate(LocalApiServer server, int number) throws IOException {
     Gardenlet shoot = Gardenlet.forShoot(server.client(), "s" + number);
     shoot.install(Infrastructure.class);
-    Api api = new Api(server.client());
+    ApiClient api = ApiClient.of(server.client());
     ObjectNode secret = Json.object();
     secret.putObject("metadata").put("name", "gardener");
     secret.putObject("stringData").put("kubeconfig", Files.readString(server.kubeconfig()));
-    api.create(Secrets.KIND, shoot.namespace(), secret);
+    api.create(ResourceKind.untyped(Secret.class), shoot.namespace(), secret);
     for (int i = 0; i < OBJECTS_EACH; i++) {
       ObjectNode object = Json.object();
       object.putObject("metadata").put("name", "o" + i);
@@ -117,12 +118,13 @@ final class Soak implements Callable<Integer> {
   }
 
   private static void retire(LocalApiServer server, Gardenlet shoot) {
-    Api api = new Api(server.client());
+    ApiClient api = ApiClient.of(server.client());
     api.send("DELETE", KIND.path(shoot.namespace()), "application/json", null);
     Waiting.until(
-        "the objects go", () -> api.list(KIND, shoot.namespace(), "").findAny().isEmpty());
+        "the objects go",
+        () -> api.list(Source.all(KIND).in(shoot.namespace())).findAny().isEmpty());
     shoot.close();
-    api.delete(ResourceKind.untyped(Namespace.class), ObjectKey.clusterScoped(shoot.namespace()));
+    api.get(Namespace.class, ObjectKey.clusterScoped(shoot.namespace())).ifPresent(api::delete);
   }
 
   /** On Java 17 a closed HTTP client's thread ends up to three seconds after it is collected. */

@@ -4,11 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.core.version.Versions;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,13 +35,13 @@ final class Completion {
     this.now = now;
   }
 
-  Admission complete() {
+  ServerForecast complete() {
     ObjectNode json = shoot.json();
     JsonNode workers = json.at("/spec/provider/workers");
     dropEmptyVersion(json.at("/spec/kubernetes"));
     workers.forEach(worker -> dropEmptyVersion(worker.at("/machine/image")));
     // Decoding comes first, so that a field of the wrong type is an error and is not overwritten.
-    Shoot written = decode(json);
+    Shoot written = SHOOTS.read(json);
     List<ShootSpec.Pool> pools = ShootSpec.poolsOf(written);
     kubernetes(json, "/spec/kubernetes", "spec", ShootSpec.versionOf(written).orElse(null));
     int next = 0;
@@ -57,7 +55,7 @@ final class Completion {
         image(worker, path + ".machine.image", pool);
       }
     }
-    return new Admission(assumptions.isEmpty() ? shoot : decode(json), assumptions);
+    return new ServerForecast(assumptions.isEmpty() ? shoot : SHOOTS.read(json), assumptions);
   }
 
   private void kubernetes(
@@ -167,9 +165,5 @@ final class Completion {
     if (holder instanceof ObjectNode object && "".equals(object.path("version").textValue())) {
       object.remove("version");
     }
-  }
-
-  private static Shoot decode(ObjectNode json) {
-    return SHOOTS.decoder().apply(RawJson.of(Json.text(json)));
   }
 }

@@ -2,8 +2,8 @@ package dev.trowel.maintenance.decision;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.internal.time.GoDurations;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +27,7 @@ enum Credential {
   private record Period(Duration length) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     Period(String text) {
-      this(GoDurations.parse(text));
+      this(Durations.parse(text));
     }
   }
 

@@ -3,13 +3,12 @@ package dev.trowel.maintenance.decision;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.MergePatch;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.maintenance.internal.annotation.Keys;
 import java.time.Instant;
 import java.util.List;
@@ -219,7 +218,7 @@ public final class MaintenanceDecision {
 
   /** The Shoot as the run would leave it, with its old status. */
   public Shoot shootAfter() {
-    return SHOOTS.decoder().apply(RawJson.of(Json.text(MergePatch.apply(before.json(), patch()))));
+    return SHOOTS.read(MergePatch.apply(before.json(), patch()));
   }
 
   static ObjectNode writablePartsOf(Shoot shoot) {

@@ -1,11 +1,13 @@
 package dev.trowel.maintenance.decision;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.version.Versions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -137,9 +139,9 @@ final class Migrations {
 
   private static Data load() {
     try {
-      return RawJson.of(
-              Resources.toByteArray(Resources.getResource(Migrations.class, "migrations.json")))
-          .as(Data.class);
+      return Json.read(
+          Resources.toString(Resources.getResource(Migrations.class, "migrations.json"), UTF_8),
+          Data.class);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

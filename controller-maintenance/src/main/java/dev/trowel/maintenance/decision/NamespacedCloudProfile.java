@@ -4,10 +4,10 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -19,7 +19,7 @@ import java.util.Optional;
 @Version(Shoot.VERSION)
 public final class NamespacedCloudProfile extends ApiObject implements Namespaced {
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  NamespacedCloudProfile(RawJson json) {
+  NamespacedCloudProfile(AnyObject json) {
     super(json);
   }
 
@@ -49,6 +49,6 @@ public final class NamespacedCloudProfile extends ApiObject implements Namespace
     ProfileMerge.apply(merged, field(ObjectNode.class, "spec").orElseGet(Json::object));
     ObjectNode copy = json();
     copy.putObject("status").set("cloudProfileSpec", merged);
-    return new NamespacedCloudProfile(RawJson.of(Json.text(copy)));
+    return new NamespacedCloudProfile(AnyObject.of(copy));
   }
 }

@@ -53,7 +53,7 @@ public record Schedule(MaintenanceWindow window, boolean requested, Optional<Ins
     }
   }
 
-  /** The same with another last run. */
+  /** A copy with another last run. */
   public Schedule lastRunAt(Optional<Instant> time) {
     return new Schedule(window, requested, time);
   }

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.model.Shoot;
-import dev.trowel.maintenance.decision.Admission;
 import dev.trowel.maintenance.decision.Maintenance;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
 import dev.trowel.maintenance.decision.MaintenanceStep;
 import dev.trowel.maintenance.decision.MaintenanceWindow;
 import dev.trowel.maintenance.decision.Profile;
+import dev.trowel.maintenance.decision.ServerForecast;
 import dev.trowel.maintenance.decision.Update;
 import dev.trowel.maintenance.internal.Schedule;
 import java.time.Instant;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Says in advance what maintenance will do, by making the controller's own decisions for later
  * times. It takes the Shoot and the profile to stay as they are, and the API server to complete and
- * refuse what {@link Admission} foresees.
+ * refuse what {@link ServerForecast} foresees.
  */
 public final class Planner {
   /** Ends the play for a step of an embedder's that never comes to rest. */
@@ -73,28 +73,28 @@ public final class Planner {
     try {
       Schedule schedule = Schedule.of(shoot);
       Profile profile = profiles.of(shoot);
-      Admission admission = Admission.of(shoot, profile, at);
-      MaintenanceDecision next = run(admission.shoot(), profile, schedule.nextRun(at));
+      ServerForecast forecast = ServerForecast.of(shoot, profile, at);
+      MaintenanceDecision next = run(forecast.shoot(), profile, schedule.nextRun(at));
       next.lastMaintenance(); // A malformed status must show here, not when the plan is read.
       return new ShootPlan.Scheduled(
           shoot.key(),
           schedule.window(),
           next,
           upgrades(
-              admission.shoot(),
+              forecast.shoot(),
               next,
               profile,
               schedule.window(),
               requireNonNullElse(until, next.time())),
           Schedule.hold(shoot, respectIgnore).orElse(null),
-          admission.assumptions());
+          forecast.assumptions());
     } catch (ExtensionException e) {
       return new ShootPlan.Unplannable(shoot.key(), Failure.messageOf(e));
     }
   }
 
   private MaintenanceDecision run(Shoot shoot, Profile profile, Instant time) {
-    return Admission.outcomeOf(step.decide(shoot, profile, time), profile);
+    return ServerForecast.outcomeOf(step.decide(shoot, profile, time), profile);
   }
 
   private List<ShootPlan.Upgrade> upgrades(

@@ -20,7 +20,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
@@ -53,7 +53,7 @@ class MaintenanceTest {
                       Profile.of(decode(CloudProfile.class, row.get("cloudProfile"))),
                       Instant.parse(row.get("now").asText()));
           assertThat(
-                  Admission.outcomeOf(
+                  ServerForecast.outcomeOf(
                       decision, Profile.of(decode(CloudProfile.class, row.get("cloudProfile")))))
               .as("Gardener admits each of these runs")
               .isSameAs(decision);
@@ -207,7 +207,7 @@ class MaintenanceTest {
             annotated(Annotations.OPERATION, "maintain;rotate-ca-start"));
 
     MaintenanceDecision outcome =
-        Admission.outcomeOf(Maintenance.standard().decide(shoot, profile, NOW), profile);
+        ServerForecast.outcomeOf(Maintenance.standard().decide(shoot, profile, NOW), profile);
 
     assertThat(outcome.patch())
         .isEqualTo(yaml(annotated(Annotations.OPERATION, "rotate-ca-start")));

@@ -1,15 +1,15 @@
 package dev.trowel.seed.bootstrap;
 
 import dev.trowel.core.model.Seed;
-import dev.trowel.seed.flow.FlowContext;
 import dev.trowel.seed.image.ImageVector;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
 /**
- * What a {@link Bootstrapper} works with. Progress goes into the Seed's status. Trowel implements
- * this interface.
+ * What a {@link Bootstrapper} works with. It can run a {@link dev.trowel.core.flow.Flow}, whose
+ * progress goes into the Seed's status. Trowel implements this interface.
  */
-public interface BootstrapContext extends FlowContext {
+@SuppressWarnings("deprecation") // Flows of the deprecated package run on it too.
+public interface BootstrapContext extends dev.trowel.seed.flow.FlowContext {
   /** The Seed. */
   Seed seed();
 

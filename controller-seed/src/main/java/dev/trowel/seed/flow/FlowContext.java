@@ -2,11 +2,16 @@ package dev.trowel.seed.flow;
 
 import java.util.concurrent.Executor;
 
-/** What a flow runs on. Trowel implements this interface. */
-public interface FlowContext {
-  /** Runs tasks, each on a thread of its own. */
+/**
+ * What a flow runs on.
+ *
+ * @deprecated use {@link dev.trowel.core.flow.FlowContext}
+ */
+@Deprecated
+public interface FlowContext extends dev.trowel.core.flow.FlowContext {
+  @Override
   Executor executor();
 
-  /** Hears how far the work has come, from 0 to 100. */
+  @Override
   void progress(int percent, String description);
 }

@@ -1,16 +1,14 @@
 package dev.trowel.seed.flow;
 
-import dev.trowel.core.internal.time.GoDurations;
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
-/** One step of a {@link Flow}. It is cancelled by an interrupt. */
+/**
+ * One step of a flow. It is cancelled by an interrupt.
+ *
+ * @deprecated use {@link dev.trowel.core.flow.Task}
+ */
+@Deprecated
 @FunctionalInterface
 public interface Task {
   /** Does the work. */
@@ -18,74 +16,26 @@ public interface Task {
 
   /** Runs tasks one after another, up to the first that fails. */
   static Task sequence(Task... tasks) {
-    List<Task> all = List.of(tasks);
-    return context -> {
-      for (Task task : all) {
-        if (Thread.interrupted()) {
-          throw new InterruptedException();
-        }
-        task.run(context);
-      }
-    };
+    return dev.trowel.core.flow.Task.sequence(Flow.adaptAll(tasks))::run;
   }
 
   /** Runs tasks at once, and fails with all of their errors. */
   static Task parallel(Task... tasks) {
-    Flow.Builder flow = Flow.named("parallel tasks");
-    IntStream.range(0, tasks.length).forEach(i -> flow.add(Integer.toString(i + 1), tasks[i]));
-    return flow.build()::runQuietly;
+    return dev.trowel.core.flow.Task.parallel(Flow.adaptAll(tasks))::run;
   }
 
   /** Interrupts this task at a limit, waits for it to end, and fails. */
   default Task timeout(Duration limit) {
-    return context -> {
-      BlockingQueue<Job> ended = new LinkedBlockingQueue<>();
-      Job job = Job.start("", this, context, ended);
-      try {
-        if (ended.poll(limit.toNanos(), TimeUnit.NANOSECONDS) == null) {
-          throw new TimeoutException("it did not end within " + GoDurations.format(limit));
-        }
-      } finally {
-        job.interruptAndAwait();
-      }
-      job.rethrow();
-    };
+    return Flow.adapt(this).timeout(limit)::run;
   }
 
-  /**
-   * Repeats this task after each failure until a limit has passed, and then fails as the last
-   * attempt did.
-   */
+  /** Repeats this task after each failure until a limit has passed. */
   default Task retry(Duration pause, Duration limit) {
-    return context -> {
-      long deadline = System.nanoTime() + limit.toNanos();
-      while (true) {
-        try {
-          run(context);
-          return;
-        } catch (Exception e) {
-          if (e instanceof InterruptedException
-              || System.nanoTime() + pause.toNanos() - deadline > 0) {
-            throw e;
-          }
-          TimeUnit.NANOSECONDS.sleep(pause.toNanos());
-        }
-      }
-    };
+    return Flow.adapt(this).retry(pause, limit)::run;
   }
 
-  /**
-   * If this task fails, runs the task that a function makes of the failure, and ends as that does.
-   */
+  /** If this task fails, runs the task that a function makes of the failure. */
   default Task recover(Function<Exception, Task> recovery) {
-    return context -> {
-      try {
-        run(context);
-      } catch (InterruptedException e) {
-        throw e;
-      } catch (Exception e) {
-        recovery.apply(e).run(context);
-      }
-    };
+    return Flow.adapt(this).recover(recovery.andThen(Flow::adapt))::run;
   }
 }

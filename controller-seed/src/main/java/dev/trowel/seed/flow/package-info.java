@@ -1,4 +1,4 @@
-/** Tasks that depend on one another, run in parallel where they do not. */
+/** Deprecated forwarders to {@code dev.trowel.core.flow}. */
 @NullMarked
 package dev.trowel.seed.flow;
 

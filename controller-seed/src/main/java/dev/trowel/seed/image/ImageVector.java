@@ -6,8 +6,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.manifest.Manifest;
-import dev.trowel.core.internal.manifest.ManifestReader;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.manifest.Manifest;
+import dev.trowel.core.manifest.ManifestReader;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -168,7 +169,8 @@ public final class ImageVector {
 
   private static Document document(String source, Consumer<Consumer<Manifest>> reader) {
     try {
-      return ManifestReader.single(source, reader, (path, scalar) -> true).as(Document.class);
+      return Json.read(
+          Json.text(ManifestReader.single(source, reader, (path, scalar) -> true)), Document.class);
     } catch (ExtensionException e) {
       throw new IllegalArgumentException(source + ": " + e.getMessage(), e);
     }

@@ -7,14 +7,14 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.time.Durations;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.flow.Flow;
+import dev.trowel.core.flow.Task;
 import dev.trowel.core.model.Seed;
+import dev.trowel.core.time.Durations;
 import dev.trowel.seed.bootstrap.BootstrapContext;
 import dev.trowel.seed.bootstrap.Bootstrapper;
 import dev.trowel.seed.bootstrap.GardenSecrets;
-import dev.trowel.seed.flow.Flow;
-import dev.trowel.seed.flow.Task;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -75,9 +75,8 @@ public final class DefaultBootstrapper implements Bootstrapper {
     crdDirectory = builder.crdDirectory;
     groups = List.copyOf(builder.groups.values());
     timeout = builder.timeout;
-    flow(
-        Inventory.of(List.of(), groups).groups(),
-        Map.of()); // Refuses an unknown dependency, or a circle.
+    // Refuses an unknown dependency, or a circle.
+    flow(Inventory.of(List.of(), groups).groups(), Map.of());
   }
 
   /** With all basics and no manifests of the user's. */
@@ -94,7 +93,7 @@ public final class DefaultBootstrapper implements Bootstrapper {
   @Override
   public void bootstrap(BootstrapContext context, GardenSecrets secrets)
       throws InterruptedException {
-    Api api = new Api(context.seedClient());
+    ApiClient api = ApiClient.of(context.seedClient());
     SeedObjects objects = new SeedObjects(api, context.seed().name(), timeout);
     Inventory.Store store = new Inventory.Store(api, context.seed().name());
     List<Bundle> bundles = render(context, objects);
@@ -111,7 +110,7 @@ public final class DefaultBootstrapper implements Bootstrapper {
 
   @Override
   public void teardown(BootstrapContext context) throws InterruptedException {
-    Api api = new Api(context.seedClient());
+    ApiClient api = ApiClient.of(context.seedClient());
     SeedObjects objects = new SeedObjects(api, context.seed().name(), timeout);
     Inventory.Store store = new Inventory.Store(api, context.seed().name());
     Inventory inventory = store.read();
@@ -215,10 +214,8 @@ public final class DefaultBootstrapper implements Bootstrapper {
             .filter(basic -> basic != Basic.NAMESPACES)
             .map(basic -> basic.label)
             .toList();
-    add.accept(
-        Basic.NAMESPACES.label,
-        List.of()); // Namespaces are never deleted, so they can come before the inventory that
-    // lives in one.
+    // Namespaces are never deleted, so they can come before the inventory that lives in one.
+    add.accept(Basic.NAMESPACES.label, List.of());
     add.accept(INVENTORY, List.of(Basic.NAMESPACES.label));
     middle.forEach(step -> add.accept(step, List.of(INVENTORY)));
     add.accept(INSTALLATIONS, middle);
@@ -281,8 +278,7 @@ public final class DefaultBootstrapper implements Bootstrapper {
      */
     @CanIgnoreReturnValue
     public Builder timeout(Duration limit) {
-      Durations.requirePositive("the timeout", limit);
-      timeout = limit;
+      timeout = Durations.requirePositive("the timeout", limit);
       return this;
     }
 

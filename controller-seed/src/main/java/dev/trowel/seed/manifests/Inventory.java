@@ -1,19 +1,17 @@
 package dev.trowel.seed.manifests;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.ProviderJson;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.List;
 import java.util.Map;
@@ -86,45 +84,40 @@ record Inventory(int version, List<Item> objects, Map<String, List<String>> grou
   }
 
   /** One Seed's inventory in its cluster. */
-  record Store(Api api, String seedName) {
+  record Store(ApiClient api, String seedName) {
     Inventory read() {
       return stored().map(Store::parse).orElse(EMPTY);
     }
 
     /** Nothing is sent if nothing changes. */
     void update(UnaryOperator<Inventory> change) {
-      Optional<AnyObject> stored = stored();
-      if (stored.isEmpty()) {
-        ObjectNode map = data(change.apply(EMPTY));
-        map.putObject("metadata")
-            .put("name", key().name())
-            .putObject("labels")
-            .put(SeedObjects.OWNER_LABEL, seedName);
-        api.create(MAPS, Basics.GARDEN, map);
-      } else {
-        new Writer<>(api, MAPS, stored.get())
-            .patch(
-                Api.Part.MAIN,
-                Writer.Guard.VERSION,
-                now -> {
-                  Inventory next = change.apply(parse(now));
-                  return next.equals(parse(now)) ? Json.object() : data(next);
-                });
-      }
+      api.createOrPatch(
+          MAPS,
+          key(),
+          map -> {
+            Inventory before =
+                map.path("metadata").has("uid") ? parse(ours(AnyObject.of(map))) : null;
+            Inventory next = change.apply(requireNonNullElse(before, EMPTY));
+            if (!next.equals(before)) {
+              map.withObject("/metadata/labels").put(SeedObjects.OWNER_LABEL, seedName);
+              map.withObjectProperty("data").put("inventory", Json.text(next));
+            }
+          });
     }
 
     void delete() {
-      stored().ifPresent(map -> api.deleteIfPresent(MAPS, map, Writer.Guard.IDENTITY));
+      stored().ifPresent(api::delete);
     }
 
     private Optional<AnyObject> stored() {
-      Optional<AnyObject> map = api.get(MAPS, key());
-      map.ifPresent(
-          found ->
-              checkState(
-                  seedName.equals(found.labels().get(SeedObjects.OWNER_LABEL)),
-                  "%s exists and is not ours",
-                  found));
+      return api.get(MAPS, key()).map(this::ours);
+    }
+
+    private AnyObject ours(AnyObject map) {
+      checkState(
+          seedName.equals(map.labels().get(SeedObjects.OWNER_LABEL)),
+          "%s exists and is not ours",
+          map);
       return map;
     }
 
@@ -132,23 +125,16 @@ record Inventory(int version, List<Item> objects, Map<String, List<String>> grou
       return new ObjectKey(Basics.GARDEN, "trowel-inventory-" + seedName);
     }
 
-    private static ObjectNode data(Inventory inventory) {
-      return Json.object().set("data", Json.object().put("inventory", Json.text(inventory)));
-    }
-
     private static Inventory parse(AnyObject map) {
+      String text = map.field(String.class, "data", "inventory").orElse("{}");
       try {
-        Inventory inventory =
-            ProviderJson.decodeStrictly(
-                RawJson.of(map.field(String.class, "data", "inventory").orElse("{}"))
-                    .named("data.inventory"),
-                Inventory.class);
+        Inventory inventory = Json.readStrictly(Json.read(text, JsonNode.class), Inventory.class);
         if (inventory.version != 1) {
-          throw new ExtensionException("data.inventory.version: must be 1");
+          throw new ExtensionException("version: must be 1");
         }
         return inventory;
       } catch (ExtensionException e) {
-        throw new ExtensionException(map.toString(), e);
+        throw new ExtensionException(map + ": data.inventory", e);
       }
     }
   }

@@ -4,23 +4,23 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Waits;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.core.workload.Readiness;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Applies and deletes objects in one seed cluster. What does not carry our label is not ours. */
@@ -31,17 +31,14 @@ final class SeedObjects {
   /** With any value, keeps an object from being deleted. */
   static final String KEEP = "trowel.dev/keep";
 
-  private static final Duration POLL = Duration.ofMillis(200);
   private static final Duration UNTIL_DISCOVERED = Duration.ofSeconds(5);
 
-  private final Api api;
-  private final Discovery discovery;
+  private final ApiClient api;
   private final String seedName;
   private final Duration timeout;
 
-  SeedObjects(Api api, String seedName, Duration timeout) {
+  SeedObjects(ApiClient api, String seedName, Duration timeout) {
     this.api = api;
-    this.discovery = new Discovery(api);
     this.seedName = seedName;
     this.timeout = timeout;
   }
@@ -56,11 +53,7 @@ final class SeedObjects {
         .filter(crd -> id.is(crd.at("/spec/group").asText(), crd.at("/spec/names/kind").asText()))
         .findFirst()
         .map(crd -> crd.at("/spec/scope").asText().equals("Namespaced"))
-        .or(
-            () ->
-                discovery
-                    .find(id, object.path("apiVersion").asText())
-                    .map(ResourceKind::namespaced))
+        .or(() -> discover(id, object.path("apiVersion").asText()).map(ResourceKind::namespaced))
         .ifPresent(
             namespaced -> {
               if (!namespaced) {
@@ -73,7 +66,7 @@ final class SeedObjects {
 
   /** Applies a bundle, Namespaces and CRDs first, and waits until all of it is ready. */
   void apply(Bundle bundle) throws InterruptedException {
-    long deadline = System.nanoTime() + timeout.toNanos();
+    Stopwatch spent = Stopwatch.createStarted();
     Map<Boolean, List<ObjectNode>> first =
         bundle.objects().stream()
             .collect(
@@ -82,22 +75,21 @@ final class SeedObjects {
                         ObjectId.of(object).definesKind()
                             || ObjectId.of(object).is("", "Namespace")));
     for (boolean stage : List.of(true, false)) {
-      List<Supplier<Optional<String>>> checks = new ArrayList<>();
+      Map<ObjectId, ResourceKind<AnyObject>> applied = new LinkedHashMap<>();
       for (ObjectNode object : requireNonNull(first.get(stage))) {
         stopIfCancelled();
         ObjectId id = ObjectId.of(object);
         ResourceKind<AnyObject> kind = kindOf(id, object.path("apiVersion").asText());
         if (apply(id, kind, object, bundle.ifPresent())) {
-          checks.add(
-              () ->
-                  api.get(kind, id.key())
-                      .map(now -> Readiness.lack(id, now.json()))
-                      .orElse(Optional.of("has gone"))
-                      .map(lack -> id + " " + lack));
+          applied.put(id, kind);
         }
       }
-      for (Supplier<Optional<String>> check : checks) {
-        waitOut(deadline, check);
+      for (Map.Entry<ObjectId, ResourceKind<AnyObject>> each : applied.entrySet()) {
+        api.await(
+            each.getValue(),
+            each.getKey().key(),
+            timeout.minus(spent.elapsed()),
+            now -> now.map(Readiness::lack).orElse(Optional.of("has gone")));
       }
     }
   }
@@ -107,35 +99,29 @@ final class SeedObjects {
    * gone.
    */
   void delete(List<ObjectId> ids) throws InterruptedException {
-    long deadline = System.nanoTime() + timeout.toNanos();
-    List<Supplier<Optional<String>>> checks = new ArrayList<>();
+    Stopwatch spent = Stopwatch.createStarted();
+    List<AnyObject> deleted = new ArrayList<>();
     for (ObjectId id : Lists.reverse(ids)) {
       stopIfCancelled();
-      // An entry of the wrong scope was never applied, and must not be taken for the object of that
-      // name.
-      discovery
-          .find(id)
+      // An entry of the wrong scope was never applied, and must not be taken for its namesake.
+      api.discoverInGroup(id.group(), id.kind())
           .filter(kind -> id.mayBeDeleted() && kind.namespaced() != id.namespace().isEmpty())
+          .flatMap(kind -> api.get(kind, id.key()))
+          .filter(found -> isOurs(found) && !found.annotations().containsKey(KEEP))
           .ifPresent(
-              kind ->
-                  api.get(kind, id.key())
-                      .filter(found -> isOurs(found) && !found.annotations().containsKey(KEEP))
-                      .ifPresent(
-                          found -> {
-                            api.deleteIfPresent(kind, found, Writer.Guard.IDENTITY);
-                            checks.add(
-                                () ->
-                                    api.get(kind, id.key())
-                                        .filter(now -> now.uid().equals(found.uid()))
-                                        .map(
-                                            now ->
-                                                id
-                                                    + " is still held by its finalizers "
-                                                    + now.finalizers()));
-                          }));
+              found -> {
+                api.delete(found);
+                deleted.add(found);
+              });
     }
-    for (Supplier<Optional<String>> check : checks) {
-      waitOut(deadline, check);
+    for (AnyObject object : deleted) {
+      api.await(
+          object.resourceKind().orElseThrow(),
+          object.key(),
+          timeout.minus(spent.elapsed()),
+          now ->
+              now.filter(found -> found.uid().equals(object.uid()))
+                  .map(found -> "is still held by its finalizers " + found.finalizers()));
     }
   }
 
@@ -145,7 +131,8 @@ final class SeedObjects {
     Optional<AnyObject> present = api.get(kind, id.key());
     if (present.isPresent() && (ifPresent == Bundle.IfPresent.LEAVE || !isOurs(present.get()))) {
       if (id.is("", "Namespace")) {
-        addMissingMetadata(kind, present.get(), object);
+        // By merge patch, since a later apply that left one out would remove it.
+        api.writer(present.get()).editJson(namespace -> addMissingMetadata(namespace, object));
         return false;
       }
       if (ifPresent == Bundle.IfPresent.LEAVE || ifPresent == Bundle.IfPresent.LEAVE_FOREIGN) {
@@ -168,61 +155,31 @@ final class SeedObjects {
     ObjectNode body = object.deepCopy();
     body.withObject("/metadata/labels").put(OWNER_LABEL, seedName);
     try {
-      api.send(
-          "PATCH",
-          kind.path(id.key()) + "?fieldManager=trowel-seed&force=" + present.isPresent(),
-          "application/apply-patch+yaml",
-          Json.text(body));
-    } catch (KubernetesClientException e) {
-      // The server's message can quote a value.
-      throw new ExtensionException(
-          id
-              + " could not be applied: "
-              + (id.is("", "Secret") && e.getCode() > 0
-                  ? "the server answered " + e.getCode()
-                  : ApiFailures.messageOf(e)));
+      api.managedBy("trowel-seed").apply(AnyObject.of(body), present.isPresent());
+    } catch (KubernetesClientException | ExtensionException e) {
+      throw new ExtensionException(id + " could not be applied: " + ApiFailure.messageOf(e));
     }
     return true;
   }
 
-  /** By merge patch, since a later apply that left one out would remove it. */
-  private void addMissingMetadata(
-      ResourceKind<AnyObject> kind, AnyObject namespace, ObjectNode wanted) {
-    new Writer<>(api, kind, namespace)
-        .patch(
-            Api.Part.MAIN,
-            Writer.Guard.VERSION,
-            now -> {
-              ObjectNode patch = Json.object();
-              Map.of("labels", now.labels(), "annotations", now.annotations())
-                  .forEach(
-                      (map, present) ->
-                          wanted
-                              .path("metadata")
-                              .path(map)
-                              .forEachEntry(
-                                  (key, value) -> {
-                                    if (!present.containsKey(key)) {
-                                      patch
-                                          .withObjectProperty("metadata")
-                                          .withObjectProperty(map)
-                                          .set(key, value);
-                                    }
-                                  }));
-              return patch;
-            });
+  private static void addMissingMetadata(ObjectNode namespace, ObjectNode wanted) {
+    for (String map : List.of("/metadata/labels", "/metadata/annotations")) {
+      wanted
+          .at(map)
+          .forEachEntry((key, value) -> namespace.withObject(map).putIfAbsent(key, value));
+    }
   }
 
   /** Discovery lags a moment behind a CRD that has just been established. */
   private ResourceKind<AnyObject> kindOf(ObjectId id, String apiVersion)
       throws InterruptedException {
-    waitOut(
-        System.nanoTime() + UNTIL_DISCOVERED.toNanos(),
+    Waits.until(
+        UNTIL_DISCOVERED,
         () ->
-            discovery.find(id, apiVersion).isPresent()
+            discover(id, apiVersion).isPresent()
                 ? Optional.empty()
                 : Optional.of(id + ": the cluster does not serve this kind in " + apiVersion));
-    ResourceKind<AnyObject> kind = discovery.find(id, apiVersion).orElseThrow();
+    ResourceKind<AnyObject> kind = discover(id, apiVersion).orElseThrow();
     checkState(
         kind.namespaced() != id.namespace().isEmpty(),
         "%s: metadata.namespace does not fit the scope of its kind",
@@ -230,18 +187,16 @@ final class SeedObjects {
     return kind;
   }
 
-  private boolean isOurs(ApiObject object) {
-    return seedName.equals(object.labels().get(OWNER_LABEL));
+  private Optional<ResourceKind<AnyObject>> discover(ObjectId id, String apiVersion) {
+    try {
+      return api.discover(apiVersion, id.kind());
+    } catch (IllegalArgumentException e) {
+      throw new ExtensionException(id.toString(), e);
+    }
   }
 
-  private static void waitOut(long deadline, Supplier<Optional<String>> objection)
-      throws InterruptedException {
-    for (Optional<String> lack = objection.get(); lack.isPresent(); lack = objection.get()) {
-      if (System.nanoTime() - deadline > 0) {
-        throw new ExtensionException("timed out: " + lack.get());
-      }
-      TimeUnit.MILLISECONDS.sleep(POLL.toMillis());
-    }
+  private boolean isOurs(ApiObject object) {
+    return seedName.equals(object.labels().get(OWNER_LABEL));
   }
 
   private static void stopIfCancelled() throws InterruptedException {

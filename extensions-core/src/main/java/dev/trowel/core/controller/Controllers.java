@@ -27,6 +27,11 @@ public final class Controllers {
     return builder(client).with(controllers).start();
   }
 
+  /** One controller that runs several. Their queues keep their own names. */
+  public static Controller combine(String name, List<Controller> parts) {
+    return new Combination(name, List.copyOf(parts));
+  }
+
   /** For more options. */
   public static Builder builder(KubernetesClient client) {
     return new Builder(requireNonNull(client, "client"));
@@ -71,12 +76,9 @@ public final class Controllers {
      */
     public RunningControllers start() {
       checkArgument(!controllers.isEmpty(), "there is no controller to start");
-      List<Controller> all = List.copyOf(controllers.values());
+      Controller all = combine("all", List.copyOf(controllers.values()));
       return new RunningControllers(
-          Supervisor.start(
-              client,
-              manager -> all.forEach(controller -> controller.install(manager)),
-              RuntimeOptions.embedded(lease)));
+          Supervisor.start(client, all::serve, all::install, RuntimeOptions.embedded(lease)));
     }
   }
 }

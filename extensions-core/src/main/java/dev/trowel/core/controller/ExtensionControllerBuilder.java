@@ -7,22 +7,19 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.Actuator;
 import dev.trowel.core.ConfigValidator;
 import dev.trowel.core.EventFilter;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.error.KnownCodes;
-import dev.trowel.core.internal.decision.Trait;
+import dev.trowel.core.internal.decision.Selection;
 import dev.trowel.core.internal.lifecycle.ExtensionKind;
-import dev.trowel.core.internal.lifecycle.Lifecycle;
 import dev.trowel.core.internal.lifecycle.Provider;
-import dev.trowel.core.internal.lifecycle.Selection;
 import dev.trowel.core.internal.ownership.OwnerCheckSettings;
-import dev.trowel.core.internal.runtime.Backoff;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.time.Durations;
-import dev.trowel.core.model.Cluster;
+import dev.trowel.core.internal.runtime.FurtherWatch;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.ownership.TxtResolver;
+import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.time.Durations;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Clock;
 import java.time.Duration;
@@ -35,22 +32,21 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options that the controllers of all extension kinds have. Not thread-safe. Where the runner
- * has a flag for an option, a flag that is given wins.
+ * The options that the controllers of all extension kinds have. By default the name is the kind in
+ * lower case, there are five workers, the time limit is Gardener's for the kind, and the back-off
+ * grows from 5 ms to 1000 s. Not thread-safe.
  *
  * @param <R> the extension kind
  */
-public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>> {
+public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
+    extends ControllerBuilder<ExtensionControllerBuilder<R>> {
   private static final Duration OWNER_INTERVAL = Duration.ofSeconds(30);
 
   private final ExtensionKind<R> kind;
   private final Set<String> types = new HashSet<>();
   private final Actuator<R> actuator;
-  private final List<Selection.Watch<?>> watches = new ArrayList<>();
-  private String name;
-  private Duration timeLimit;
-  private int workers = 5;
-  private Backoff backoff = Backoff.DEFAULT;
+  private final List<FurtherWatch<?>> watches = new ArrayList<>();
+
   private KnownCodes knownCodes = KnownCodes.none();
   private Set<ExtensionClass> classes = Set.of(ExtensionClass.SHOOT);
   private boolean ignoreAnnotation;
@@ -60,23 +56,20 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
       OwnerCheckSettings.of(TxtResolver.system(), OWNER_INTERVAL);
   private ConfigValidator<R> validator = (resource, context) -> List.of();
   private @Nullable Duration resync;
-  private Clock clock = Clock.systemUTC();
 
   /** For Trowel's own kinds; start from one of their {@code builder} methods. */
   public ExtensionControllerBuilder(ExtensionKind<R> kind, String type, Actuator<R> actuator) {
+    super(QueueOptions.named(kind.controllerName()).withTimeLimit(kind.timeLimit()));
     alsoServing(type);
     this.kind = kind;
 
     this.actuator = requireNonNull(actuator, "actuator");
-    this.name = kind.controllerName();
-    this.timeLimit = kind.timeLimit();
   }
 
-  /** The name in flags, logs and metrics. By default it is the kind in lower case. */
+  @Override
   @CanIgnoreReturnValue
   public ExtensionControllerBuilder<R> name(String name) {
-    this.name = Loop.Settings.checkedName(name);
-    return this;
+    return super.name(name);
   }
 
   /** Serves a further value of {@code spec.type} with the same actuator. */
@@ -105,26 +98,22 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
     return this;
   }
 
-  /** How many objects are served at once. The default is 5. */
+  @Override
   @CanIgnoreReturnValue
   public ExtensionControllerBuilder<R> workers(int workers) {
-    this.workers = Loop.Settings.checkedWorkers(workers);
-    return this;
+    return super.workers(workers);
   }
 
-  /** How long one pass may run before it is cancelled. The default is Gardener's for the kind. */
+  @Override
   @CanIgnoreReturnValue
   public ExtensionControllerBuilder<R> timeLimit(Duration limit) {
-    Durations.requirePositive("the time limit", limit);
-    this.timeLimit = limit;
-    return this;
+    return super.timeLimit(limit);
   }
 
-  /** The delay after a failure, which doubles up to a ceiling. The default is 5 ms up to 1000 s. */
+  @Override
   @CanIgnoreReturnValue
   public ExtensionControllerBuilder<R> backoff(Duration initial, Duration ceiling) {
-    this.backoff = new Backoff(initial, ceiling);
-    return this;
+    return super.backoff(initial, ceiling);
   }
 
   /** Gives codes to errors of the actuator and the validator that carry none. */
@@ -177,9 +166,8 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
   public <T extends HasMetadata> ExtensionControllerBuilder<R> watch(
       Class<T> watched, String labelSelector, Function<T, ? extends Collection<ObjectKey>> mapper) {
     watches.add(
-        new Selection.Watch<>(
-            requireNonNull(watched, "watched"),
-            requireNonNull(labelSelector, "labelSelector"),
+        new FurtherWatch<>(
+            Source.all(watched).labelled(requireNonNull(labelSelector, "labelSelector")),
             requireNonNull(mapper, "mapper")));
     return this;
   }
@@ -211,50 +199,19 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
     return this;
   }
 
-  /** The source of the times in the status. */
+  @Override
   @CanIgnoreReturnValue
   public ExtensionControllerBuilder<R> clock(Clock clock) {
-    this.clock = requireNonNull(clock, "clock");
-    return this;
+    return super.clock(clock);
   }
 
-  /** The controller. Later changes to this builder do not affect it. */
+  @Override
   public Controller build() {
-    return new Built<>(
-        new Loop.Settings(name, workers, timeLimit, backoff),
-        new Provider<>(kind, actuator, validator, knownCodes, ownerCheck, resync, clock),
+    return new LifecycleController<>(
+        options(),
+        new Provider<>(kind, actuator, validator, knownCodes, ownerCheck, clock()),
         new Selection<>(
-            Set.copyOf(types),
-            classes,
-            ignoreAnnotation,
-            onClusterChange,
-            filter,
-            List.copyOf(watches)));
-  }
-
-  private record Built<R extends ExtensionResource<?, ?>>(
-      Loop.Settings settings, Provider<R> provider, Selection<R> selection)
-      implements Controller, ExtensionKind.Served {
-    @Override
-    public ExtensionKind<?> kind() {
-      return provider.kind();
-    }
-
-    @Override
-    public String name() {
-      return settings.name();
-    }
-
-    @Override
-    public List<Class<? extends HasMetadata>> kinds() {
-      return kind().is(Trait.READS_CLUSTER)
-          ? List.of(kind().type(), Cluster.class)
-          : List.of(kind().type());
-    }
-
-    @Override
-    public void install(Manager manager) {
-      Lifecycle.install(manager, settings, provider, selection);
-    }
+            Set.copyOf(types), classes, ignoreAnnotation, onClusterChange, resync, filter),
+        List.copyOf(watches));
   }
 }

@@ -3,7 +3,7 @@ package dev.trowel.core.error;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.core.time.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +42,7 @@ public final class ExtensionException extends RuntimeException {
    * Asks for another attempt without giving a reason. The status reads {@code requeue in 1m30s}.
    */
   public static ExtensionException requeueAfter(Duration delay) {
-    return new ExtensionException("requeue in " + GoDurations.format(delay)).retryAfter(delay);
+    return new ExtensionException("requeue in " + Durations.format(delay)).retryAfter(delay);
   }
 
   /**

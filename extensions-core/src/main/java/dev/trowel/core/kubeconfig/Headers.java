@@ -24,7 +24,7 @@ final class Headers implements Interceptor {
   private final Entry<AuthInfo> entry;
   private final boolean uncompressed;
 
-  Headers(Selection selection) {
+  Headers(ChosenContext selection) {
     entry = selection.user();
     uncompressed = Boolean.TRUE.equals(selection.cluster().value().getDisableCompression());
     AuthInfo user = entry.value();

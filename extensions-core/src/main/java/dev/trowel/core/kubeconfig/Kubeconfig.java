@@ -30,17 +30,17 @@ public final class Kubeconfig {
   public static final Path SERVICE_ACCOUNT =
       Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
 
-  private final Selection selection;
+  private final ChosenContext selection;
   private final String server;
   private final Map<String, String> environment;
 
-  private Kubeconfig(Selection selection, String server, Map<String, String> environment) {
+  private Kubeconfig(ChosenContext selection, String server, Map<String, String> environment) {
     this.selection = selection;
     this.server = server;
     this.environment = environment;
   }
 
-  private Kubeconfig(Selection selection, Map<String, String> environment) {
+  private Kubeconfig(ChosenContext selection, Map<String, String> environment) {
     this(selection, nullToEmpty(selection.cluster().value().getServer()), environment);
   }
 
@@ -55,7 +55,7 @@ public final class Kubeconfig {
    * @param context the context to use; empty for the current one
    */
   public static Kubeconfig fromFiles(List<Path> files, String context) {
-    return new Kubeconfig(Selection.of(Document.read(files), context), System.getenv());
+    return new Kubeconfig(ChosenContext.of(Document.read(files), context), System.getenv());
   }
 
   /**
@@ -66,7 +66,7 @@ public final class Kubeconfig {
    */
   public static Kubeconfig fromUntrusted(String text, boolean mayNameFiles) {
     Document document = Document.untrusted(text, mayNameFiles);
-    return new Kubeconfig(Selection.of(List.of(document), ""), Map.of());
+    return new Kubeconfig(ChosenContext.of(List.of(document), ""), Map.of());
   }
 
   /** The cluster that this process runs in, with its pod's service account; empty outside a pod. */
@@ -92,14 +92,14 @@ public final class Kubeconfig {
     user.setTokenFile("token");
     return Optional.of(
         new Kubeconfig(
-            Selection.of("the service account", cluster, user, serviceAccount),
+            ChosenContext.of("the service account", cluster, user, serviceAccount),
             Map.copyOf(environment)));
   }
 
   /** A server that needs no login, such as that of {@code kubectl proxy}. */
   public static Kubeconfig anonymous(String server) {
     return new Kubeconfig(
-        Selection.of("the cluster", new Cluster(), new AuthInfo(), Path.of("")),
+        ChosenContext.of("the cluster", new Cluster(), new AuthInfo(), Path.of("")),
         server,
         System.getenv());
   }

@@ -37,7 +37,7 @@ record Login(Supplier<Credential> source, boolean renews) {
   }
 
   /** Leaves tokens and passwords to fabric8 by way of {@code config}, and returns the rest. */
-  static Login of(Selection selection, Route route, Config config) {
+  static Login of(ChosenContext selection, Route route, Config config) {
     Entry<AuthInfo> entry = selection.user();
     AuthInfo user = entry.value();
     useToken(entry, config);
@@ -108,7 +108,7 @@ record Login(Supplier<Credential> source, boolean renews) {
     }
   }
 
-  private static void useAuthProvider(Selection selection, Config config) {
+  private static void useAuthProvider(ChosenContext selection, Config config) {
     Entry<AuthInfo> entry = selection.user();
     AuthInfo user = entry.value();
     if (user.getAuthProvider() == null) {

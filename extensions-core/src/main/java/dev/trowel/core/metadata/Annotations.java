@@ -1,9 +1,7 @@
 package dev.trowel.core.metadata;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.MetadataPatch;
-import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.resource.ApiObject;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -82,14 +80,7 @@ public final class Annotations {
   @CanIgnoreReturnValue
   public static <T extends HasMetadata> T set(
       KubernetesClient client, T object, String key, String value) {
-    return Writer.edit(
-        client,
-        object,
-        writer ->
-            writer.patch(
-                Api.Part.MAIN,
-                Writer.Guard.IDENTITY,
-                now -> new MetadataPatch(now).setAnnotation(key, value).build()));
+    return ApiClient.of(client).writer(object).setAnnotation(key, value);
   }
 
   /**
@@ -99,13 +90,6 @@ public final class Annotations {
   @CanIgnoreReturnValue
   public static <T extends HasMetadata> T remove(
       KubernetesClient client, T object, String key, String value) {
-    return Writer.edit(
-        client,
-        object,
-        writer ->
-            writer.patch(
-                Api.Part.MAIN,
-                Writer.Guard.VERSION,
-                now -> new MetadataPatch(now).removeAnnotation(key, value).build()));
+    return ApiClient.of(client).writer(object).removeAnnotation(key, value);
   }
 }

@@ -1,10 +1,8 @@
 package dev.trowel.core.metadata;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.MetadataPatch;
-import dev.trowel.core.internal.client.ObjectGoneException;
-import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ObjectGoneException;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -27,14 +25,7 @@ public final class Finalizers {
    */
   @CanIgnoreReturnValue
   public static <T extends HasMetadata> T add(KubernetesClient client, T object, String finalizer) {
-    return Writer.edit(
-        client,
-        object,
-        writer ->
-            writer.patch(
-                Api.Part.MAIN,
-                Writer.Guard.VERSION,
-                now -> new MetadataPatch(now).addFinalizer(finalizer).build()));
+    return ApiClient.of(client).writer(object).addFinalizer(finalizer);
   }
 
   /**
@@ -47,15 +38,7 @@ public final class Finalizers {
   public static <T extends HasMetadata> Optional<T> remove(
       KubernetesClient client, T object, String finalizer) {
     try {
-      return Optional.of(
-          Writer.edit(
-              client,
-              object,
-              writer ->
-                  writer.patch(
-                      Api.Part.MAIN,
-                      Writer.Guard.VERSION,
-                      now -> new MetadataPatch(now).removeFinalizer(finalizer).build())));
+      return Optional.of(ApiClient.of(client).writer(object).removeFinalizer(finalizer));
     } catch (ObjectGoneException e) {
       return Optional.empty();
     }

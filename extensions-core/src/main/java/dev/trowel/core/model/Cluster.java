@@ -5,6 +5,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.Maps;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.metadata.Annotations;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 @Group(ExtensionResource.GROUP)
 @Version(ExtensionResource.VERSION)
 public final class Cluster extends ApiObject {
+  /** All Clusters of a seed. One can be above 1 MiB, so they are listed in small pages. */
+  public static final Source<Cluster> ALL = Source.all(Cluster.class).paged(10);
+
   /** Most Clusters of a seed embed the same few profiles and the same Seed. */
   private static final Interner<RawJson> SHARED_PARTS = Interners.newWeakInterner();
 

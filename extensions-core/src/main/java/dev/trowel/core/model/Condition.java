@@ -3,7 +3,12 @@ package dev.trowel.core.model;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -82,5 +87,26 @@ public record Condition(
         codes,
         requireNonNullElse(transition, second),
         requireNonNullElse(update, second));
+  }
+
+  /**
+   * Puts this finding into the JSON of a status, in place of the condition of its type and with its
+   * times set. The other conditions stay exactly as they are.
+   */
+  public void storeIn(ObjectNode parent, Instant now) {
+    ArrayNode all = parent.withArrayProperty("conditions");
+    for (int i = 0; i < all.size(); i++) {
+      if (type.equals(all.get(i).path("type").textValue())) {
+        Condition stored =
+            RawJson.of(Json.text(all.get(i)))
+                .named("status.conditions[" + i + "]")
+                .as(Condition.class);
+        ObjectNode change =
+            MergePatch.between(Json.tree(stored), Json.tree(following(stored, now)));
+        all.set(i, MergePatch.apply(all.get(i), change));
+        return;
+      }
+    }
+    all.add(Json.tree(following(null, now)));
   }
 }

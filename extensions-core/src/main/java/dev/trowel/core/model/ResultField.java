@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.json.Json;
 
 /**
  * Names a result that an actuator can report, and fixes its type. Each kind has its own as

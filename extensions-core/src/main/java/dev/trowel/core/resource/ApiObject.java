@@ -10,6 +10,7 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.RawJson;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,14 @@ public abstract class ApiObject implements HasMetadata {
             .orElseGet(() -> RawJson.of("{}"))
             .without(List.of("managedFields"))
             .as(Metadata.class);
+  }
+
+  /**
+   * For an immutable model of your own. Give it a constructor that takes an {@link AnyObject}, and
+   * mark that as a delegating {@code JsonCreator}.
+   */
+  protected ApiObject(AnyObject source) {
+    this(source.raw());
   }
 
   /** The name. */
@@ -111,7 +120,8 @@ public abstract class ApiObject implements HasMetadata {
 
   /**
    * Decodes any part of the object, as in {@code field(Boolean.class, "spec", "hibernation",
-   * "enabled")}. Fields that the class lacks are ignored.
+   * "enabled")}. In a list, a step such as {@code "0"} is an index. Fields that the class lacks are
+   * ignored.
    *
    * @return empty if the part is absent or null
    */
@@ -135,7 +145,35 @@ public abstract class ApiObject implements HasMetadata {
   /** Always fails, since the object is immutable. */
   @Override
   public final void setMetadata(ObjectMeta replacement) {
-    throw new IllegalStateException(this + " is immutable; send a patch instead");
+    throw immutable();
+  }
+
+  /** Always fails, since the object is immutable. */
+  @Override
+  public final boolean addFinalizer(String finalizer) {
+    throw immutable();
+  }
+
+  /** Always fails, since the object is immutable. */
+  @Override
+  public final boolean removeFinalizer(String finalizer) {
+    throw immutable();
+  }
+
+  /** Always fails, since the object is immutable. */
+  @Override
+  public final OwnerReference addOwnerReference(OwnerReference owner) {
+    throw immutable();
+  }
+
+  /** Always fails, since the object is immutable. */
+  @Override
+  public final void removeOwnerReference(String ownerUid) {
+    throw immutable();
+  }
+
+  private IllegalStateException immutable() {
+    return new IllegalStateException(this + " is immutable; send a patch instead");
   }
 
   /** Does nothing, since the class fixes the version. */
@@ -160,6 +198,20 @@ public abstract class ApiObject implements HasMetadata {
   /** The whole object. A kind that stores parts elsewhere puts them back here. */
   protected RawJson raw() {
     return json;
+  }
+
+  /** Whether the other object has the same class and equal JSON, in whatever order. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ApiObject that
+        && getClass().equals(that.getClass())
+        && metadata.equals(that.metadata)
+        && (raw().equals(that.raw()) || json().equals(that.json()));
+  }
+
+  @Override
+  public int hashCode() {
+    return metadata.hashCode();
   }
 
   /** Kind and key, as messages name the object. */

@@ -3,6 +3,9 @@ package dev.trowel.core.resource;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+
 /**
  * Names an object of a known kind.
  *
@@ -14,6 +17,12 @@ public record ObjectKey(String namespace, String name) {
   public ObjectKey {
     namespace = requireNonNullElse(namespace, "");
     requireNonNull(name, "name");
+  }
+
+  /** The key of an object. */
+  public static ObjectKey of(HasMetadata object) {
+    ObjectMeta metadata = object.getMetadata();
+    return new ObjectKey(metadata.getNamespace(), metadata.getName());
   }
 
   /** The key of a cluster-scoped object. */

@@ -1,12 +1,14 @@
 package dev.trowel.core.shoot;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import com.google.common.primitives.Ints;
 import dev.trowel.core.SecretData;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ClientPool;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.secret.Secrets;
 import dev.trowel.core.kubeconfig.Kubeconfig;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,11 +27,11 @@ import java.util.Optional;
 public final class ShootClients {
   private static final Duration UNTIL_ISSUED = Duration.ofSeconds(10);
 
-  private final Api seed;
+  private final ApiClient seed;
   private final boolean external;
   private final Duration timeout;
 
-  private ShootClients(Api seed, boolean external, Duration timeout) {
+  private ShootClients(ApiClient seed, boolean external, Duration timeout) {
     this.seed = seed;
     this.external = external;
     this.timeout = timeout;
@@ -40,10 +42,16 @@ public final class ShootClients {
    * #external()}.
    */
   public static ShootClients using(KubernetesClient seed) {
+    return using(ApiClient.of(seed));
+  }
+
+  /**
+   * Reads Secrets with this client. {@code GARDENER_SHOOT_CLIENT=external} implies {@link
+   * #external()}.
+   */
+  public static ShootClients using(ApiClient seed) {
     return new ShootClients(
-        new Api(seed),
-        "external".equals(System.getenv("GARDENER_SHOOT_CLIENT")),
-        Duration.ofSeconds(10));
+        seed, "external".equals(System.getenv("GARDENER_SHOOT_CLIENT")), Duration.ofSeconds(10));
   }
 
   /** A copy for use outside the seed, which reads only the Secret {@code gardener}. */
@@ -66,11 +74,28 @@ public final class ShootClients {
    *     is not there yet
    */
   public KubernetesClient open(String namespace) {
+    return connect(secretIn(namespace));
+  }
+
+  /**
+   * A client that a pool keeps for as long as the kubeconfig is unchanged. The caller closes the
+   * loan. It fails as {@link #open} does.
+   */
+  public ClientPool.Loan borrow(ClientPool pool, String namespace) {
+    SecretData secret = secretIn(namespace);
+    String kubeconfig = secret.keys().contains("kubeconfig") ? secret.text("kubeconfig") : "";
+    return pool.borrow(
+        List.of(namespace, external, timeout),
+        Hashing.sha256().hashString(kubeconfig, UTF_8),
+        () -> connect(secret));
+  }
+
+  private SecretData secretIn(String namespace) {
     List<String> names = external ? List.of("gardener") : List.of("gardener-internal", "gardener");
     for (String name : names) {
-      Optional<SecretData> secret = Secrets.read(seed, new ObjectKey(namespace, name));
+      Optional<SecretData> secret = SecretData.read(seed, new ObjectKey(namespace, name));
       if (secret.isPresent()) {
-        return connect(secret.get());
+        return secret.get();
       }
     }
     throw new ExtensionException(

@@ -1,4 +1,4 @@
-/** Access to the API servers of shoots. */
+/** Clients for shoots, and what a call can read around its object. */
 @NullMarked
 package dev.trowel.core.shoot;
 

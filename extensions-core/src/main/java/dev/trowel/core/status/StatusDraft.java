@@ -2,7 +2,6 @@ package dev.trowel.core.status;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.internal.json.ProviderJson;
-import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.ResultField;
@@ -37,7 +36,7 @@ public final class StatusDraft {
 
   /** Replaces or appends the condition of this type, with its times set, and keeps all others. */
   public void setCondition(Condition condition) {
-    StatusPatches.setCondition(status, condition, now);
+    condition.storeIn(status, now);
   }
 
   /** The status itself, for changes that have no method. */

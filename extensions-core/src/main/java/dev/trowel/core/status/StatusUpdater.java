@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Writer;
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.error.KnownCodes;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.Writer;
-import dev.trowel.core.internal.failure.Failure;
 import dev.trowel.core.internal.status.Report;
 import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.model.ExtensionResource;
@@ -126,16 +126,12 @@ public final class StatusUpdater {
         edit == null ? status -> {} : status -> edit.accept(new StatusDraft(resource, status, now));
     // An edit may rewrite a list that others write too.
     Writer.Guard guard = edit == null ? Writer.Guard.IDENTITY : Writer.Guard.VERSION;
-    return Writer.edit(
-        client,
-        resource,
-        writer ->
-            writer.patch(
-                Api.Part.STATUS,
-                guard,
-                current ->
-                    report == null
-                        ? StatusPatches.editing(current, change)
-                        : StatusPatches.reporting(current, report, now, change)));
+    Writer<R> writer = ApiClient.of(client).writer(resource);
+    return report == null
+        ? writer.editStatusJson(guard, change)
+        : writer.patch(
+            Writer.Part.STATUS,
+            guard,
+            current -> StatusPatches.reporting(current, report, now, change));
   }
 }

@@ -62,7 +62,7 @@ class RouteTest {
             .uri("https://127.0.0.1:1")
             .header("Accept-Encoding", "gzip");
 
-    new Headers(Selection.of("c", cluster, new AuthInfo(), Path.of("")))
+    new Headers(ChosenContext.of("c", cluster, new AuthInfo(), Path.of("")))
         .before(request, request.build(), null);
 
     assertThat(request.build().headers("Accept-Encoding")).containsExactly("identity");

@@ -6,8 +6,9 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.json.MergePatch;
 import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -71,7 +72,7 @@ public final class Manifests {
     List<String> lines = Files.readAllLines(shared("data/answers/" + table));
     assertThat(lines).isNotEmpty();
     return lines.stream()
-        .map(line -> RawJson.of(line).as(JsonNode.class))
+        .map(line -> Json.read(line, JsonNode.class))
         .map(row -> dynamicTest(row.get("id").asText(), () -> check.accept(row)));
   }
 

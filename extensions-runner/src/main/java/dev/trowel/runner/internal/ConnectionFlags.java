@@ -1,7 +1,7 @@
 package dev.trowel.runner.internal;
 
 import com.google.common.base.Splitter;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.kubeconfig.Kubeconfig;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

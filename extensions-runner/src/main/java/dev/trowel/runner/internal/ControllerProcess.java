@@ -1,10 +1,12 @@
 package dev.trowel.runner.internal;
 
 import dev.trowel.core.controller.Controller;
+import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.internal.runtime.LeaseSettings;
 import dev.trowel.core.internal.runtime.LoopMetrics;
 import dev.trowel.core.internal.runtime.RuntimeOptions;
 import dev.trowel.core.internal.runtime.Supervisor;
+import dev.trowel.core.internal.runtime.WatchSettings;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
@@ -17,14 +19,9 @@ import org.slf4j.LoggerFactory;
  * Runs controllers as the whole job of this process.
  *
  * @param workers overrides the number of workers, by controller name
- * @param settings further overrides, which controllers look up by class
  */
 public record ControllerProcess(
-    String name,
-    ProcessFlags flags,
-    List<Controller> controllers,
-    Map<String, Integer> workers,
-    List<Object> settings) {
+    String name, ProcessFlags flags, List<Controller> controllers, Map<String, Integer> workers) {
   private static final Logger LOG = LoggerFactory.getLogger(ControllerProcess.class);
 
   /**
@@ -41,7 +38,7 @@ public record ControllerProcess(
         new RuntimeOptions(
             lease,
             workers,
-            settings,
+            WatchSettings.DEFAULT,
             loop -> metrics.map(all -> all.of(loop)).orElse(LoopMetrics.NONE),
             () -> exitCode.complete(1));
     CompletableFuture<Supervisor> started = new CompletableFuture<>();
@@ -65,18 +62,14 @@ public record ControllerProcess(
                             200,
                             metrics
                                 .orElseThrow()
-                                .scrape(
-                                    started.isDone() ? started.join().readings() : List.of()))));
+                                .scrape(started.isDone() ? started.join()::report : none -> {}))));
         KubernetesClient client =
             flags.connection.connect(
                 http ->
                     metrics.ifPresent(
                         all -> http.addOrReplaceInterceptor("metrics", all.requests())))) {
-      Supervisor supervisor =
-          Supervisor.start(
-              client,
-              manager -> controllers.forEach(controller -> controller.install(manager)),
-              options);
+      Controller combined = Controllers.combine(name, controllers);
+      Supervisor supervisor = Supervisor.start(client, combined::serve, combined::install, options);
       started.complete(supervisor);
       Signals.onTermination(() -> exitCode.complete(0));
       if (lease != null) {

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.net.HostAndPort;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.trowel.core.internal.runtime.Tasks;
+import dev.trowel.core.reconcile.Tasks;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;

@@ -2,11 +2,13 @@ package dev.trowel.runner.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.LoopMetrics;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.runtime.Reading;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Setup;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
@@ -24,6 +26,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
@@ -43,19 +46,16 @@ final class Metrics {
   private final Map<String, MultiGauge> exported = new HashMap<>();
 
   /** All series, with the controllers' own figures in place of those of the last scrape. */
-  synchronized String scrape(List<Reading> readings) {
-    readings.forEach(
-        reading ->
-            exported.computeIfAbsent(
-                reading.name(), name -> MultiGauge.builder(name).register(registry)));
-    exported.forEach(
-        (name, gauge) ->
-            gauge.register(
-                readings.stream()
-                    .filter(reading -> reading.name().equals(name))
-                    .map(reading -> MultiGauge.Row.of(tags(reading.labels()), reading.value()))
-                    .toList(),
-                true));
+  synchronized String scrape(Consumer<Setup.Gauges> reporter) {
+    ListMultimap<String, MultiGauge.Row<?>> rows = ArrayListMultimap.create();
+    reporter.accept(
+        (name, labels, value) -> rows.put(name, MultiGauge.Row.of(tags(labels), value)));
+    rows.keySet()
+        .forEach(
+            name ->
+                exported.computeIfAbsent(
+                    name, absent -> MultiGauge.builder(name).register(registry)));
+    exported.forEach((name, gauge) -> gauge.register(rows.get(name), true));
     return registry.scrape();
   }
 
@@ -118,20 +118,11 @@ final class Metrics {
 
     Tags controller = Tags.of("controller", name);
     Tags queue = controller.and("name", name);
-    Map<Class<? extends Outcome>, Counter> results =
-        Maps.transformValues(
-            Map.of(
-                Outcome.Done.class,
-                "success",
-                Outcome.Failed.class,
-                "error",
-                Outcome.Again.class,
-                "requeue",
-                Outcome.After.class,
-                "requeue_after"),
+    Map<String, Counter> totals =
+        Maps.toMap(
+            List.of("success", "error", "requeue", "requeue_after"),
             result ->
                 registry.counter("controller_runtime_reconcile", controller.and("result", result)));
-    Map<Class<? extends Outcome>, Counter> totals = Map.copyOf(results);
     Counter errors = registry.counter("controller_runtime_reconcile_errors", controller);
     Counter timeouts = registry.counter("controller_runtime_reconcile_timeouts", controller);
     Counter adds = registry.counter("workqueue_adds", queue);
@@ -157,13 +148,20 @@ final class Metrics {
 
       @Override
       public void finished(Outcome outcome, Duration took, boolean timedOut) {
-        requireNonNull(totals.get(outcome.getClass())).increment();
-        errors.increment(outcome instanceof Outcome.Failed ? 1 : 0);
+        requireNonNull(totals.get(resultOf(outcome))).increment();
+        errors.increment(outcome.failure().isPresent() ? 1 : 0);
         timeouts.increment(timedOut ? 1 : 0);
         passTime.record(took);
         workTime.record(took);
       }
     };
+  }
+
+  private static String resultOf(Outcome outcome) {
+    if (outcome.failure().isPresent()) {
+      return "error";
+    }
+    return outcome.isDone() ? "success" : outcome.delay().isPresent() ? "requeue_after" : "requeue";
   }
 
   private Timer histogram(String name, Tags tags) {

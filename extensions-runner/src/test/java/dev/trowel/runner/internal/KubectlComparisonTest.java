@@ -11,8 +11,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import com.google.common.io.Resources;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.api.model.AuthInfo;
@@ -360,7 +360,11 @@ class KubectlComparisonTest {
   }
 
   private static JsonNode user(KubernetesClient client) {
-    return userIn(Api.withoutRepeats(client).send("POST", REVIEWS, "application/json", REVIEW));
+    return userIn(
+        RawJson.of(
+            ApiClient.of(client)
+                .withoutRepeats()
+                .send("POST", REVIEWS, "application/json", REVIEW)));
   }
 
   private static JsonNode userIn(RawJson review) {

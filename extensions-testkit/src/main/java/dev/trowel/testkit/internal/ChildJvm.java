@@ -22,7 +22,8 @@ public final class ChildJvm implements AutoCloseable {
   }
 
   /**
-   * The same with environment variables. It inherits none, so it finds no cluster but the test's.
+   * Starts it in a directory, which is on its class path too, and with these environment variables.
+   * It inherits none, so it finds no cluster but the test's.
    */
   public ChildJvm(
       Path directory, String mainClass, List<String> args, Map<String, String> environment)

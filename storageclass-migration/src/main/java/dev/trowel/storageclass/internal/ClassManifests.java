@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.manifest.BadManifestException;
-import dev.trowel.core.internal.manifest.Manifest;
+import dev.trowel.core.manifest.BadManifestException;
+import dev.trowel.core.manifest.Manifest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.trowel.core.internal.json.MergePatch;
+import dev.trowel.core.json.MergePatch;
 import dev.trowel.storageclass.plan.Difference;
 import dev.trowel.storageclass.plan.ImmutableField;
 import java.util.ArrayList;

@@ -39,15 +39,8 @@ public record Rules(
    */
   public Change decide(String name, @Nullable ObjectNode desired, Map<String, ObjectNode> classes) {
     if (desired == null) {
-      return new Change(
-          new ClassResult(
-              name,
-              ClassOutcome.BLOCKED,
-              "it does not exist, and there is no manifest to create it from",
-              List.of(),
-              null),
-          null,
-          null);
+      String reason = "it does not exist, and there is no manifest to create it from";
+      return new Change(bare(name, ClassOutcome.BLOCKED, reason), null, null);
     }
     ObjectNode live = classes.get(name);
     ObjectNode body = live == null ? desired : Classes.replacement(live, desired);
@@ -71,6 +64,11 @@ public record Rules(
     }
     ClassResult result = judge(found, live, body, classes.values());
     return new Change(result, result.outcome() == ClassOutcome.REPLACED ? body : null, live);
+  }
+
+  /** A result that lists no differences. */
+  public static ClassResult bare(String name, ClassOutcome outcome, String reason) {
+    return new ClassResult(name, outcome, reason, List.of(), null);
   }
 
   /** Whether a class that exists has the driving fields of the one that we wanted. */
@@ -128,21 +126,15 @@ public record Rules(
       return Optional.of(
           "its finalizers " + live.at("/metadata/finalizers") + " would keep it from going");
     }
+    if (!Classes.isDefault(live) || !Classes.isDefault(body)) {
+      return Optional.empty();
+    }
     // Of several defaults the newest wins. The server writes these times so that their text sorts.
+    String created = "/metadata/creationTimestamp";
     return all.stream()
         .filter(
-            other ->
-                Classes.isDefault(live)
-                    && Classes.isDefault(body)
-                    && Classes.isDefault(other)
-                    && !Classes.name(other).equals(Classes.name(live)))
-        .filter(
-            other ->
-                other
-                        .at("/metadata/creationTimestamp")
-                        .asText()
-                        .compareTo(live.at("/metadata/creationTimestamp").asText())
-                    >= 0)
+            other -> Classes.isDefault(other) && !Classes.name(other).equals(Classes.name(live)))
+        .filter(other -> other.at(created).asText().compareTo(live.at(created).asText()) >= 0)
         .findFirst()
         .map(
             other ->

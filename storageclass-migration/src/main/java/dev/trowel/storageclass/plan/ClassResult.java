@@ -23,7 +23,7 @@ public record ClassResult(
     differences = List.copyOf(differences);
   }
 
-  /** The same class and differences, with another outcome. */
+  /** A copy with another outcome and reason, and without {@code previous}. */
   public ClassResult endedAs(ClassOutcome other, String why) {
     return new ClassResult(name, other, why, differences, null);
   }

@@ -5,9 +5,8 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
-import dev.trowel.core.internal.json.Json;
-import dev.trowel.core.internal.json.MergePatch;
-import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import io.fabric8.mockwebserver.http.MockResponse;
 import io.fabric8.mockwebserver.http.RecordedRequest;
@@ -23,7 +22,7 @@ final class InMemoryDispatcher extends KubernetesCrudDispatcher {
   /** fabric8's own merge appends to lists, where Kubernetes replaces them. */
   @Override
   public JsonNode merge(JsonNode current, String patch) {
-    return MergePatch.apply(current, RawJson.of(patch).as(JsonNode.class));
+    return MergePatch.apply(current, Json.read(patch, JsonNode.class));
   }
 
   /** fabric8's watches need a WebSocket. This one brings what has changed, and then ends. */
@@ -34,8 +33,7 @@ final class InMemoryDispatcher extends KubernetesCrudDispatcher {
     }
     String collection = request.getPath().replaceFirst("\\?.*", "");
     Map<String, JsonNode> now =
-        RawJson.of(handleGet(collection).getBody().readUtf8())
-            .as(JsonNode.class)
+        Json.read(handleGet(collection).getBody().readUtf8(), JsonNode.class)
             .path("items")
             .valueStream()
             .collect(toMap(item -> item.at("/metadata/uid").asText(), item -> item));

@@ -3,13 +3,14 @@ package dev.trowel.examples.local;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.error.ErrorCode;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.LastError;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.kinds.BackupBucket;
 import dev.trowel.kinds.BackupEntry;
@@ -139,9 +140,14 @@ class LocalProviderTest extends ActuatorContract<Infrastructure> {
         """
             .formatted(name, seed.namespace());
     BackupEntry source =
-        new Api(seed.client())
-            .send("POST", ResourceKind.of(BackupEntry.class).path(""), "application/yaml", manifest)
-            .as(BackupEntry.class);
+        Json.read(
+            ApiClient.of(seed.client())
+                .send(
+                    "POST",
+                    ResourceKind.of(BackupEntry.class).path(""),
+                    "application/yaml",
+                    manifest),
+            BackupEntry.class);
 
     seed.awaitSucceeded(source, OperationType.CREATE);
     assertThat(oldBucket.toFile().list()).containsExactly(name);

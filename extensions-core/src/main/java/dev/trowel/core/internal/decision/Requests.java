@@ -1,9 +1,13 @@
 package dev.trowel.core.internal.decision;
 
 import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.metadata.ProtectedSecret;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.LastOperation;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What the gardenlet has asked of an object, and whether that is answered. */
@@ -36,6 +40,16 @@ public final class Requests {
                 .equals(Annotations.get(now, Annotations.TIMESTAMP)));
   }
 
+  /** Whether a change was made by someone else than the lifecycle that owns a finalizer. */
+  static boolean isChangedByOthers(
+      ExtensionResource<?, ?> before, ExtensionResource<?, ?> after, String finalizer) {
+    return before.generation() != after.generation()
+        || before.isDeleting() != after.isDeleting()
+        || !before.labels().equals(after.labels())
+        || !others(before.finalizers(), finalizer).equals(others(after.finalizers(), finalizer))
+        || annotationsChangedByOthers(before, after);
+  }
+
   /** Whether it carries a request that only a pass can take away. */
   static boolean isPending(ExtensionResource<?, ?> resource) {
     return resource.isDeleting()
@@ -56,5 +70,21 @@ public final class Requests {
 
   private static boolean confirmsDeletion(ExtensionResource<?, ?> resource) {
     return Annotations.isTrue(resource, Annotations.CONFIRM_DELETION);
+  }
+
+  private static boolean annotationsChangedByOthers(
+      ExtensionResource<?, ?> before, ExtensionResource<?, ?> after) {
+    Map<String, String> expected = new HashMap<>(before.annotations());
+    // We take requests away, but never lift a hold.
+    if (Annotations.operation(after).isEmpty()
+        && !Annotations.OPERATION_WAIT_FOR_STATE.equals(expected.get(Annotations.OPERATION))) {
+      expected.remove(Annotations.OPERATION);
+    }
+    expected.compute(ProtectedSecret.ANNOTATION, (key, old) -> after.annotations().get(key));
+    return !expected.equals(after.annotations());
+  }
+
+  private static List<String> others(List<String> finalizers, String ours) {
+    return finalizers.stream().filter(name -> !name.equals(ours)).toList();
   }
 }

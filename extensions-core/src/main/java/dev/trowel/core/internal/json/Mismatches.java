@@ -13,25 +13,32 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Primitives;
-import dev.trowel.core.internal.failure.Failure;
+import dev.trowel.core.error.Failure;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
  * Words a decoding failure as {@code <field>: <cause>}. It never shows a value, which may be
  * secret.
  */
-final class Mismatches {
+public final class Mismatches {
   private Mismatches() {}
+
+  /** The words for a failure that has one of Jackson's among its causes. */
+  public static String explain(RuntimeException wrapped) {
+    IOException cause = ExceptionUtils.throwableOfType(wrapped, IOException.class);
+    return cause == null ? "cannot be decoded" : explain("", cause);
+  }
 
   static String explain(String base, IOException failure) {
     if (Throwables.getRootCause(failure) instanceof StreamConstraintsException) {
       return (base.isEmpty() ? "" : base + ": ")
           + "exceeds the limit of "
-          + Json.MAX_DEPTH
+          + Mappers.MAX_DEPTH
           + " levels of nesting, or holds an oversized value";
     }
     StringBuilder field = new StringBuilder(base);
@@ -73,7 +80,7 @@ final class Mismatches {
   private static String shapeOf(Class<?> type) {
     if (type.isEnum()) {
       return "one of "
-          + Arrays.stream(type.getEnumConstants()).map(Json::text).collect(joining(", "));
+          + Arrays.stream(type.getEnumConstants()).map(Mappers::text).collect(joining(", "));
     }
     if (type == Boolean.class) {
       return "true or false";

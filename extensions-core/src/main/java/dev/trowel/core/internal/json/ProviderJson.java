@@ -20,12 +20,12 @@ public final class ProviderJson {
 
   /** The value as an object, with the type that its class states. */
   public static ObjectNode encode(Object value) {
-    if (!(Json.tree(value) instanceof ObjectNode fields)) {
+    if (!(RawJson.of(Mappers.text(value)).as(JsonNode.class) instanceof ObjectNode fields)) {
       throw new IllegalArgumentException(
           value.getClass().getName()
               + " must be written as a JSON object; wrap the value in a record");
     }
-    ObjectNode document = Json.object();
+    ObjectNode document = Mappers.LENIENT.createObjectNode();
     statedType(value.getClass()).forEach(document::put);
     return document.setAll(fields);
   }
@@ -36,13 +36,13 @@ public final class ProviderJson {
     List<String> unread = new ArrayList<>();
     if (!JsonNode.class.isAssignableFrom(type) && !Map.class.isAssignableFrom(type)) {
       unread.addAll(TYPE_FIELDS);
-      Json.STRICT
+      Mappers.STRICT
           .getDeserializationConfig()
-          .introspect(Json.STRICT.constructType(type))
+          .introspect(Mappers.STRICT.constructType(type))
           .findProperties()
           .forEach(property -> unread.remove(property.getName()));
     }
-    return json.without(unread).decode(Json.STRICT, type);
+    return json.without(unread).decode(Mappers.STRICT, type);
   }
 
   /**

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
+import com.google.common.primitives.Ints;
 import dev.trowel.core.error.ExtensionException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -70,19 +71,22 @@ public final class RawJson {
     return of(text.toByteArray());
   }
 
-  /** The same value, with errors naming it as this field. */
+  /** This value, with errors naming it as this field. */
   public RawJson named(String field) {
     return new RawJson(bytes, offset, length, field);
   }
 
-  /** The same value in an array of its own. */
+  /** This value in an array of its own. */
   public RawJson detached() {
     return length == bytes.length
         ? this
         : new RawJson(Arrays.copyOfRange(bytes, offset, offset + length), 0, length, path);
   }
 
-  /** The part at a path of member names. Empty if it, or anything on the way, is absent or null. */
+  /**
+   * The part at a path of member names and list indexes. Empty if it, or anything on the way, is
+   * absent or null.
+   */
   public Optional<RawJson> at(String... names) {
     RawJson part = this;
     for (String name : names) {
@@ -132,7 +136,7 @@ public final class RawJson {
    * @throws ExtensionException naming the field that does not fit
    */
   public <T> T as(Class<T> type) {
-    return decode(Json.LENIENT, type);
+    return decode(Mappers.LENIENT, type);
   }
 
   <T> T decode(ObjectMapper mapper, Class<T> type) {
@@ -165,6 +169,16 @@ public final class RawJson {
   }
 
   private @Nullable RawJson member(String name) {
+    Integer index = startsWith('[') ? Ints.tryParse(name) : null;
+    if (index != null) {
+      Cursor cursor = new Cursor('[', "a list");
+      for (int i = 0; cursor.advance(); i++) {
+        if (i == index) {
+          return cursor.isNull() ? null : cursor.part(path + "[" + i + "]");
+        }
+      }
+      return null;
+    }
     RawJson last = null;
     for (Cursor cursor = new Cursor('{', "an object"); cursor.advance(); ) {
       if (cursor.name().equals(name)) {
@@ -172,6 +186,10 @@ public final class RawJson {
       }
     }
     return last;
+  }
+
+  private boolean startsWith(char opening) {
+    return length > 0 && bytes[offset] == opening;
   }
 
   private String below(String name) {
@@ -264,7 +282,7 @@ public final class RawJson {
     @Override
     public RawJson deserialize(JsonParser parser, DeserializationContext context)
         throws IOException {
-      return of(Json.text(context.readTree(parser)));
+      return of(Mappers.text(context.readTree(parser)));
     }
   }
 }

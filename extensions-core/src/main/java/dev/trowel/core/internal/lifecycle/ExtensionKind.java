@@ -3,12 +3,13 @@ package dev.trowel.core.internal.lifecycle;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.internal.client.Access;
-import dev.trowel.core.internal.decision.Decision;
+import dev.trowel.core.client.Access;
+import dev.trowel.core.internal.decision.PassPolicy;
+import dev.trowel.core.internal.decision.Selection;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.decision.Verb;
+import dev.trowel.core.internal.runtime.FurtherWatch;
 import dev.trowel.core.internal.secret.Secrets;
-import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
@@ -18,9 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * What sets one extension kind apart. It starts out as most kinds are, and is not changed once a
@@ -52,7 +51,7 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
           Trait.STOPS_FOR_FAILED_SHOOT);
   private final Map<List<Object>, String> irregular = new HashMap<>();
   final List<Access> access = new ArrayList<>();
-  final List<Selection.Watch<?>> watchesWhenIgnoringAnnotation = new ArrayList<>();
+  final List<FurtherWatch<?>> watchesWhenIgnoringAnnotation = new ArrayList<>();
   Hooks<R> hooks = new Hooks<>() {};
   private String finalizerSuffix;
   private Duration timeLimit = Duration.ofMinutes(3);
@@ -96,7 +95,7 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
 
   /** Adds a watch for when the operation annotation is ignored. */
   @CanIgnoreReturnValue
-  public ExtensionKind<R> alsoWatches(Selection.Watch<?> watch) {
+  public ExtensionKind<R> alsoWatches(FurtherWatch<?> watch) {
     watchesWhenIgnoringAnnotation.add(watch);
     return this;
   }
@@ -151,8 +150,8 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
     return traits.contains(trait);
   }
 
-  Decision decide(R resource, Supplier<Optional<Cluster>> cluster) {
-    return Decision.of(resource, finalizer(), traits, cluster, verb -> hooks.guard(resource, verb));
+  PassPolicy<R> policy(Selection<R> selection) {
+    return new PassPolicy<>(selection, traits, finalizer(), hooks::guard);
   }
 
   String line(Verb called, Line line) {

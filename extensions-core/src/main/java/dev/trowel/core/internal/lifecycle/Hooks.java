@@ -1,6 +1,6 @@
 package dev.trowel.core.internal.lifecycle;
 
-import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.model.ExtensionResource;
@@ -21,5 +21,5 @@ public interface Hooks<R extends ExtensionResource<?, ?>> {
   default void outcome(Operation<R> operation, boolean succeeded) {}
 
   /** Runs before the finalizer is removed. */
-  default void release(Api api, R resource) {}
+  default void release(ApiClient api, R resource) {}
 }

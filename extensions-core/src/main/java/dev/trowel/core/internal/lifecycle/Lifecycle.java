@@ -1,191 +1,153 @@
 package dev.trowel.core.internal.lifecycle;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Suppliers;
-import dev.trowel.core.internal.client.Access;
-import dev.trowel.core.internal.client.ObjectGoneException;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.client.Access;
+import dev.trowel.core.client.Events;
+import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.decision.Decision;
-import dev.trowel.core.internal.decision.Requests;
+import dev.trowel.core.internal.decision.PassPolicy;
+import dev.trowel.core.internal.decision.Selection;
 import dev.trowel.core.internal.decision.Trait;
-import dev.trowel.core.internal.decision.Trigger;
 import dev.trowel.core.internal.decision.Verb;
+import dev.trowel.core.internal.ownership.OwnerCheckSettings;
 import dev.trowel.core.internal.ownership.Owners;
-import dev.trowel.core.internal.runtime.Cache;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Loop;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Outcome;
-import dev.trowel.core.internal.runtime.Reconciler;
+import dev.trowel.core.internal.runtime.FurtherWatch;
 import dev.trowel.core.model.Cluster;
-import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.ExtensionResource;
-import dev.trowel.core.model.LastOperation;
-import dev.trowel.core.model.OperationType;
 import dev.trowel.core.model.Shoot;
-import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.time.Duration;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.core.shoot.SeedCaches;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The reconciler of every extension kind: it reads, decides, and has a {@link Pass} carry that out.
+ * The reconciler of every extension kind: it reads, has the {@link PassPolicy} decide, and has
+ * {@link Steps} carry that out.
  */
-public final class Lifecycle<R extends ExtensionResource<?, ?>> implements Reconciler {
+public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQueue.Handler {
   private static final Logger LOG = LoggerFactory.getLogger(Lifecycle.class);
 
-  /** All that a garden's runtime cluster has, unless it is a seed too. */
-  private static final Set<String> RUNTIME_CLUSTER_KINDS =
-      Set.of("BackupBucket", "BackupEntry", "DNSRecord", "Extension");
-
-  private final Manager manager;
   private final Provider<R> provider;
-  private final Selection<R> selection;
-  private final ResourceKind<R> kind;
+  private final ExtensionKind<R> kind;
+  private final PassPolicy<R> policy;
   private final Cache<R> objects;
-  private final ClusterUse clusters;
-  private final @Nullable Owners owners;
+  private final Optional<ShootNamespaces> shoots;
+  private final Optional<Owners> owners;
+  private final PassContext.Services services;
 
   /** Keys that are due for a pass although their object may show no request. */
   private final Set<ObjectKey> forced = ConcurrentHashMap.newKeySet();
 
-  private Lifecycle(Manager manager, Provider<R> provider, Selection<R> selection) {
-    this.manager = manager;
+  /** Asks for the caches. A kind that reads no Clusters does not have them watched. */
+  public Lifecycle(
+      Setup term,
+      String name,
+      Provider<R> provider,
+      Selection<R> selection,
+      Function<OwnerCheckSettings, Owners> ownerChecks) {
     this.provider = provider;
-    this.selection = selection;
-    this.kind = ResourceKind.of(provider.kind().type());
-    this.objects = cache(manager, provider.kind().type(), selection.classes());
-    this.clusters = new ClusterUse(manager, provider.kind(), selection.classes());
+    this.kind = provider.kind();
+    this.policy = kind.policy(selection);
+    this.objects = SeedCaches.extensions(term, kind.type(), selection.classes());
+    this.shoots =
+        kind.is(Trait.READS_CLUSTER)
+            ? Optional.of(new ShootNamespaces(term, selection.classes()))
+            : Optional.empty();
     this.owners =
-        provider.ownerCheck() == null || !provider.kind().is(Trait.READS_CLUSTER)
-            ? null
-            : Owners.of(manager, provider.ownerCheck());
+        shoots.flatMap(read -> Optional.ofNullable(provider.ownerCheck())).map(ownerChecks);
+    this.services =
+        new PassContext.Services(
+            term.tasks(), term.clients(), Events.of(term.client(), name, provider.clock()));
   }
 
-  /** The objects of a kind, which all of a manager's controllers share. */
-  public static <R extends ApiObject> Cache<R> cache(
-      Manager manager, Class<R> type, Set<ExtensionClass> classes) {
-    if (!classes.contains(ExtensionClass.GARDEN)
-        || RUNTIME_CLUSTER_KINDS.contains(HasMetadata.getKind(type))) {
-      manager.requireKind(ResourceKind.of(type));
+  /** Sets up the queue and what feeds it. */
+  public void start(Setup term, QueueOptions options, List<FurtherWatch<?>> watches) {
+    term.require(Access.to(ResourceKind.of(kind.type()), "get", "patch"));
+    term.require(Access.to(ResourceKind.of(kind.type()), "patch").onStatus());
+    kind.access.forEach(term::require);
+    List<FurtherWatch<?>> all = new ArrayList<>(watches);
+    if (policy.selection().ignoreAnnotation()) {
+      all.addAll(kind.watchesWhenIgnoringAnnotation);
     }
-    return manager.shared(type, () -> manager.cacheIfServed(Source.all(ResourceKind.of(type))));
-  }
-
-  /** Sets up one extension controller. */
-  public static <R extends ExtensionResource<?, ?>> void install(
-      Manager manager, Loop.Settings settings, Provider<R> provider, Selection<R> configured) {
-    Selection<R> selection =
-        manager.setting(ExtensionOverrides.class).map(configured::overriddenBy).orElse(configured);
-    Lifecycle<R> lifecycle = new Lifecycle<>(manager, provider, selection);
-    manager.require(Access.to(lifecycle.kind, "get", "patch"));
-    manager.require(Access.to(lifecycle.kind, "patch").onStatus());
-    provider.kind().access.forEach(manager::require);
-    Loop loop = manager.loop(settings, lifecycle);
-    new Admission<>(
-            selection,
-            provider.kind().finalizer(),
-            lifecycle.objects,
-            lifecycle.clusters,
-            (key, trigger) -> {
-              if (trigger == Trigger.ALWAYS) {
-                lifecycle.forced.add(key);
-              }
-              loop.add(key);
-            })
-        .listen(manager, provider.kind());
-    Duration resync = provider.resync();
-    if (resync != null) {
-      lifecycle.objects.listen(
-          (before, after) -> {
-            if (before == null) {
-              lifecycle.resume(requireNonNull(after), resync, loop);
-            }
-          });
-    }
-  }
-
-  /** A restart has lost the timer of an object that was reconciled. */
-  private void resume(R resource, Duration resync, Loop loop) {
-    resource
-        .lastOperation()
-        .filter(
-            last ->
-                last.succeeded()
-                    && Set.of(OperationType.CREATE, OperationType.RECONCILE).contains(last.type())
-                    && selection.serves(resource))
-        .map(LastOperation::lastUpdateTime)
-        .ifPresent(
-            time -> {
-              forced.add(resource.key());
-              loop.addAfter(
-                  resource.key(), Duration.between(provider.clock().instant(), time.plus(resync)));
-            });
+    new Triggers<>(policy, objects, shoots, term.queue(options, this), forced, provider.clock())
+        .listen(term, all);
   }
 
   @Override
-  public Outcome reconcile(ObjectKey key, Cancellation cancellation) {
-    boolean wasForced = forced.remove(key);
+  public Outcome handle(Pass pass) {
+    boolean wasForced = forced.remove(pass.key());
     Outcome outcome;
     try {
-      // The type is checked again, since a namesake may have taken the place of a waiting key.
-      Optional<R> due =
-          objects
-              .get(key)
-              .filter(selection::serves)
-              .filter(resource -> wasForced || Requests.isOpen(resource));
-      outcome = due.isEmpty() ? new Outcome.Done() : serve(due.get(), cancellation);
+      Optional<R> found = objects.get(pass.key());
+      outcome = found.isEmpty() ? Outcome.done() : serve(found.get(), wasForced, pass);
     } catch (ObjectGoneException e) {
-      outcome = new Outcome.Done();
+      outcome = Outcome.done();
     } catch (Exception e) {
-      outcome = new Outcome.Failed(e);
+      outcome = Outcome.failed(e);
     }
-    if (outcome instanceof Outcome.After || (wasForced && !(outcome instanceof Outcome.Done))) {
-      forced.add(key);
+    if (outcome.delay().isPresent() || (wasForced && !outcome.isDone())) {
+      forced.add(pass.key());
     }
     return outcome;
   }
 
-  private Outcome serve(R resource, Cancellation cancellation) throws Exception {
-    Supplier<Optional<Cluster>> cluster = Suppliers.memoize(() -> clusters.of(resource));
-    Decision decision = provider.kind().decide(resource, cluster);
-    if (decision instanceof Decision.Decline decline) {
+  private Outcome serve(R resource, boolean wasForced, Pass pass) throws Exception {
+    Supplier<Optional<Cluster>> cluster = Suppliers.memoize(() -> clusterOf(resource));
+    Decision decision = policy.decide(resource, wasForced, cluster);
+    Writer<R> writer = pass.client().writer(resource, objects::remember);
+    MetadataWrites<R> metadata =
+        new MetadataWrites<>(
+            kind,
+            pass.client(),
+            writer,
+            now -> policy.decide(now, wasForced, cluster).equals(decision));
+    if (decision instanceof Decision.Run run) {
+      try (Owners.Permit permit = permit(resource, run, cluster.get(), pass);
+          StatusWrites<R> status = new StatusWrites<>(provider, run, writer, services.tasks())) {
+        Supplier<PassContext<R>> context =
+            () -> new PassContext<>(kind, pass, services, writer, status, cluster.get());
+        return new Steps<>(provider, run, pass, writer, metadata, status, context)
+            .take()
+            .orElseGet(() -> policy.onSuccess(run).map(Outcome::after).orElse(Outcome.done()));
+      }
+    }
+    if (decision instanceof Decision.Decline decline && !decision.equals(Decision.IDLE)) {
       LOG.info("Leaving {} alone, because {}", resource, decline.reason());
     }
-    Writer<R> writer = new Writer<>(manager.api(), kind, resource, objects::remember);
-    // Its first use fixes the version that the provider's code is handed; later writes do not move
-    // it.
-    Supplier<R> handed = Suppliers.memoize(writer::current);
-    try (Owners.Permit permit = permit(resource, decision, cluster, cancellation);
-        PassContext<R> context =
-            new PassContext<>(manager, provider.kind(), writer, handed, cluster, cancellation)) {
-      return new Pass<>(manager.api(), provider, decision, writer, context, cancellation).perform();
-    }
+    return metadata.decline(decision);
   }
 
-  /**
-   * A seed that is no longer the owner must still be able to migrate, and to drop what has
-   * migrated.
-   */
-  private Owners.Permit permit(
-      R resource, Decision decision, Supplier<Optional<Cluster>> cluster, Cancellation cancellation)
+  /** Empty if the object needs none. If it needs one that is missing, that is an exception. */
+  private Optional<Cluster> clusterOf(R resource) {
+    return shoots
+        .filter(all -> !kind.is(Trait.LIVES_OUTSIDE_SHOOTS) || all.contains(resource.namespace()))
+        .map(all -> all.require(resource.namespace()));
+  }
+
+  /** A seed that is no longer the owner must still be able to migrate. */
+  private Owners.Permit permit(R resource, Decision.Run run, Optional<Cluster> cluster, Pass pass)
       throws Exception {
-    if (owners == null || !(decision instanceof Decision.Run run) || run.verb() == Verb.MIGRATE) {
+    if (owners.isEmpty() || run.verb() == Verb.MIGRATE) {
       return Owners.Permit.UNWATCHED;
     }
-    Optional<Shoot> shoot = cluster.get().flatMap(Cluster::shoot);
-    return shoot.isEmpty() || Owners.isOwnerRecord(resource, shoot.get().key())
+    Optional<ObjectKey> shoot = cluster.flatMap(Cluster::shoot).map(Shoot::key);
+    return shoot.isEmpty() || Owners.isOwnerRecord(resource, shoot.get())
         ? Owners.Permit.UNWATCHED
-        : owners.permit(resource.namespace(), shoot.get().key(), cancellation);
+        : owners.get().permit(resource.namespace(), shoot.get(), pass);
   }
 }

@@ -1,15 +1,13 @@
 package dev.trowel.core.internal.lifecycle;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.client.Api;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.ResultField;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** A running pass, as a kind's {@link Hooks} see it. */
 public interface Operation<R extends ExtensionResource<?, ?>> {
@@ -20,19 +18,16 @@ public interface Operation<R extends ExtensionResource<?, ?>> {
   Verb verb();
 
   /** The seed. */
-  Api api();
+  ApiClient api();
+
+  /** Writes to the object at once. */
+  Writer<R> writer();
 
   /** What the actuator has set. */
   <T> Optional<T> result(ResultField<T> field);
 
   /** Runs work whose failure ends the pass, with an error in the status. */
   void attempt(String errorPrefix, Runnable work);
-
-  /** Changes the metadata at once, by the patch that a function computes from the object. */
-  void writeMetadata(Function<R, ObjectNode> change);
-
-  /** Changes the status at once. */
-  void writeStatus(Consumer<ObjectNode> edit);
 
   /** Sets a status field in the patch with the outcome. */
   void report(String field, Object value);

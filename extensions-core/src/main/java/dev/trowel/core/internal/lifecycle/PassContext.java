@@ -3,58 +3,61 @@ package dev.trowel.core.internal.lifecycle;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.Context;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.Writer;
+import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.client.Events;
+import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.json.ProviderJson;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.ResultField;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.Tasks;
+import dev.trowel.core.shoot.CallSurroundings;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The {@link Context} of one pass. */
-final class PassContext<R extends ExtensionResource<?, ?>> extends PassSurroundings
+final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundings
     implements Context {
   private static final Logger LOG = LoggerFactory.getLogger(PassContext.class);
 
+  /** What all passes of a controller share. */
+  record Services(Tasks tasks, ClientPool clients, Events events) {}
+
   private final ExtensionKind<R> kind;
+  private final Pass pass;
+  private final Services services;
   private final Writer<R> writer;
-  private final Cancellation cancellation;
-  private final Supplier<R> resource;
-  private final Map<String, JsonNode> statusFields = new ConcurrentHashMap<>();
+  private final StatusWrites<R> status;
+  private final R resource;
   private final Map<ResultField<?>, Object> results = new ConcurrentHashMap<>();
 
-  /** The resource is the version that the provider's code is handed. */
+  /** The provider's code is handed the version that the writer has now. */
   PassContext(
-      Manager manager,
       ExtensionKind<R> kind,
+      Pass pass,
+      Services services,
       Writer<R> writer,
-      Supplier<R> resource,
-      Supplier<Optional<Cluster>> cluster,
-      Cancellation cancellation) {
-    super(manager, resource, cluster);
+      StatusWrites<R> status,
+      Optional<Cluster> cluster) {
+    super(pass, services.clients(), writer.current(), cluster);
     this.kind = kind;
+    this.pass = pass;
+    this.services = services;
     this.writer = writer;
-    this.cancellation = cancellation;
-    this.resource = resource;
+    this.status = status;
+    this.resource = writer.current();
+    status.watchOverrun(pass, resource.generation());
   }
 
   R resource() {
-    return resource.get();
-  }
-
-  /** What rides in the patch with the outcome. */
-  Map<String, JsonNode> statusFields() {
-    return statusFields;
+    return resource;
   }
 
   @SuppressWarnings("unchecked") // It was set under this field.
@@ -64,7 +67,7 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends PassSurroundi
 
   @Override
   public <T> T providerConfig(Class<T> type) {
-    return resource().providerConfig(type);
+    return resource.providerConfig(type);
   }
 
   @Override
@@ -75,46 +78,73 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends PassSurroundi
   @Override
   public void saveState(Object state) {
     requireOpen();
-    if (cancellation.isAtLeast(Cancellation.Reason.LEASE_LOST)) {
-      throw new CancellationException(
-          "the state was not saved, because another replica may be the leader by now");
-    }
     if (kind.is(Trait.STATE_IS_THE_GARDENLETS)) {
       LOG.warn(
           "{} saves a state, but the gardenlet clears it after each success, and refuses to restore"
               + " an object with such a state; use the provider status",
-          resource());
+          resource);
     }
     ObjectNode encoded = ProviderJson.encode(state);
-    writer.patch(
-        Api.Part.STATUS,
-        Writer.Guard.IDENTITY,
-        now -> StatusPatches.editing(now, status -> status.set("state", encoded)));
+    writer.editStatusJson(Writer.Guard.IDENTITY, json -> json.set("state", encoded));
   }
 
   @Override
-  public void setProviderStatus(Object status) {
+  public void setProviderStatus(Object value) {
     requireOpen();
-    statusFields.put("providerStatus", ProviderJson.encode(status));
+    status.results.put("providerStatus", ProviderJson.encode(value));
   }
 
   @Override
   public <T> void set(ResultField<T> field, T value) {
     requireOpen();
-    JsonNode encoded = field.encode(resource(), value);
+    JsonNode encoded = field.encode(resource, value);
     results.put(field, value);
     if (field.isStatusField()) {
-      statusFields.put(field.name(), encoded);
+      status.results.put(field.name(), encoded);
     }
   }
 
   @Override
+  public void setCondition(Condition found) {
+    requireOpen();
+    status.conditions.add(
+        new Condition(
+            found.type(),
+            found.status(),
+            found.reason(),
+            redactor().clean(found.message()),
+            found.codes(),
+            null,
+            null));
+  }
+
+  @Override
+  public void event(String reason, String message) {
+    services.events().normal(resource, reason, redactor().clean(message));
+  }
+
+  @Override
+  public void warning(String reason, String message) {
+    services.events().warning(resource, reason, redactor().clean(message));
+  }
+
+  @Override
+  public void progress(int percent, String description) {
+    status.progress.report(percent, redactor().clean(description));
+  }
+
+  @Override
+  public Executor executor() {
+    return services.tasks();
+  }
+
+  @Override
   public boolean isCancelled() {
-    return cancellation.isCancelled();
+    return pass.isCancelled();
   }
 
   @Override
   public void onCancel(Runnable action) {
-    cancellation.onCancel(action);
+    pass.onCancel(reason -> action.run());
   }
 }

@@ -11,7 +11,6 @@ import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.ownership.OwnerCheckSettings;
 import dev.trowel.core.model.ExtensionResource;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * An author's code and choices for the passes over one kind.
  *
  * @param ownerCheck null if owners are not checked
- * @param resync null if a success is followed by no further pass
  */
 public record Provider<R extends ExtensionResource<?, ?>>(
     ExtensionKind<R> kind,
@@ -27,7 +25,6 @@ public record Provider<R extends ExtensionResource<?, ?>>(
     ConfigValidator<R> validator,
     KnownCodes knownCodes,
     @Nullable OwnerCheckSettings ownerCheck,
-    @Nullable Duration resync,
     Clock clock) {
 
   void call(Verb verb, R resource, Context context) throws Exception {

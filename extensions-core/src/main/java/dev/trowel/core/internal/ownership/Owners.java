@@ -1,15 +1,18 @@
 package dev.trowel.core.internal.ownership;
 
+import dev.trowel.core.client.Access;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.Access;
-import dev.trowel.core.internal.client.ResourceKind;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.runtime.Cache;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Manager;
-import dev.trowel.core.internal.runtime.Tasks;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.Tasks;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +20,20 @@ import java.util.function.Function;
 
 /** The owner check: one {@link Watchdog} for each namespace that has an owner record. */
 public final class Owners {
-  private static final ResourceKind<OwnerRecord> RECORDS = ResourceKind.of(OwnerRecord.class);
+  private static final ResourceKind<AnyObject> RECORDS =
+      ResourceKind.untyped(
+          ExtensionResource.GROUP, ExtensionResource.VERSION, "DNSRecord", "dnsrecords", true);
+
+  /** The domain that names a shoot's owner, and what it says if that is this seed. */
+  record Claim(String domain, String id) {
+    static Optional<Claim> in(ApiObject record) {
+      String domain = record.field(String.class, "spec", "name").orElse("");
+      String id = record.field(String.class, "spec", "values", "0").orElse("");
+      return domain.isEmpty() && id.isEmpty()
+          ? Optional.empty()
+          : Optional.of(new Claim(domain, id));
+    }
+  }
 
   /** Ends the watch over one pass. */
   public interface Permit extends AutoCloseable {
@@ -28,32 +44,29 @@ public final class Owners {
     void close();
   }
 
-  private final Function<ObjectKey, Optional<OwnerRecord.Claim>> claims;
+  private final Function<ObjectKey, Optional<Claim>> claims;
   private final OwnerCheckSettings settings;
   private final Tasks tasks;
   private final Map<String, Watchdog> watchdogs = new ConcurrentHashMap<>();
 
-  Owners(
-      Function<ObjectKey, Optional<OwnerRecord.Claim>> claims,
-      OwnerCheckSettings settings,
-      Tasks tasks) {
+  Owners(Function<ObjectKey, Optional<Claim>> claims, OwnerCheckSettings settings, Tasks tasks) {
     this.claims = claims;
     this.settings = settings;
     this.tasks = tasks;
   }
 
-  /** The instance that a manager's controllers with these settings share. */
-  public static Owners of(Manager manager, OwnerCheckSettings settings) {
-    return manager.shared(
-        settings,
-        () -> {
-          manager.require(Access.to(RECORDS, "get"));
-          Cache<OwnerRecord> cache =
-              manager.shared(OwnerRecord.class, () -> manager.optionalCache(Source.all(RECORDS)));
-          // Without the CRD or the permission to watch it, each pass pays for one request.
-          return new Owners(
-              key -> cache.get(key).flatMap(OwnerRecord::claim), settings, manager.tasks());
-        });
+  /** Gives the controllers of one term the same instance for equal settings. */
+  public static Function<OwnerCheckSettings, Owners> sharedIn(Setup term) {
+    Map<OwnerCheckSettings, Owners> made = new HashMap<>();
+    return wanted ->
+        made.computeIfAbsent(
+            wanted,
+            settings -> {
+              term.require(Access.to(RECORDS, "get"));
+              // Without the permission to watch them, each pass pays for one request.
+              Cache<AnyObject> records = term.cache(Source.all(RECORDS), Cache.Option.OPTIONAL);
+              return new Owners(key -> records.get(key).flatMap(Claim::in), settings, term.tasks());
+            });
   }
 
   /**
@@ -62,10 +75,10 @@ public final class Owners {
    * @param shoot the Shoot's key in the garden
    * @throws ExtensionException if another seed is the owner, or the owner cannot be found out
    */
-  public Permit permit(String namespace, ObjectKey shoot, Cancellation pass) throws Exception {
+  public Permit permit(String namespace, ObjectKey shoot, Pass pass) throws Exception {
     Watchdog known = watchdogs.get(namespace);
     if (known == null) {
-      Optional<OwnerRecord.Claim> claim = claims.apply(new ObjectKey(namespace, recordName(shoot)));
+      Optional<Claim> claim = claims.apply(new ObjectKey(namespace, recordName(shoot)));
       if (claim.isEmpty()) {
         return Permit.UNWATCHED;
       }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Tasks;
-import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.time.Durations;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,12 +28,12 @@ final class Watchdog {
   /** What a lookup found, and when. The objection is null if this seed is the owner. */
   private record Verdict(@Nullable String objection, long nanos) {}
 
-  private final OwnerRecord.Claim claim;
+  private final Owners.Claim claim;
   private final ObjectKey shoot;
   private final OwnerCheckSettings settings;
   private final Tasks tasks;
   private final Consumer<Watchdog> onIdle;
-  private final Set<Cancellation> passes = new HashSet<>();
+  private final Set<Pass> passes = new HashSet<>();
   private @Nullable Verdict last;
   private @Nullable CompletableFuture<Verdict> pending;
 
@@ -41,7 +41,7 @@ final class Watchdog {
   private @Nullable Future<?> timer;
 
   Watchdog(
-      OwnerRecord.Claim claim,
+      Owners.Claim claim,
       ObjectKey shoot,
       OwnerCheckSettings settings,
       Tasks tasks,
@@ -54,7 +54,7 @@ final class Watchdog {
   }
 
   /** Registers a pass, or raises an {@link ExtensionException} if this seed may not work. */
-  void enter(Cancellation pass) throws Exception {
+  void enter(Pass pass) throws Exception {
     CompletableFuture<Verdict> verdict = recent();
     pass.interruptibly(verdict::get);
     synchronized (this) {
@@ -69,7 +69,7 @@ final class Watchdog {
     }
   }
 
-  synchronized void leave(Cancellation pass) {
+  synchronized void leave(Pass pass) {
     if (passes.remove(pass) && passes.isEmpty()) {
       idle();
     }
@@ -100,7 +100,7 @@ final class Watchdog {
     pending = null;
     String objection = verdict.objection();
     if (objection != null) {
-      passes.forEach(pass -> pass.cancel(Cancellation.Reason.ABORTED, objection));
+      passes.forEach(pass -> pass.cancel(objection));
     }
     return verdict;
   }
@@ -121,7 +121,7 @@ final class Watchdog {
       problem = Failure.messageOf(e);
     } catch (TimeoutException | InterruptedException e) {
       lookup.cancel(true);
-      problem = "no answer within " + GoDurations.format(settings.lookupLimit());
+      problem = "no answer within " + Durations.format(settings.lookupLimit());
     }
     return "could not resolve owner domain name " + claim.domain() + ": " + problem;
   }

@@ -1,5 +1,6 @@
 package dev.trowel.core.internal.runtime;
 
+import dev.trowel.core.reconcile.Tasks;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

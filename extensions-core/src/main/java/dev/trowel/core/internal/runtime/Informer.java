@@ -2,56 +2,56 @@ package dev.trowel.core.internal.runtime;
 
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ApiFailures;
-import dev.trowel.core.internal.client.Feed;
-import dev.trowel.core.internal.client.Source;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.http.Transport;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.time.Durations;
+import io.fabric8.kubernetes.api.model.StatusDetails;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
- * Keeps a {@link Cache} current: it lists, watches, and starts over after any failure.
+ * Keeps a {@link Store} current: it lists, watches, and starts over after any failure.
  *
  * <p>fabric8's informer cannot tell a dead watch from a quiet one, hides its failures, and holds a
  * whole page of a list in memory several times.
  */
-final class Informer<R extends ApiObject> implements AutoCloseable {
+final class Informer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
-  private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(8));
+  private static final QueueOptions PAUSES =
+      QueueOptions.named("watch").withBackoff(Duration.ofMillis(50), Duration.ofSeconds(8));
 
   /** The length of the first watch after a failure. Its end soon shows that watches work again. */
   private static final Duration TRIAL = Duration.ofSeconds(1);
 
-  private final Source<R> source;
-  private final Cache<R> cache;
-  private final Feed<R> feed;
+  private final Source<?> source;
+  private final Store store;
+  private final Feed feed;
+  private final boolean optional;
   private final WatchSettings settings;
-  private final BooleanSupplier mayBeAbsent;
   private final Contact contact;
-
   private final CountDownLatch closed = new CountDownLatch(1);
 
   /** Empty if the next step is to list. */
   private String version = "";
 
   private int failures;
+
+  /** Only the first list may be a little old, or the store would go back in time. */
   private boolean mayLag;
 
   /** Whether the last watch broke, so that a list follows if the next one does too. */
@@ -63,44 +63,29 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
   private volatile boolean died;
 
   Informer(
-      Api api,
-      Source<R> source,
-      Cache<R> cache,
-      WatchSettings settings,
-      BooleanSupplier mayBeAbsent) {
-    this.mayBeAbsent = mayBeAbsent;
+      Transport transport,
+      Source<?> source,
+      Set<Cache.Option> options,
+      Store store,
+      WatchSettings settings) {
     this.source = source;
-    this.cache = cache;
-    this.feed = new Feed<>(api, source);
+    this.store = store;
+    this.feed = new Feed(transport, source);
+    this.optional = options.contains(Cache.Option.OPTIONAL);
+    this.mayLag = options.contains(Cache.Option.IN_BACKGROUND);
     this.settings = settings;
     this.contact = new Contact(settings.tolerance());
   }
 
-  Source<R> source() {
-    return source;
-  }
-
-  Cache<R> cache() {
-    return cache;
-  }
-
-  /**
-   * Completes once the cache is filled. Until then, and ever after, failures are retried.
-   *
-   * @param lagAtFirst whether the first list may be a little old. No later one is, since the cache
-   *     would go back in time.
-   */
-  CompletableFuture<Void> start(Executor executor, boolean lagAtFirst) {
-    mayLag = lagAtFirst;
-    executor.execute(
-        () -> {
-          try {
-            run();
-          } finally {
-            died = closed.getCount() > 0;
-          }
-        });
-    return cache.filled();
+  /** Runs until it is closed. Failures are retried for ever. */
+  void run() {
+    try {
+      while (closed.getCount() > 0) {
+        step();
+      }
+    } finally {
+      died = closed.getCount() > 0;
+    }
   }
 
   /** Whether no watch has worked for longer than is tolerated. */
@@ -114,23 +99,20 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
     feed.close();
   }
 
-  private void run() {
-    while (closed.getCount() > 0) {
-      try {
-        if (version.isEmpty() || (inDoubt && !feed.hasReached(version))) {
-          list();
-        }
-        inDoubt =
-            !feed.watch(
-                version,
-                failures == 0 ? settings.period() : TRIAL,
-                settings.grace(),
-                this::receive);
-        heard();
-      } catch (Throwable e) {
-        if (closed.getCount() > 0) {
-          recover(e);
-        }
+  private void step() {
+    try {
+      if (version.isEmpty() || (inDoubt && !feed.hasReached(version))) {
+        list();
+      }
+      inDoubt =
+          !feed.watch(
+              version, failures == 0 ? settings.period() : TRIAL, settings.grace(), this::receive);
+      heard();
+    } catch (Throwable e) {
+      if (closed.getCount() > 0) {
+        boolean unavailable = ApiFailure.NOT_FOUND.is(e) || ApiFailure.FORBIDDEN.is(e);
+        Duration pause = optional && unavailable ? doWithout(e) : recover(e);
+        boolean unused = Uninterruptibles.awaitUninterruptibly(closed, pause);
       }
     }
   }
@@ -139,21 +121,16 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
     Set<ObjectKey> listed = new HashSet<>();
     boolean lagging = mayLag;
     mayLag = false;
-    Consumer<R> store = cache.beginList();
+    version = "";
     String reached =
-        feed.list(
-            lagging,
-            object -> {
-              listed.add(object.key());
-              store.accept(object);
-            });
-    cache.retain(listed);
+        feed.list(lagging, store.beginList().andThen(object -> listed.add(object.key())));
+    store.retain(listed);
     version = reached;
   }
 
-  private void receive(@Nullable R object, boolean deleted, String reached) {
+  private void receive(@Nullable ApiObject object, boolean deleted, String reached) {
     if (object != null) {
-      cache.store(object.key(), deleted ? null : object);
+      store.store(object.key(), deleted ? null : object);
     }
     version = reached;
     heard();
@@ -169,39 +146,40 @@ final class Informer<R extends ApiObject> implements AutoCloseable {
    * One broken watch is resumed. After more, only a list is sure to bring what was missed. A server
    * that asks for patience has lost nothing, and a list would only add to its load.
    */
-  private void recover(Throwable failure) {
-    if (mayBeAbsent.getAsBoolean()
-        && failure instanceof KubernetesClientException refused
-        && refused.getCode() == 404) {
-      awaitKind();
-      return;
-    }
+  private Duration recover(Throwable failure) {
     contact.failed();
     inDoubt = true;
-    Duration pause = BACKOFF.after(++failures);
-    Optional<Duration> asked = ApiFailures.pauseAskedBy(failure);
-    if (asked.isPresent()) {
-      pause = Comparators.max(pause, Comparators.min(asked.get(), settings.period()));
+    Duration pause = PAUSES.backoffAfter(++failures);
+    if (failure instanceof KubernetesClientException refused && ApiFailure.THROTTLED.is(refused)) {
+      int asked =
+          Optional.ofNullable(refused.getStatus().getDetails())
+              .map(StatusDetails::getRetryAfterSeconds)
+              .orElse(0);
+      pause = Comparators.max(pause, Comparators.min(Duration.ofSeconds(asked), settings.period()));
     } else {
       version = broken || failure instanceof Feed.MustList ? "" : version;
       broken = true;
     }
-    LOG.atLevel(failures == 1 ? Level.INFO : org.slf4j.event.Level.WARN)
+    LOG.atLevel(failures == 1 ? Level.INFO : Level.WARN)
         .log(
             "Watching {} again in {}: {}",
             source.kind().resourceName(),
-            GoDurations.format(pause),
+            Durations.format(pause),
             Failure.messageOf(failure));
-    boolean unused = Uninterruptibles.awaitUninterruptibly(closed, pause);
+    return pause;
   }
 
-  private void awaitKind() {
-    if (!cache.filled().isDone()) {
-      LOG.info("{} are not served by this cluster", source.kind().resourceName());
+  private Duration doWithout(Throwable failure) {
+    if (!store.filled().isDone()) {
+      LOG.info("Not watching {}: {}", source.kind().resourceName(), Failure.messageOf(failure));
+    }
+    if (ApiFailure.NOT_FOUND.is(failure)) {
+      store.retain(Set.of());
+    } else {
+      store.bypass();
     }
     version = "";
-    cache.retain(Set.of());
     heard();
-    boolean unused = Uninterruptibles.awaitUninterruptibly(closed, settings.period());
+    return settings.period();
   }
 }

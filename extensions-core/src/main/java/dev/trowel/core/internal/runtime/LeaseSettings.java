@@ -2,9 +2,9 @@ package dev.trowel.core.internal.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.trowel.core.internal.client.Access;
-import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.client.Access;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.time.Duration;
 

@@ -1,11 +1,16 @@
 package dev.trowel.core.internal.runtime;
 
-import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trowel.core.internal.failure.Loggable;
-import dev.trowel.core.internal.time.GoDurations;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Tasks;
+import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.time.Durations;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -25,56 +30,40 @@ import org.slf4j.MDC;
 /**
  * One controller's queue and workers. Events add keys; the outcome of a pass decides the next one.
  */
-public final class Loop {
+public final class Loop implements WorkQueue {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
 
-  /** How a loop runs its passes. */
-  public record Settings(String name, int workers, Duration timeLimit, Backoff backoff) {
-    /** Returns a name that a user gave, or refuses it. */
-    public static String checkedName(String name) {
-      checkArgument(
-          name.matches("[a-z][a-z0-9_-]*"),
-          "\"%s\" cannot be part of a flag; use lower-case letters, digits, - and _",
-          name);
-      return name;
-    }
-
-    /** Returns a number of workers that a user gave, or refuses it. */
-    public static int checkedWorkers(int workers) {
-      checkArgument(workers > 0, "the number of workers must be positive, but is %s", workers);
-      return workers;
-    }
-  }
-
-  private final Settings settings;
-  private final Reconciler reconciler;
+  private final QueueOptions settings;
+  private final Handler handler;
+  private final ApiClient client;
   private final Tasks tasks;
-  private final WorkQueue queue;
+  private final PendingKeys queue;
   private final Map<ObjectKey, Integer> failures = new ConcurrentHashMap<>();
-  private final Set<Cancellation> passes = new HashSet<>();
+  private final Set<RunningPass> passes = new HashSet<>();
   private final List<Thread> workers = new CopyOnWriteArrayList<>();
   private volatile LoopMetrics metrics = LoopMetrics.NONE;
-  private Cancellation.@Nullable Reason stopped;
+  private RunningPass.@Nullable Reason stopped;
 
-  Loop(Settings settings, Reconciler reconciler, Tasks tasks) {
+  Loop(QueueOptions settings, Handler handler, ApiClient client, Tasks tasks) {
     this.settings = settings;
-    this.reconciler = reconciler;
+    this.handler = handler;
+    this.client = client;
     this.tasks = tasks;
-    this.queue = new WorkQueue(tasks, () -> metrics);
+    this.queue = new PendingKeys(tasks, () -> metrics);
   }
 
-  /** Asks for a pass as soon as a worker is free, overriding any pending delay. */
+  @Override
   public void add(ObjectKey key) {
     queue.add(key);
   }
 
-  /** Asks for a pass after a delay, in place of any pending one. */
+  @Override
   public void addAfter(ObjectKey key, Duration delay) {
     queue.addAfter(key, delay);
   }
 
   /** The settings in force. */
-  public Settings settings() {
+  public QueueOptions settings() {
     return settings;
   }
 
@@ -107,7 +96,7 @@ public final class Loop {
   }
 
   /** Starts no further pass, and cancels the running ones. */
-  synchronized void stop(Cancellation.Reason why) {
+  synchronized void stop(RunningPass.Reason why) {
     stopped = why;
     queue.close();
     passes.forEach(pass -> pass.cancel(why, "the controller is stopping"));
@@ -147,64 +136,60 @@ public final class Loop {
   }
 
   private Outcome pass(ObjectKey key) {
-    Cancellation cancellation = admit();
+    RunningPass running = admit(key);
     Future<?> limit =
         tasks.after(
             settings.timeLimit(),
             () ->
-                cancellation.cancel(
-                    Cancellation.Reason.TIME_LIMIT,
-                    "cancelled at the time limit of " + GoDurations.format(settings.timeLimit())));
+                running.cancel(
+                    RunningPass.Reason.TIME_LIMIT,
+                    "cancelled at the time limit of " + Durations.format(settings.timeLimit())));
     long start = System.nanoTime();
     Outcome outcome;
     try {
-      cancellation.check();
-      outcome = reconciler.reconcile(key, cancellation);
+      running.checkCancelled();
+      outcome = requireNonNull(handler.handle(running), "the reconciler returned null");
     } catch (Throwable e) {
-      outcome = new Outcome.Failed(e);
+      outcome = Outcome.failed(e);
     }
     limit.cancel(false);
-    release(cancellation);
-    if (cancellation.isAtLeast(Cancellation.Reason.SHUTDOWN)) {
-      return new Outcome.Done();
+    release(running);
+    if (running.isAtLeast(RunningPass.Reason.SHUTDOWN)) {
+      return Outcome.done();
     }
     metrics.finished(
         outcome,
         Duration.ofNanos(System.nanoTime() - start),
-        cancellation.isAtLeast(Cancellation.Reason.TIME_LIMIT));
+        running.isAtLeast(RunningPass.Reason.TIME_LIMIT));
     return outcome;
   }
 
-  private synchronized Cancellation admit() {
-    Cancellation cancellation = new Cancellation(tasks);
+  private synchronized RunningPass admit(ObjectKey key) {
+    RunningPass running = new RunningPass(key, client, tasks);
     if (stopped != null) {
-      cancellation.cancel(stopped, "the controller is stopping");
+      running.cancel(stopped, "the controller is stopping");
     }
-    passes.add(cancellation);
-    return cancellation;
+    passes.add(running);
+    return running;
   }
 
-  private synchronized void release(Cancellation cancellation) {
-    passes.remove(cancellation);
+  private synchronized void release(RunningPass running) {
+    passes.remove(running);
   }
 
   private void schedule(ObjectKey key, Outcome outcome) {
-    if (outcome instanceof Outcome.Done) {
+    if (outcome.isDone() || outcome.delay().isPresent()) {
       failures.remove(key);
-    } else if (outcome instanceof Outcome.After after) {
-      failures.remove(key);
-      queue.addAfter(key, after.delay());
+      outcome.delay().ifPresent(delay -> queue.addAfter(key, delay));
     } else {
-      Duration delay = settings.backoff().after(failures.merge(key, 1, Integer::sum));
+      Duration delay = settings.backoffAfter(failures.merge(key, 1, Integer::sum));
       queue.addAfter(key, delay);
-      if (outcome instanceof Outcome.Failed failed) {
-        Loggable cause = Loggable.of(failed.cause());
-        LOG.error(
-            "The pass failed and is repeated in {}: {}",
-            GoDurations.format(delay),
-            cause.summary(),
-            cause);
-      }
+      outcome
+          .failure()
+          .ifPresent(
+              cause ->
+                  Failure.log(
+                      LOG, "The pass failed and is repeated in " + Durations.format(delay), cause));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.trowel.core.internal.runtime;
 
+import dev.trowel.core.reconcile.Outcome;
 import java.time.Duration;
 
 /** Hears what one control loop does. Implementations are thread-safe and quick. */

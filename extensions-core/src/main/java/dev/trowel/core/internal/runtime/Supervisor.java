@@ -1,20 +1,20 @@
 package dev.trowel.core.internal.runtime;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trowel.core.internal.failure.Failure;
-import dev.trowel.core.internal.failure.Loggable;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.reconcile.Setup;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs controllers while this replica leads. Each term gets a new {@link Manager}, so that it
- * starts from fresh lists; after a lost Lease the replica is a candidate again.
+ * Runs a replica: its services for as long as it lives, and its controllers while it leads. Each
+ * term gets a new {@link Scope}, so that it starts from fresh lists; after a lost Lease the replica
+ * is a candidate again.
  */
 public final class Supervisor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
@@ -22,41 +22,57 @@ public final class Supervisor implements AutoCloseable {
 
   private enum Phase {
     STANDING_BY,
-    FILLING,
-    WORKING,
+    LEADING,
     ENDED
   }
 
-  private final KubernetesClient client;
-  private final Consumer<Manager> install;
+  private final ApiClient client;
+  private final Consumer<Setup> lead;
   private final RuntimeOptions options;
   private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
   private final Thread thread = new Thread(this::run, "trowel-supervisor");
-  private volatile Manager manager;
   private final Contact leaseContact;
+  private final Scope services;
+  private volatile Scope term;
   private volatile Phase phase;
 
-  private Supervisor(KubernetesClient client, Consumer<Manager> install, RuntimeOptions options) {
+  private Supervisor(
+      ApiClient client, Scope services, Consumer<Setup> lead, RuntimeOptions options) {
     this.client = client;
-    this.install = install;
+    this.lead = lead;
     this.options = options;
-    this.phase = options.lease() == null ? Phase.FILLING : Phase.STANDING_BY;
-    this.manager = installed(client, install, options);
-    this.leaseContact = new Contact(manager.watchSettings().tolerance());
+    this.phase = options.lease() == null ? Phase.LEADING : Phase.STANDING_BY;
+    this.leaseContact = new Contact(options.watches().tolerance());
+    this.services = services;
+    this.term = new Scope(client, options, services);
   }
 
   /**
    * Checks that the controllers can work, and starts them in the background.
    *
+   * @param serve sets up what every replica runs
+   * @param lead sets up what the leader runs, once for each term
    * @throws IllegalStateException with one line, if the server cannot be used
    */
   public static Supervisor start(
-      KubernetesClient client, Consumer<Manager> install, RuntimeOptions options) {
-    Supervisor supervisor = new Supervisor(client, install, options);
+      KubernetesClient fabric8,
+      Consumer<Setup> serve,
+      Consumer<Setup> lead,
+      RuntimeOptions options) {
+    ApiClient client = ApiClient.of(fabric8);
+    Scope services = new Scope(client, options, null);
+    Supervisor supervisor = new Supervisor(client, services, lead, options);
     try {
-      supervisor.manager.preflight();
-    } catch (KubernetesClientException e) {
-      throw new IllegalStateException("cannot use the API server: " + Failure.messageOf(e), e);
+      if (options.lease() != null) {
+        services.require(options.lease().access());
+      }
+      serve.accept(services);
+      lead.accept(supervisor.term);
+      Preflight.check(client, services, supervisor.term);
+    } catch (RuntimeException e) {
+      supervisor.term.end();
+      services.end();
+      throw e;
     }
     supervisor.thread.start();
     return supervisor;
@@ -64,27 +80,32 @@ public final class Supervisor implements AutoCloseable {
 
   /** False once the controllers have stopped, or while they cannot watch or reach their Lease. */
   public boolean isHealthy() {
-    return phase != Phase.ENDED && !manager.isBroken() && !leaseContact.isLost();
+    return phase != Phase.ENDED
+        && !client.fabric8().getHttpClient().isClosed()
+        && !services.isBroken()
+        && !term.isBroken()
+        && !leaseContact.isLost();
   }
 
-  /** True for a leader whose caches are filled, and for a standby. */
+  /** True once the services work, and on the leader the controllers too. */
   public boolean isReady() {
-    return phase != Phase.FILLING && isHealthy() && (phase != Phase.WORKING || manager.isReady());
+    return isHealthy() && services.isReady() && (!isLeader() || term.isReady());
   }
 
   /** Whether this replica is the one that works. */
   public boolean isLeader() {
-    return phase == Phase.FILLING || phase == Phase.WORKING;
+    return phase == Phase.LEADING;
   }
 
   /** Whether the controllers work, and no pass runs or waits for a worker. */
   public boolean isIdle() {
-    return phase == Phase.WORKING && manager.isIdle();
+    return services.isIdle() && term.isIdle();
   }
 
-  /** The figures that the controllers export. A standby has none. */
-  public List<Reading> readings() {
-    return phase == Phase.WORKING ? manager.readings() : List.of();
+  /** Reports the figures that the services export, and on the leader those of the controllers. */
+  public void report(Setup.Gauges gauges) {
+    services.report(gauges);
+    term.report(gauges);
   }
 
   /** Cancels the passes and waits up to 30 seconds for them. */
@@ -94,58 +115,56 @@ public final class Supervisor implements AutoCloseable {
     Uninterruptibles.joinUninterruptibly(thread);
   }
 
-  private static Manager installed(
-      KubernetesClient client, Consumer<Manager> install, RuntimeOptions options) {
-    Manager manager = new Manager(client, options);
-    install.accept(manager);
-    return manager;
-  }
-
   private void run() {
     try {
-      term();
+      if (reached(services.fill(), closing)) {
+        services.begin();
+      }
+      serveTerm();
       while (!closing.isDone()) {
-        manager = installed(client, install, options);
-        term();
+        Scope next = new Scope(client, options, services);
+        lead.accept(next);
+        term = next;
+        serveTerm();
       }
     } catch (RuntimeException e) {
-      LOG.error("The controllers have stopped: {}", Failure.messageOf(e), Loggable.of(e));
+      Failure.log(LOG, "The controllers have stopped", e);
     } finally {
       phase = Phase.ENDED;
+      services.stop(RunningPass.Reason.SHUTDOWN);
+      awaitPasses(services);
+      services.end();
     }
   }
 
-  private void term() {
-    try (Candidacy candidacy = new Candidacy(client, options.lease(), leaseContact)) {
+  private void serveTerm() {
+    try (Candidacy candidacy = new Candidacy(client.fabric8(), options.lease(), leaseContact)) {
       CompletableFuture<?> end = CompletableFuture.anyOf(closing, candidacy.lost());
       try {
-        lead(candidacy.won(), end);
+        leadUntil(candidacy.won(), end);
       } finally {
-        manager.stop(
+        term.stop(
             candidacy.lost().isDone()
-                ? Cancellation.Reason.LEASE_LOST
-                : Cancellation.Reason.SHUTDOWN);
+                ? RunningPass.Reason.LEASE_LOST
+                : RunningPass.Reason.SHUTDOWN);
       }
       if (!closing.isDone()) {
         standDown(candidacy);
       }
       // On a shutdown the Lease is still being renewed here, so no other replica starts meanwhile.
-      if (!manager.awaitStopped(GRACE)) {
-        LOG.warn("Some passes ignore their cancellation and are left running");
-      }
+      awaitPasses(term);
     } finally {
-      manager.end();
+      term.end();
     }
   }
 
-  private void lead(CompletableFuture<?> won, CompletableFuture<?> end) {
+  private void leadUntil(CompletableFuture<?> won, CompletableFuture<?> end) {
     if (!reached(won, end)) {
       return;
     }
-    phase = Phase.FILLING;
-    if (reached(manager.fill(), end)) {
-      manager.begin();
-      phase = Phase.WORKING;
+    phase = Phase.LEADING;
+    if (reached(term.fill(), end)) {
+      term.begin();
       LOG.info("The controllers are running");
       end.join();
     }
@@ -157,8 +176,14 @@ public final class Supervisor implements AutoCloseable {
     options.onLeaseLost().run();
     candidacy.close();
     // A new term must not start a second pass for an object whose first is still running.
-    while (!closing.isDone() && !manager.awaitStopped(Duration.ofSeconds(1))) {
+    while (!closing.isDone() && !term.awaitStopped(Duration.ofSeconds(1))) {
       LOG.debug("Waiting for cancelled passes");
+    }
+  }
+
+  private static void awaitPasses(Scope scope) {
+    if (!scope.awaitStopped(GRACE)) {
+      LOG.warn("Some passes ignore their cancellation and are left running");
     }
   }
 

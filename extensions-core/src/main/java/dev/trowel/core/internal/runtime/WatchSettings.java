@@ -10,6 +10,7 @@ import java.time.Duration;
  * @param tolerance for how long watches, or Lease requests, may fail before that is ill health
  */
 public record WatchSettings(Duration period, Duration grace, Duration tolerance) {
-  static final WatchSettings DEFAULT =
+  /** The timing outside tests. */
+  public static final WatchSettings DEFAULT =
       new WatchSettings(Duration.ofMinutes(1), Duration.ofSeconds(5), Duration.ofSeconds(20));
 }

@@ -1,34 +1,18 @@
 package dev.trowel.core.internal.secret;
 
-import dev.trowel.core.SecretData;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.client.AnyObject;
-import dev.trowel.core.internal.client.Api;
-import dev.trowel.core.internal.client.ResourceKind;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.Secret;
-import java.util.Map;
-import java.util.Optional;
 
-/** Reads Secrets by name. */
+/** References to Secrets. */
 public final class Secrets {
   /** The kind. */
   public static final ResourceKind<AnyObject> KIND = ResourceKind.untyped(Secret.class);
 
-  private record Content(Map<String, byte[]> data) {}
-
   private Secrets() {}
-
-  /** The Secret's values; empty if it does not exist. */
-  public static Optional<SecretData> read(Api api, ObjectKey key) {
-    return api.get(KIND, key).map(Secrets::dataOf);
-  }
-
-  /** The values of a Secret that has been read. */
-  public static SecretData dataOf(ApiObject secret) {
-    return SecretData.of(secret.key(), secret.field(Content.class).orElseThrow().data());
-  }
 
   /** The key in an object's {@code spec.secretRef}. Its namespace defaults to the object's. */
   public static ObjectKey referencedBy(ApiObject owner) {

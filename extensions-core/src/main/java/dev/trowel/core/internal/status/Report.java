@@ -1,9 +1,10 @@
 package dev.trowel.core.internal.status;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Ints;
 import dev.trowel.core.error.ErrorCode;
-import dev.trowel.core.internal.failure.Excerpts;
-import dev.trowel.core.internal.json.Json;
+import dev.trowel.core.internal.text.Excerpts;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.LastOperation;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.OperationType;
@@ -22,18 +23,32 @@ public record Report(
     OperationState state,
     String description,
     List<ErrorCode> codes,
-    long generation) {
+    long generation,
+    int progress) {
   /** The description is stored twice, and an object above 1.5 MiB cannot be stored at all. */
   public static final int MAX_DESCRIPTION = 32_768;
 
   /** The operation is under way. */
   public static Report processing(OperationType type, String description) {
-    return new Report(type, OperationState.PROCESSING, description, List.of(), 0);
+    return new Report(type, OperationState.PROCESSING, description, List.of(), 0, 1);
+  }
+
+  /**
+   * The operation has come this far. The ends of the scale are kept for its start and its success.
+   */
+  public static Report progress(OperationType type, int percent, String description) {
+    return new Report(
+        type,
+        OperationState.PROCESSING,
+        description,
+        List.of(),
+        0,
+        Ints.constrainToRange(percent, 1, 99));
   }
 
   /** The operation is done. */
   public static Report success(OperationType type, String description, long generation) {
-    return new Report(type, OperationState.SUCCEEDED, description, List.of(), generation);
+    return new Report(type, OperationState.SUCCEEDED, description, List.of(), generation, 100);
   }
 
   /** The operation went wrong. */
@@ -44,7 +59,8 @@ public record Report(
         OperationState.ERROR,
         StringUtils.capitalize(Excerpts.of(prefix + ": " + message, MAX_DESCRIPTION)),
         codes,
-        generation);
+        generation,
+        50);
   }
 
   /**
@@ -54,12 +70,12 @@ public record Report(
   ObjectNode fields(Instant now) {
     Instant second = now.truncatedTo(ChronoUnit.SECONDS);
     ObjectNode fields = Json.object();
-    int progress = 1;
+
     if (state.equals(OperationState.SUCCEEDED)) {
-      progress = 100;
+
       fields.put("observedGeneration", generation).putNull("lastError");
     } else if (state.equals(OperationState.ERROR)) {
-      progress = 50;
+
       fields
           .put("observedGeneration", generation)
           .putObject("lastError")

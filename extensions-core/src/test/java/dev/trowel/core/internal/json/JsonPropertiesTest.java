@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.trowel.core.internal.runtime.Cancellation;
-import dev.trowel.core.internal.runtime.Cancellations;
-import dev.trowel.core.internal.runtime.Tasks;
+import dev.trowel.core.internal.runtime.Passes;
 import dev.trowel.core.ownership.TxtResolver;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.core.resource.ObjectKey;
 import java.io.IOException;
 import java.time.Duration;
@@ -43,9 +43,9 @@ class OwnersTest {
   void theRecordIsReadOnceAndAResultIsReused() throws Exception {
     Owners owners = owners(LONG, LONG);
 
-    owners.permit("one", SHOOT, Cancellations.fresh()).close();
+    owners.permit("one", SHOOT, Passes.fresh()).close();
     dns.put("one", List.of("them"));
-    owners.permit("one", SHOOT, Cancellations.fresh()).close();
+    owners.permit("one", SHOOT, Passes.fresh()).close();
 
     assertThat(recordReads).containsExactly(new ObjectKey("one", "a-owner"));
     assertThat(lookups).containsExactly("one");
@@ -57,7 +57,7 @@ class OwnersTest {
     dns.put("one", List.of("them", "us"));
 
     for (int i = 0; i < 2; i++) {
-      assertThatThrownBy(() -> owners.permit("one", SHOOT, Cancellations.fresh()))
+      assertThatThrownBy(() -> owners.permit("one", SHOOT, Passes.fresh()))
           .hasMessage("this seed is not the owner of shoot garden-p/a");
     }
     assertThat(lookups).hasSize(1);
@@ -67,8 +67,8 @@ class OwnersTest {
   void aMissingRecordPassesAndIsNotRemembered() throws Exception {
     Owners owners = owners(LONG, LONG);
 
-    owners.permit("none", SHOOT, Cancellations.fresh()).close();
-    owners.permit("none", SHOOT, Cancellations.fresh()).close();
+    owners.permit("none", SHOOT, Passes.fresh()).close();
+    owners.permit("none", SHOOT, Passes.fresh()).close();
 
     assertThat(recordReads).hasSize(2);
     assertThat(lookups).isEmpty();
@@ -77,7 +77,7 @@ class OwnersTest {
   @Test
   void aFailedLookupCancelsAllPassesOfItsNamespaceAndNoOther() throws Exception {
     Owners owners = owners(SHORT, LONG);
-    List<Cancellation> passes = Stream.generate(Cancellations::fresh).limit(4).toList();
+    List<Pass> passes = Stream.generate(Passes::fresh).limit(4).toList();
     owners.permit("one", SHOOT, passes.get(0));
     owners.permit("one", SHOOT, passes.get(1));
     owners.permit("one", SHOOT, passes.get(2)).close();
@@ -89,17 +89,17 @@ class OwnersTest {
         .untilAsserted(
             () ->
                 assertThat(passes)
-                    .extracting(Cancellation::isCancelled)
+                    .extracting(Pass::isCancelled)
                     .containsExactly(true, true, false, false));
-    assertThatThrownBy(passes.get(0)::check)
+    assertThatThrownBy(passes.get(0)::checkCancelled)
         .hasMessage("could not resolve owner domain name one: no such name");
   }
 
   @Test
   void anIdleWatchdogStopsPollingAndIsDiscarded() throws Exception {
     Owners polling = owners(SHORT, LONG);
-    polling.permit("one", SHOOT, Cancellations.fresh()).close();
-    polling.permit("two", SHOOT, Cancellations.fresh());
+    polling.permit("one", SHOOT, Passes.fresh()).close();
+    polling.permit("two", SHOOT, Passes.fresh());
     await().until(() -> Collections.frequency(lookups, "two") > 3);
     lookups.clear();
     await().until(() -> Collections.frequency(lookups, "two") > 3);
@@ -110,7 +110,7 @@ class OwnersTest {
     await()
         .until(
             () -> {
-              forgetful.permit("one", SHOOT, Cancellations.fresh()).close();
+              forgetful.permit("one", SHOOT, Passes.fresh()).close();
               return recordReads.size() > 1;
             });
   }
@@ -124,11 +124,11 @@ class OwnersTest {
                 .join();
     Owners owners =
         new Owners(
-            key -> Optional.of(new OwnerRecord.Claim("d", "us")),
+            key -> Optional.of(new Owners.Claim("d", "us")),
             new OwnerCheckSettings(hanging, LONG, SHORT, LONG),
             tasks);
 
-    assertThatThrownBy(() -> owners.permit("one", SHOOT, Cancellations.fresh()))
+    assertThatThrownBy(() -> owners.permit("one", SHOOT, Passes.fresh()))
         .hasMessage("could not resolve owner domain name d: no answer within 20ms");
   }
 
@@ -143,7 +143,7 @@ class OwnersTest {
     return new Owners(
         key -> {
           recordReads.add(key);
-          return Optional.of(new OwnerRecord.Claim(key.namespace(), "us"))
+          return Optional.of(new Owners.Claim(key.namespace(), "us"))
               .filter(claim -> !claim.domain().equals("none"));
         },
         new OwnerCheckSettings(resolver, interval, LONG, idleLimit),

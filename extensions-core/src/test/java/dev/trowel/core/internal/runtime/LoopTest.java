@@ -3,6 +3,9 @@ package dev.trowel.core.internal.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.core.resource.ObjectKey;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -18,7 +21,7 @@ class LoopTest {
   private static final ObjectKey B = new ObjectKey("n", "b");
 
   private final Tasks tasks = new Tasks();
-  private final WorkQueue queue = new WorkQueue(tasks, () -> LoopMetrics.NONE);
+  private final PendingKeys queue = new PendingKeys(tasks, () -> LoopMetrics.NONE);
 
   @AfterEach
   void endTasks() {
@@ -52,7 +55,7 @@ class LoopTest {
   @ParameterizedTest
   @CsvSource({"1,PT0.005S", "2,PT0.01S", "18,PT655.36S", "19,PT1000S", "2147483647,PT1000S"})
   void theBackOffDoublesUpToItsCeiling(int failures, Duration delay) {
-    assertThat(Backoff.DEFAULT.after(failures)).isEqualTo(delay);
+    assertThat(QueueOptions.named("test").backoffAfter(failures)).isEqualTo(delay);
   }
 
   @Test
@@ -60,35 +63,30 @@ class LoopTest {
     AtomicInteger passes = new AtomicInteger();
     Loop loop =
         new Loop(
-            new Loop.Settings(
-                "test",
-                1,
-                Duration.ofMinutes(1),
-                new Backoff(Duration.ofNanos(1), Duration.ofMillis(1))),
-            (key, cancellation) -> {
+            QueueOptions.named("test")
+                .withWorkers(1)
+                .withBackoff(Duration.ofNanos(1), Duration.ofMillis(1)),
+            pass -> {
               Thread.currentThread().interrupt();
               if (passes.incrementAndGet() < 30) {
                 throw new StackOverflowError();
               }
-              return new Outcome.Done();
+              return Outcome.done();
             },
+            null,
             tasks);
     loop.start();
 
     loop.add(A);
 
     await().untilAtomic(passes, count -> assertThat(count).isEqualTo(30));
-    loop.stop(Cancellation.Reason.SHUTDOWN);
+    loop.stop(RunningPass.Reason.SHUTDOWN);
     assertThat(loop.awaitStopped(System.nanoTime() + TimeUnit.SECONDS.toNanos(10))).isTrue();
   }
 
   @Test
   void aWorkerThatDiesIsNoticed() {
-    Loop loop =
-        new Loop(
-            new Loop.Settings("test", 2, Duration.ofMinutes(1), Backoff.DEFAULT),
-            (key, cancellation) -> new Outcome.Done(),
-            tasks);
+    Loop loop = new Loop(QueueOptions.named("test"), pass -> Outcome.done(), null, tasks);
     loop.reportTo(
         new LoopMetrics() {
           @Override
@@ -101,7 +99,7 @@ class LoopTest {
 
     loop.add(A);
 
-    await().until(loop::hasLostAWorker);
-    loop.stop(Cancellation.Reason.SHUTDOWN);
+    await().dontCatchUncaughtExceptions().until(loop::hasLostAWorker);
+    loop.stop(RunningPass.Reason.SHUTDOWN);
   }
 }

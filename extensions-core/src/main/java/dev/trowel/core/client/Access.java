@@ -1,0 +1,113 @@
+package dev.trowel.core.client;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.resource.ResourceKind;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Something that a client must be allowed to do. Immutable. */
+public final class Access {
+  private final ResourceKind<?> kind;
+  private final String subresource;
+  private final String namespace;
+  private final String name;
+  private final List<String> verbs;
+
+  private Access(
+      ResourceKind<?> kind, String subresource, String namespace, String name, List<String> verbs) {
+    this.kind = kind;
+    this.subresource = subresource;
+    this.namespace = namespace;
+    this.name = name;
+    this.verbs = verbs;
+  }
+
+  /** These verbs on all objects of a kind. */
+  public static Access to(ResourceKind<?> kind, String... verbs) {
+    return new Access(kind, "", "", "", List.of(verbs));
+  }
+
+  /** A copy for the status subresource. */
+  public Access onStatus() {
+    return new Access(kind, "status", namespace, name, verbs);
+  }
+
+  /** A copy for one namespace; the empty name stands for all. */
+  public Access in(String only) {
+    return new Access(kind, subresource, only, name, verbs);
+  }
+
+  /** A copy for the objects of one name; the empty name stands for all. */
+  public Access named(String only) {
+    return new Access(kind, subresource, namespace, only, verbs);
+  }
+
+  /** Whether it changes nothing. */
+  public boolean isReadOnly() {
+    return Set.of("get", "list", "watch").containsAll(verbs);
+  }
+
+  /** Asks the server. Returns what it denies, such as {@code list, watch on namespaces}. */
+  public Optional<String> deniedTo(ApiClient client) {
+    return Optional.of(verbs.stream().filter(verb -> isDenied(client, verb)).collect(joining(", ")))
+        .filter(denied -> !denied.isEmpty())
+        .map(
+            denied ->
+                denied
+                    + " on "
+                    + kind.resourceName()
+                    + (subresource.isEmpty() ? "" : "/" + subresource)
+                    + (namespace.isEmpty() ? "" : " in the namespace " + namespace));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Access that && parts().equals(that.parts());
+  }
+
+  @Override
+  public int hashCode() {
+    return parts().hashCode();
+  }
+
+  private List<Object> parts() {
+    return List.of(kind.resourceName(), subresource, namespace, name, verbs);
+  }
+
+  private boolean isDenied(ApiClient client, String verb) {
+    ObjectNode review =
+        Json.object()
+            .put("apiVersion", "authorization.k8s.io/v1")
+            .put("kind", "SelfSubjectAccessReview");
+    review
+        .putObject("spec")
+        .putObject("resourceAttributes")
+        .put("verb", verb)
+        .put("group", kind.group())
+        .put("resource", kind.plural())
+        .put("subresource", subresource)
+        .put("namespace", namespace)
+        .put("name", verb.equals("create") ? "" : name);
+    try {
+      String answer =
+          client.send(
+              "POST",
+              "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
+              "application/json",
+              Json.text(review));
+      return !Json.read(answer, JsonNode.class).at("/status/allowed").asBoolean(true);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() > 401 && e.getCode() < 429) {
+        return false; // This server answers no such questions; the request itself will tell.
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,407 @@
+package dev.trowel.core.client;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.http.Transport;
+import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes the objects of one cluster, be it a seed, a shoot or the garden. It works on a
+ * fabric8 client's connection, with any fabric8 class, Trowel's models and {@link AnyObject}.
+ * Immutable and thread-safe.
+ *
+ * <p>No write erases a field that a class lacks, undoes another writer's change, or lands on a
+ * namesake. A request is not interrupted, so that its outcome is known. It fails after 10 s of
+ * silence, and is repeated three times after a network error, 429 or 5xx. A failure is a {@link
+ * KubernetesClientException}, which {@link ApiFailure} explains.
+ */
+public final class ApiClient {
+  private static final String JSON = "application/json";
+
+  private final KubernetesClient client;
+  private final Transport transport;
+  private final Discovery discovery;
+  private final Map<String, String> writeOptions;
+  private final Runnable beforeWrite;
+
+  private ApiClient(
+      KubernetesClient client,
+      Transport transport,
+      Discovery discovery,
+      Map<String, String> writeOptions,
+      Runnable beforeWrite) {
+    this.client = client;
+    this.transport = transport;
+    this.discovery = discovery;
+    this.writeOptions = writeOptions;
+    this.beforeWrite = beforeWrite;
+  }
+
+  /** Uses a fabric8 client, and never closes it. */
+  public static ApiClient of(KubernetesClient client) {
+    return new ApiClient(
+        client, new Transport(client, 3, Transport.TIMEOUT), new Discovery(), Map.of(), () -> {});
+  }
+
+  /** A copy that repeats no request, for a caller that must know whether a write was its own. */
+  public ApiClient withoutRepeats() {
+    return withoutRepeats(Transport.TIMEOUT);
+  }
+
+  /** A copy that repeats no request, and gives each this long. */
+  public ApiClient withoutRepeats(Duration timeout) {
+    return new ApiClient(
+        client, new Transport(client, 0, timeout), discovery, writeOptions, beforeWrite);
+  }
+
+  /** A copy that writes under this name in {@code managedFields}. {@link #apply} needs one. */
+  public ApiClient managedBy(String fieldManager) {
+    return with("fieldManager", fieldManager);
+  }
+
+  /** A copy whose writes are refused if they hold a field that the server does not know. */
+  public ApiClient strict() {
+    return with("fieldValidation", "Strict");
+  }
+
+  /** A copy whose writes the server checks and does not carry out. */
+  public ApiClient dryRun() {
+    return with("dryRun", "All");
+  }
+
+  /** A copy that runs a check before each write, which can prevent the write by throwing. */
+  public ApiClient checkedBy(Runnable check) {
+    return new ApiClient(
+        client,
+        transport,
+        discovery,
+        writeOptions,
+        () -> {
+          beforeWrite.run();
+          check.run();
+        });
+  }
+
+  /** The fabric8 client underneath. Do not close it. */
+  public KubernetesClient fabric8() {
+    return client;
+  }
+
+  /** The address of the server. */
+  public String server() {
+    return transport.server();
+  }
+
+  /** An object as the server has it now. Empty if it, or its whole kind, does not exist. */
+  public <T extends HasMetadata> Optional<T> get(Class<T> type, ObjectKey key) {
+    return get(ResourceKind.of(type), key);
+  }
+
+  /** An object as the server has it now. Empty if it, or its whole kind, does not exist. */
+  public <T extends HasMetadata> Optional<T> get(ResourceKind<T> kind, ObjectKey key) {
+    return find(kind.path(key)).map(json -> typed(kind, json));
+  }
+
+  /** Whether an object exists. Unlike {@code get}, it fails if the server lacks the kind. */
+  public boolean exists(ResourceKind<?> kind, ObjectKey key) {
+    try {
+      transport.send("GET", kind.path(key), JSON, null);
+      return true;
+    } catch (KubernetesClientException e) {
+      if (e.getStatus() != null && "NotFound".equals(e.getStatus().getReason())) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  /** The objects of a source, fetched a page at a time as the stream is read. */
+  public <T extends HasMetadata> Stream<T> list(Source<T> source) {
+    return Stream.iterate(
+            transport.send("GET", source.pagePath(""), JSON, null),
+            Objects::nonNull,
+            page ->
+                page.at("metadata", "continue")
+                    .map(token -> token.as(String.class))
+                    .filter(token -> !token.isEmpty())
+                    .map(token -> transport.send("GET", source.pagePath(token), JSON, null))
+                    .orElse(null))
+        .flatMap(page -> page.at("items").map(RawJson::elements).orElse(List.of()).stream())
+        .map(item -> typed(source.kind(), item.named("")));
+  }
+
+  /** Whether the server knows the kind of a source. It takes the permission to list that. */
+  public boolean serves(Source<?> source) {
+    return find(source.paged(1).pagePath("")).isPresent();
+  }
+
+  /** Asks the server for a kind in an API version, such as {@code apps/v1}. */
+  public Optional<ResourceKind<AnyObject>> discover(String apiVersion, String kind) {
+    return discovery.find(this, apiVersion, kind);
+  }
+
+  /** Asks the server for a kind in whichever version of an API group it is served. */
+  public Optional<ResourceKind<AnyObject>> discoverInGroup(String group, String kind) {
+    return discovery.findInGroup(this, group, kind);
+  }
+
+  /**
+   * Waits until there is no objection to an object, as {@link Waits#until} does.
+   *
+   * @param objection is given the object, if it exists. Its answer follows the object's name.
+   */
+  public <T extends HasMetadata> void await(
+      ResourceKind<T> kind,
+      ObjectKey key,
+      Duration limit,
+      Function<Optional<T>, Optional<String>> objection)
+      throws InterruptedException {
+    Waits.until(
+        limit,
+        () -> objection.apply(get(kind, key)).map(lack -> kind.kind() + " " + key + " " + lack));
+  }
+
+  /** Creates an object, and returns it as stored. */
+  @CanIgnoreReturnValue
+  public <T extends HasMetadata> T create(T object) {
+    ApiObject content = content(object);
+    return create(kindOf(object), content.namespace(), content.json());
+  }
+
+  /** Creates an object from a tree, whose type fields are filled in, and returns it as stored. */
+  @CanIgnoreReturnValue
+  public <T extends HasMetadata> T create(
+      ResourceKind<T> kind, String namespace, ObjectNode object) {
+    ObjectNode body =
+        object.deepCopy().put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
+    return typed(kind, write("POST", kind.path(namespace), JSON, body));
+  }
+
+  /**
+   * Starts guarded writes to an object that was read from the server. A mutable class of your own
+   * may lack fields, so the first write then reads the object again.
+   */
+  public <T extends HasMetadata> Writer<T> writer(T object) {
+    return writer(object, version -> {});
+  }
+
+  /** Starts guarded writes that also report each version that they learn of, as to a cache. */
+  public <T extends HasMetadata> Writer<T> writer(T object, Consumer<ApiObject> onVersion) {
+    // Trowel's models and fabric8's own classes hold every field.
+    boolean whole =
+        object instanceof ApiObject || object.getClass().getName().startsWith("io.fabric8.");
+    return writer(kindOf(object), content(object), onVersion, !whole);
+  }
+
+  /** Starts guarded writes through a class, from the whole JSON of the object as it was read. */
+  public <T extends HasMetadata> Writer<T> writer(
+      ResourceKind<T> kind, ApiObject start, Consumer<ApiObject> onVersion) {
+    return writer(kind, start, onVersion, false);
+  }
+
+  private <T extends HasMetadata> Writer<T> writer(
+      ResourceKind<T> kind, ApiObject start, Consumer<ApiObject> onVersion, boolean inDoubt) {
+    checkArgument(
+        !start.resourceVersion().isEmpty(),
+        "%s has no resourceVersion; pass an object that was read from the server",
+        start);
+    return new Writer<>(this, kind, start, onVersion, inDoubt);
+  }
+
+  /**
+   * Reads an object, lets an edit change its JSON, and sends what has changed, if anything. If the
+   * object does not exist, the edit is given just its name, and the result is created. If another
+   * writer gets in between, all of that is repeated.
+   */
+  @CanIgnoreReturnValue
+  public <T extends HasMetadata> T createOrPatch(
+      ResourceKind<T> kind, ObjectKey key, Consumer<ObjectNode> edit) {
+    ResourceKind<AnyObject> untyped = kind.untyped();
+    return convert(
+        kind,
+        Writer.repeatingConflicts(
+            () -> {
+              Optional<AnyObject> present = get(untyped, key);
+              ObjectNode wanted = present.map(ApiObject::json).orElseGet(Json::object);
+              wanted.withObjectProperty("metadata").put("name", key.name());
+              edit.accept(wanted);
+              if (present.isEmpty()) {
+                return create(untyped, key.namespace(), wanted);
+              }
+              try {
+                return writer(present.get())
+                    .patchOnce(Writer.Part.MAIN, MergePatch.between(present.get().json(), wanted));
+              } catch (ObjectGoneException e) {
+                // As a conflict, so that the next attempt creates it.
+                throw new KubernetesClientException(e.getMessage(), 409, null);
+              }
+            }));
+  }
+
+  /**
+   * Server-side apply: creates the object or sets the fields that it has, and removes those that
+   * this client's {@linkplain #managedBy manager} has set before and sets no longer.
+   *
+   * @param force whether to take fields over from other managers, in place of a conflict
+   */
+  @CanIgnoreReturnValue
+  public <T extends HasMetadata> T apply(T object, boolean force) {
+    checkState(writeOptions.containsKey("fieldManager"), "apply needs a client from managedBy");
+    ResourceKind<T> kind = kindOf(object);
+    ApiObject content = content(object);
+    ObjectNode body = content.json().put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
+    try {
+      return typed(
+          kind,
+          with("force", Boolean.toString(force))
+              .write("PATCH", kind.path(content.key()), "application/apply-patch+yaml", body));
+    } catch (KubernetesClientException e) {
+      // The server's message can quote a value.
+      throw kind.resourceName().equals("secrets") && e.getCode() > 0
+          ? new KubernetesClientException(
+              "the server answered " + e.getCode() + " for " + content, e.getCode(), null)
+          : e;
+    }
+  }
+
+  /** Asks for the deletion of this very object. Returns false if it is gone or has a namesake. */
+  @CanIgnoreReturnValue
+  public boolean delete(HasMetadata object) {
+    try {
+      delete(object, false);
+      return true;
+    } catch (KubernetesClientException e) {
+      if (ApiFailure.NOT_FOUND.is(e) || ApiFailure.CONFLICT.is(e)) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  /** Asks for the deletion of this very version. If it has changed or gone, that is a failure. */
+  public void deleteUnchanged(HasMetadata object) {
+    delete(object, true);
+  }
+
+  /** Sends any other request, such as one to {@code /healthz}, and returns the answer's body. */
+  @CanIgnoreReturnValue
+  public String send(String method, String path, String contentType, @Nullable String body) {
+    if (!method.equals("GET")) {
+      beforeWrite.run();
+    }
+    return transport.send(method, path, contentType, body).toString();
+  }
+
+  Optional<RawJson> find(String path) {
+    try {
+      return Optional.of(transport.send("GET", path, JSON, null));
+    } catch (KubernetesClientException e) {
+      if (ApiFailure.NOT_FOUND.is(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  @CanIgnoreReturnValue
+  RawJson write(String method, String path, String contentType, JsonNode body) {
+    beforeWrite.run();
+    String query =
+        writeOptions.entrySet().stream()
+            .map(option -> option.getKey() + "=" + URLEncoder.encode(option.getValue(), UTF_8))
+            .collect(joining("&"));
+    return transport.send(
+        method, query.isEmpty() ? path : path + "?" + query, contentType, Json.text(body));
+  }
+
+  boolean isDryRun() {
+    return writeOptions.containsKey("dryRun");
+  }
+
+  <T extends HasMetadata> T convert(ResourceKind<T> kind, ApiObject object) {
+    return kind.convert(object, client.getKubernetesSerialization());
+  }
+
+  ApiObject content(HasMetadata object) {
+    return object instanceof ApiObject own
+        ? own
+        : Json.read(client.getKubernetesSerialization().asJson(object), AnyObject.class);
+  }
+
+  private void delete(HasMetadata object, boolean unchanged) {
+    ApiObject content = content(object);
+    // The other policies would add a finalizer.
+    ObjectNode options =
+        Json.object()
+            .put("apiVersion", "v1")
+            .put("kind", "DeleteOptions")
+            .put("propagationPolicy", "Background");
+    options
+        .putObject("preconditions")
+        .put("uid", Strings.emptyToNull(content.uid()))
+        .put("resourceVersion", unchanged ? content.resourceVersion() : null);
+    if (isDryRun()) {
+      options.putArray("dryRun").add("All"); // In the query it would be ignored.
+    }
+    send("DELETE", kindOf(object).path(content.key()), JSON, Json.text(options));
+  }
+
+  private <T extends HasMetadata> T typed(ResourceKind<T> kind, RawJson json) {
+    return convert(kind, kind.decode(json));
+  }
+
+  @SuppressWarnings("unchecked") // In both cases the kind's class is that of the object.
+  private <T extends HasMetadata> ResourceKind<T> kindOf(T object) {
+    return (ResourceKind<T>)
+        (object instanceof AnyObject any
+            ? any.resourceKind()
+                .or(() -> discover(any.getApiVersion(), any.getKind()))
+                .orElseThrow(
+                    () ->
+                        new ExtensionException(
+                            any
+                                + ": the cluster does not serve this kind in "
+                                + any.getApiVersion()))
+            : ResourceKind.of(object.getClass()));
+  }
+
+  private ApiClient with(String option, String value) {
+    return new ApiClient(
+        client,
+        transport,
+        discovery,
+        ImmutableMap.<String, String>builder()
+            .putAll(writeOptions)
+            .put(option, value)
+            .buildKeepingLast(),
+        beforeWrite);
+  }
+}

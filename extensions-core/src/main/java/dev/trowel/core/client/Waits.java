@@ -1,0 +1,48 @@
+package dev.trowel.core.client;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.primitives.Longs;
+import dev.trowel.core.error.ExtensionException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** Waits that an interrupt ends, and so the cancellation of a pass. */
+public final class Waits {
+  private static final long FIRST_PAUSE_MILLIS = 20;
+  private static final long LONGEST_PAUSE_MILLIS = 5_000;
+
+  /**
+   * One look at what is waited for.
+   *
+   * @param <E> what the look may throw, which ends the wait
+   */
+  @FunctionalInterface
+  public interface Check<E extends Exception> {
+    /** What is still missing, such as {@code the gateway is pending}; empty if nothing is. */
+    Optional<String> objection() throws E;
+  }
+
+  private Waits() {}
+
+  /**
+   * Asks at once, and again after pauses that grow to 5 s, until there is no objection.
+   *
+   * @throws ExtensionException with the last objection, at the limit
+   */
+  public static <E extends Exception> void until(Duration limit, Check<E> check)
+      throws InterruptedException, E {
+    Stopwatch waited = Stopwatch.createStarted();
+    for (Optional<String> lack = check.objection(); lack.isPresent(); lack = check.objection()) {
+      long left = limit.minus(waited.elapsed()).toMillis();
+      if (left <= 0) {
+        throw new ExtensionException("timed out: " + lack.get());
+      }
+      // A quarter of the time so far, so the pauses add no more than that to the wait.
+      long pause =
+          Longs.constrainToRange(
+              waited.elapsed().toMillis() / 4, FIRST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
+      TimeUnit.MILLISECONDS.sleep(Math.min(pause, left));
+    }
+  }
+}

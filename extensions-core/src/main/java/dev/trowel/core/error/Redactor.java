@@ -1,0 +1,54 @@
+package dev.trowel.core.error;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.trowel.core.internal.text.Excerpts;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Keeps the values of the Secrets that a pass has read out of its status and logs. Thread-safe. */
+public final class Redactor {
+  /** A shorter value, such as {@code true}, would blot out ordinary words. */
+  private static final int SHORTEST = 6;
+
+  private final Set<String> secrets = ConcurrentHashMap.newKeySet();
+
+  /** Hides nothing yet. */
+  public Redactor() {}
+
+  /** Hides this value from now on, as text and in the base64 form that a Secret stores. */
+  public void hide(byte[] value) {
+    String text = new String(value, UTF_8).strip();
+    if (text.length() >= SHORTEST) {
+      secrets.add(text);
+      secrets.add(Base64.getEncoder().encodeToString(value));
+    }
+  }
+
+  /** The text without the hidden values, and shortened in its middle to fit a status. */
+  public String clean(String text) {
+    return Excerpts.of(blotted(text), Failure.LONGEST_MESSAGE);
+  }
+
+  /** What an exception says, without the hidden values. */
+  public Failure read(Throwable thrown, KnownCodes known) {
+    return Failure.of(thrown, known, this::blotted);
+  }
+
+  private String blotted(String text) {
+    String result = text;
+    // Longest first, or a value that contains another would be left half readable.
+    for (String secret :
+        secrets.stream().sorted(Comparator.comparing(String::length).reversed()).toList()) {
+      result = result.replace(secret, "[redacted]");
+    }
+    return result;
+  }
+
+  /** A copy of the exception that is safe to log. */
+  public Throwable clean(Throwable thrown) {
+    return Loggable.of(thrown, this::blotted);
+  }
+}

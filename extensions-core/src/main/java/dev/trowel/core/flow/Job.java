@@ -1,0 +1,73 @@
+package dev.trowel.core.flow;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** A task that is running on another thread. */
+final class Job {
+  final String name;
+
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private volatile @Nullable Throwable failure;
+  private @Nullable Thread thread;
+  private boolean interrupted;
+
+  private Job(String name) {
+    this.name = name;
+  }
+
+  /** Starts it. It puts itself into the queue when it has ended. */
+  static Job start(String name, Task task, FlowContext context, Queue<Job> whenEnded) {
+    Job job = new Job(name);
+    context
+        .executor()
+        .execute(
+            () -> {
+              try {
+                job.runOn(Thread.currentThread());
+                task.run(context);
+              } catch (Throwable e) {
+                job.failure = e;
+              } finally {
+                job.runOn(null);
+                job.ended.countDown();
+                whenEnded.add(job);
+              }
+            });
+    return job;
+  }
+
+  synchronized void interrupt() {
+    interrupted = true;
+    if (thread != null) {
+      thread.interrupt();
+    }
+  }
+
+  void interruptAndAwait() {
+    interrupt();
+    Uninterruptibles.awaitUninterruptibly(ended);
+  }
+
+  Optional<Throwable> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  void rethrow() throws Exception {
+    Throwable thrown = failure;
+    if (thrown != null) {
+      throw thrown instanceof Exception exception ? exception : new ExecutionException(thrown);
+    }
+  }
+
+  private synchronized void runOn(@Nullable Thread runner) {
+    thread = runner;
+    if (runner != null && interrupted) {
+      runner.interrupt();
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.trowel.core.flow;
+
+import dev.trowel.core.time.Durations;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** One step of a {@link Flow}. It is cancelled by an interrupt. */
+@FunctionalInterface
+public interface Task {
+  /** Does the work. */
+  void run(FlowContext context) throws Exception;
+
+  /** Runs tasks one after another, up to the first that fails. */
+  static Task sequence(Task... tasks) {
+    List<Task> all = List.of(tasks);
+    return context -> {
+      for (Task task : all) {
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+        task.run(context);
+      }
+    };
+  }
+
+  /** Runs tasks at once, and fails with all of their errors. */
+  static Task parallel(Task... tasks) {
+    Flow.Builder flow = Flow.named("parallel tasks");
+    IntStream.range(0, tasks.length).forEach(i -> flow.add(Integer.toString(i + 1), tasks[i]));
+    return flow.build()::runQuietly;
+  }
+
+  /** Interrupts this task at a limit, waits for it to end, and fails. */
+  default Task timeout(Duration limit) {
+    return context -> {
+      BlockingQueue<Job> ended = new LinkedBlockingQueue<>();
+      Job job = Job.start("", this, context, ended);
+      try {
+        if (ended.poll(limit.toNanos(), TimeUnit.NANOSECONDS) == null) {
+          throw new TimeoutException("it did not end within " + Durations.format(limit));
+        }
+      } finally {
+        job.interruptAndAwait();
+      }
+      job.rethrow();
+    };
+  }
+
+  /**
+   * Repeats this task after each failure until a limit has passed, and then fails as the last
+   * attempt did.
+   */
+  default Task retry(Duration pause, Duration limit) {
+    return context -> {
+      long deadline = System.nanoTime() + limit.toNanos();
+      while (true) {
+        try {
+          run(context);
+          return;
+        } catch (Exception e) {
+          if (e instanceof InterruptedException
+              || System.nanoTime() + pause.toNanos() - deadline > 0) {
+            throw e;
+          }
+          TimeUnit.NANOSECONDS.sleep(pause.toNanos());
+        }
+      }
+    };
+  }
+
+  /**
+   * If this task fails, runs the task that a function makes of the failure, and ends as that does.
+   */
+  default Task recover(Function<Exception, Task> recovery) {
+    return context -> {
+      try {
+        run(context);
+      } catch (InterruptedException e) {
+        throw e;
+      } catch (Exception e) {
+        recovery.apply(e).run(context);
+      }
+    };
+  }
+}

@@ -1,0 +1,70 @@
+package dev.trowel.core.internal.lifecycle;
+
+import dev.trowel.core.client.Source;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.model.ExtensionClass;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.shoot.SeedCaches;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The Clusters of a seed, and which of its namespaces belong to shoots. */
+final class ShootNamespaces {
+  private static final Logger LOG = LoggerFactory.getLogger(ShootNamespaces.class);
+
+  final Cache<Cluster> clusters;
+  private final Cache<AnyObject> namespaces;
+
+  ShootNamespaces(Setup term, Set<ExtensionClass> served) {
+    clusters = SeedCaches.clusters(term, served);
+    namespaces =
+        term.cache(Source.all(Namespace.class).untyped().labelled("gardener.cloud/role=shoot"));
+  }
+
+  boolean contains(String namespace) {
+    return namespaces.get(ObjectKey.clusterScoped(namespace)).isPresent();
+  }
+
+  /** The Cluster of a namespace, or an {@link ExtensionException}. */
+  Cluster require(String namespace) {
+    return clusters
+        .get(ObjectKey.clusterScoped(namespace))
+        .orElseThrow(() -> new ExtensionException("Cluster " + namespace + " does not exist"));
+  }
+
+  /**
+   * Whether an object is a shoot's, and its Cluster unknown, malformed or failed. It logs which.
+   */
+  boolean lacksUsableCluster(ApiObject object) {
+    if (!contains(object.namespace())) {
+      return false;
+    }
+    ObjectKey key = ObjectKey.clusterScoped(object.namespace());
+    if (clusters.awaits(key)) {
+      clusters.whenFilled(
+          () -> {
+            if (clusters.get(key).isEmpty()) {
+              LOG.error("{} waits for a usable Cluster: Cluster {} does not exist", object, key);
+            }
+          });
+      return true;
+    }
+    try {
+      boolean failed = require(object.namespace()).isFailed();
+      if (failed) {
+        LOG.info("{} waits, because its shoot has failed", object);
+      }
+      return failed;
+    } catch (ExtensionException e) {
+      LOG.error("{} waits for a usable Cluster: {}", object, e.getMessage());
+      return true;
+    }
+  }
+}

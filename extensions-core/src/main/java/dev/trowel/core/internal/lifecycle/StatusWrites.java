@@ -1,0 +1,165 @@
+package dev.trowel.core.internal.lifecycle;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.client.Writer;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.flow.ProgressThrottle;
+import dev.trowel.core.internal.decision.Decision;
+import dev.trowel.core.internal.lifecycle.ExtensionKind.Line;
+import dev.trowel.core.internal.status.Report;
+import dev.trowel.core.internal.status.StatusPatches;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.model.Condition;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.reconcile.Tasks;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One pass's reports in the status, and the results that ride with its outcome. Thread-safe. */
+final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(StatusWrites.class);
+
+  /** What etcd stores by default. A server hangs up on a request far above that. */
+  private static final int LARGEST_RESULTS = 1536 * 1024;
+
+  /** How long a cancelled call may take to stop before its status says that it does not. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  final Map<String, JsonNode> results = new ConcurrentHashMap<>();
+  final List<Condition> conditions = new CopyOnWriteArrayList<>();
+  final ProgressThrottle progress;
+  private final Provider<R> provider;
+  private final Decision.Run run;
+  private final Writer<R> writer;
+  private final Tasks tasks;
+  private boolean ended;
+
+  StatusWrites(Provider<R> provider, Decision.Run run, Writer<R> writer, Tasks tasks) {
+    this.provider = provider;
+    this.run = run;
+    this.writer = writer;
+    this.tasks = tasks;
+    this.progress =
+        new ProgressThrottle(
+            tasks,
+            Duration.ofSeconds(1),
+            (percent, text) -> writeAlone(Report.progress(run.type(), percent, text)));
+  }
+
+  String line(Line line) {
+    return provider.kind().line(run.verb(), line);
+  }
+
+  ObjectNode processing(R now) {
+    return StatusPatches.reporting(
+        now,
+        Report.processing(run.type(), line(Line.PROCESSING)),
+        provider.clock().instant(),
+        status -> {});
+  }
+
+  /** Writes the success, unless the server refuses the results. Then it returns why. */
+  Optional<String> succeed(long generation) {
+    return writeWithResults(Report.success(run.type(), line(Line.SUCCESS), generation));
+  }
+
+  /** Writes the error, without the results if the server refuses those. */
+  void fail(String prefix, Failure failure, long generation) {
+    Report report =
+        Report.error(run.type(), prefix, failure.message(), failure.codes(), generation);
+    writeWithResults(report)
+        .ifPresent(
+            refusal -> {
+              LOG.error("The results of the failed call are refused");
+              writeAlone(report);
+            });
+  }
+
+  /** Reports it if a cancelled pass goes on. */
+  void watchOverrun(Pass pass, long generation) {
+    pass.onCancel(reason -> tasks.after(PATIENCE, () -> reportOverrun(pass, reason, generation)));
+  }
+
+  /** From here on, only the outcome is written. */
+  @Override
+  public void close() {
+    progress.close();
+    synchronized (this) {
+      ended = true;
+    }
+  }
+
+  /** The lock keeps this report from following the outcome. */
+  private synchronized void reportOverrun(Pass pass, String reason, long generation) {
+    if (ended || pass.isStopping()) {
+      return;
+    }
+    progress.close();
+    String message = reason + ", but the call has not stopped; it is repeated once it has";
+    LOG.error("{}: {}", writer.current(), message);
+    try {
+      writeAlone(Report.error(run.type(), line(Line.ERROR), message, List.of(), generation));
+    } catch (ObjectGoneException e) {
+      ended = true;
+    } catch (RuntimeException e) {
+      watchOverrun(pass, generation);
+    }
+  }
+
+  private void writeAlone(Report report) {
+    writer.patch(
+        Writer.Part.STATUS,
+        Writer.Guard.IDENTITY,
+        now -> StatusPatches.reporting(now, report, provider.clock().instant(), status -> {}));
+  }
+
+  /** Returns why the results were refused, if they were. They are then dropped. */
+  private Optional<String> writeWithResults(Report report) {
+    close();
+    String refusal = "they are larger than 1.5 MiB";
+    try {
+      if (Json.text(List.of(results, conditions)).getBytes(UTF_8).length <= LARGEST_RESULTS) {
+        // Conditions are a list that others write too.
+        writer.patch(
+            Writer.Part.STATUS,
+            conditions.isEmpty() ? Writer.Guard.IDENTITY : Writer.Guard.VERSION,
+            now -> withResults(now, report));
+        return Optional.empty();
+      }
+    } catch (KubernetesClientException e) {
+      if (!ApiFailure.isRefusal(e) || (results.isEmpty() && conditions.isEmpty())) {
+        throw e;
+      }
+      refusal = ApiFailure.messageOf(e);
+    }
+    results.clear();
+    conditions.clear();
+    return Optional.of(refusal);
+  }
+
+  private ObjectNode withResults(R now, Report report) {
+    Instant time = provider.clock().instant();
+    return StatusPatches.reporting(
+        now,
+        report,
+        time,
+        status -> {
+          status.setAll(results);
+          conditions.forEach(condition -> condition.storeIn(status, time));
+        });
+  }
+}

@@ -1,0 +1,188 @@
+package dev.trowel.core.internal.lifecycle;
+
+import com.google.common.base.Suppliers;
+import dev.trowel.core.Context;
+import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.client.Writer;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.error.Redactor;
+import dev.trowel.core.internal.decision.Decision;
+import dev.trowel.core.internal.decision.Step;
+import dev.trowel.core.internal.decision.Verb;
+import dev.trowel.core.internal.decision.Verdict;
+import dev.trowel.core.internal.lifecycle.ExtensionKind.Line;
+import dev.trowel.core.internal.text.Excerpts;
+import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.time.Durations;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes the steps of one operation, in order. It is the one place where an exception becomes a
+ * status. Each step returns the outcome if the pass ends with it.
+ */
+final class Steps<R extends ExtensionResource<?, ?>> {
+  private static final Logger LOG = LoggerFactory.getLogger(Steps.class);
+  private static final Optional<Outcome> GO_ON = Optional.empty();
+
+  private interface ProviderCode<R> {
+    void run(Verb verb, R resource, Context context) throws Exception;
+  }
+
+  private final Provider<R> provider;
+  private final Hooks<R> hooks;
+  private final Decision.Run run;
+  private final Pass pass;
+  private final MetadataWrites<R> metadata;
+  private final StatusWrites<R> status;
+
+  /** Its first use fixes the version that the provider is handed; later writes do not move it. */
+  private final Supplier<HookCalls<R>> operation;
+
+  Steps(
+      Provider<R> provider,
+      Decision.Run run,
+      Pass pass,
+      Writer<R> writer,
+      MetadataWrites<R> metadata,
+      StatusWrites<R> status,
+      Supplier<PassContext<R>> newContext) {
+    this.provider = provider;
+    this.hooks = provider.kind().hooks;
+    this.run = run;
+    this.pass = pass;
+    this.metadata = metadata;
+    this.status = status;
+    this.operation =
+        Suppliers.memoize(() -> new HookCalls<>(run.verb(), writer, status, newContext.get()));
+  }
+
+  /** Returns the outcome if the pass has ended before its last step. */
+  Optional<Outcome> take() {
+    try {
+      Optional<Outcome> end = GO_ON;
+      for (Step step : run.steps()) {
+        end = end.or(() -> take(step));
+      }
+      return end;
+    } finally {
+      context().close();
+    }
+  }
+
+  private Optional<Outcome> take(Step step) {
+    return switch (step) {
+      case MARK_PROCESSING ->
+          startOverUnless(metadata.whileDecided(Writer.Part.STATUS, status::processing));
+      case CLAIM -> startOverUnless(metadata.claim());
+      case DROP_RECONCILE -> startOverUnless(metadata.dropReconcile());
+      case PREPARE -> prepare();
+      case ACT -> call(Line.ERROR, provider::call).or(this::storeResults);
+      case MARK_SUCCEEDED -> succeed();
+      case RELEASE -> {
+        metadata.release(run.verb() == Verb.MIGRATE);
+        yield GO_ON;
+      }
+      case REMOVE_ANNOTATION -> {
+        metadata.removeRequest(
+            context().resource(),
+            run.verb() == Verb.MIGRATE
+                ? Annotations.OPERATION_MIGRATE
+                : Annotations.OPERATION_RESTORE);
+        yield GO_ON;
+      }
+    };
+  }
+
+  private static Optional<Outcome> startOverUnless(boolean stillDecided) {
+    return stillDecided ? GO_ON : Optional.of(Outcome.again());
+  }
+
+  private Optional<Outcome> prepare() {
+    Verdict verdict;
+    try {
+      verdict = hooks.prepare(operation.get());
+    } catch (HookFailure e) {
+      return fail(e.prefix(), e.failure());
+    }
+    if (verdict == Verdict.RELEASE) {
+      metadata.release(false);
+    }
+    if (verdict != Verdict.PROCEED) {
+      return Optional.of(Outcome.done());
+    }
+    return run.verb().builds()
+        ? call(Line.INVALID, (verb, resource, context) -> provider.validate(resource, context))
+        : GO_ON;
+  }
+
+  private Optional<Outcome> call(Line errorPrefix, ProviderCode<R> code) {
+    PassContext<R> context = context();
+    try {
+      return pass.interruptibly(
+          () -> {
+            code.run(run.verb(), context.resource(), context);
+            return GO_ON;
+          });
+    } catch (Throwable thrown) {
+      return fail(status.line(errorPrefix), thrown);
+    }
+  }
+
+  private Optional<Outcome> storeResults() {
+    try {
+      hooks.outcome(operation.get(), true);
+      return GO_ON;
+    } catch (HookFailure e) {
+      return fail(e.prefix(), e.failure());
+    }
+  }
+
+  private Optional<Outcome> succeed() {
+    Optional<String> refusal = status.succeed(context().resource().generation());
+    if (refusal.isPresent()) {
+      return fail(
+          status.line(Line.ERROR),
+          new ExtensionException("its results are refused: " + refusal.get()));
+    }
+    LOG.info("{}", status.line(Line.SUCCESS));
+    return operation.get().repeatDelay().map(Outcome::after);
+  }
+
+  private Optional<Outcome> fail(String prefix, Throwable thrown) {
+    Redactor redactor = context().redactor();
+    Outcome failed = Outcome.failed(redactor.clean(thrown));
+    if (pass.isStopping()) {
+      return Optional.of(failed); // The status stays Processing, and the next leader resumes.
+    }
+    Failure failure = redactor.read(thrown, provider.knownCodes());
+    try {
+      hooks.outcome(operation.get(), false);
+      status.fail(prefix, failure, context().resource().generation());
+    } catch (ObjectGoneException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      Failure.log(LOG, "The failure could not be written to the status", redactor.clean(e));
+    }
+    failure
+        .retryDelay()
+        .ifPresent(
+            delay ->
+                LOG.info(
+                    "{}: {}; trying again in {}",
+                    prefix,
+                    Excerpts.of(failure.message(), 2_000),
+                    Durations.format(delay)));
+    return failure.retryDelay().map(Outcome::after).or(() -> Optional.of(failed));
+  }
+
+  private PassContext<R> context() {
+    return operation.get().context();
+  }
+}

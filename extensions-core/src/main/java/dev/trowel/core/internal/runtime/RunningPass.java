@@ -1,0 +1,142 @@
+package dev.trowel.core.internal.runtime;
+
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.resource.ObjectKey;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The runtime's {@link Pass}. */
+final class RunningPass implements Pass {
+  private static final Logger LOG = LoggerFactory.getLogger(RunningPass.class);
+
+  /** Why a pass is cancelled. A later constant overrides an earlier one. */
+  enum Reason {
+    /** The pass may no longer do its work, but should report that. */
+    ABORTED,
+    /** It ran too long, and should report that. */
+    TIME_LIMIT,
+    /** The controller is stopping. The next one resumes the work, so there is nothing to report. */
+    SHUTDOWN,
+    /** Another replica may be at work already, so nothing more may be written. */
+    LEASE_LOST
+  }
+
+  private final ObjectKey key;
+  private final ApiClient client;
+  private final Executor callbacks;
+  private final CompletableFuture<String> cancelled = new CompletableFuture<>();
+  private volatile @Nullable Reason reason;
+  private @Nullable Thread waiting;
+
+  RunningPass(ObjectKey key, ApiClient client, Executor callbacks) {
+    this.key = key;
+    this.client = client;
+    this.callbacks = callbacks;
+  }
+
+  /** Interrupts the pass if it is inside {@link #interruptibly}. The first message stays. */
+  synchronized void cancel(Reason why, String message) {
+    if (!isAtLeast(why)) {
+      reason = why;
+    }
+    if (cancelled.complete(message) && waiting != null) {
+      waiting.interrupt();
+    }
+  }
+
+  /** Whether the pass was cancelled for this reason or an overriding one. */
+  boolean isAtLeast(Reason least) {
+    Reason why = reason;
+    return why != null && why.compareTo(least) >= 0;
+  }
+
+  @Override
+  public ObjectKey key() {
+    return key;
+  }
+
+  @Override
+  public ApiClient client() {
+    return client.checkedBy(this::checkLease);
+  }
+
+  @Override
+  public void checkLease() {
+    if (isAtLeast(Reason.LEASE_LOST)) {
+      throw new CancellationException(
+          "nothing was written, because another replica may be the leader by now");
+    }
+  }
+
+  @Override
+  public boolean isCancelled() {
+    return cancelled.isDone();
+  }
+
+  @Override
+  public boolean isStopping() {
+    return isAtLeast(Reason.SHUTDOWN);
+  }
+
+  @Override
+  public void checkCancelled() {
+    if (isCancelled()) {
+      throw new CancellationException(cancelled.join());
+    }
+  }
+
+  @Override
+  public void cancel(String message) {
+    cancel(Reason.ABORTED, message);
+  }
+
+  @Override
+  public void onCancel(Consumer<String> action) {
+    var unused =
+        cancelled.thenAcceptAsync(
+            message -> {
+              try {
+                action.accept(message);
+              } catch (Throwable e) {
+                Failure.log(LOG, "A cancellation callback failed", e);
+              }
+            },
+            callbacks);
+  }
+
+  @Override
+  public <T> T interruptibly(Callable<T> work) throws Exception {
+    synchronized (this) {
+      checkCancelled();
+      waiting = Thread.currentThread();
+    }
+    T result;
+    try {
+      result = work.call();
+    } catch (Exception e) {
+      if (!isCancelled()) {
+        throw e;
+      }
+      CancellationException stopped = new CancellationException(cancelled.join());
+      if (!(e instanceof InterruptedException)) {
+        stopped.initCause(e);
+      }
+      throw stopped;
+    } finally {
+      synchronized (this) {
+        waiting = null;
+        Thread.interrupted();
+      }
+    }
+    checkCancelled();
+    return result;
+  }
+}

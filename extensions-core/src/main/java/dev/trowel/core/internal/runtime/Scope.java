@@ -1,0 +1,199 @@
+package dev.trowel.core.internal.runtime;
+
+import dev.trowel.core.client.Access;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.Tasks;
+import dev.trowel.core.reconcile.WorkQueue;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The watches, queues and threads that start and end together. A process has one scope for its
+ * services, and one for each term as the leader, which uses the watches of the first where it can.
+ */
+final class Scope implements Setup {
+  private record Demand(
+      Source<?> source, Set<Cache.Option> options, SharedWatch watch, CacheView<?> view) {
+    CompletableFuture<Void> filled() {
+      return watch.store().filled();
+    }
+  }
+
+  private final ApiClient client;
+  private final RuntimeOptions options;
+  private final @Nullable Scope outer;
+  private final Tasks tasks = new Tasks();
+  private final ClientPool clients = new ClientPool();
+  private final Map<String, SharedWatch> watches = new HashMap<>();
+  private final List<Demand> demands = new ArrayList<>();
+  private final List<Loop> loops = new ArrayList<>();
+  private final List<Access> required = new ArrayList<>();
+  private final List<Consumer<Gauges>> exports = new ArrayList<>();
+  private final List<BooleanSupplier> conditions = new ArrayList<>();
+  private final List<Runnable> endings = new ArrayList<>();
+  private volatile boolean working;
+
+  Scope(ApiClient client, RuntimeOptions options, @Nullable Scope outer) {
+    this.client = client;
+    this.options = options;
+    this.outer = outer;
+  }
+
+  @Override
+  public ApiClient client() {
+    return client;
+  }
+
+  @Override
+  public Tasks tasks() {
+    return tasks;
+  }
+
+  @Override
+  public ClientPool clients() {
+    return clients;
+  }
+
+  @Override
+  public <T extends HasMetadata> Cache<T> cache(Source<T> source, Cache.Option... given) {
+    Set<Cache.Option> tolerated = Set.copyOf(List.of(given));
+    String objects = source.path("");
+    SharedWatch watch =
+        Optional.ofNullable(outer)
+            .map(services -> services.watches.get(objects))
+            .orElseGet(
+                () ->
+                    watches.computeIfAbsent(
+                        objects,
+                        absent -> new SharedWatch(client, source, options.watches(), tasks)));
+    watch.demand(source, tolerated);
+    CacheView<T> view =
+        new CacheView<>(
+            watch.store(), source.kind(), client.fabric8().getKubernetesSerialization());
+    demands.add(new Demand(source, tolerated, watch, view));
+    if (!tolerated.contains(Cache.Option.OPTIONAL)) {
+      require(source.access());
+    }
+    return view;
+  }
+
+  @Override
+  public WorkQueue queue(QueueOptions given, WorkQueue.Handler handler) {
+    int workers = options.workers().getOrDefault(given.name(), given.workers());
+    Loop loop = new Loop(given.withWorkers(workers), handler, client, tasks);
+    loop.reportTo(options.metrics().apply(loop));
+    loops.add(loop);
+    return loop;
+  }
+
+  @Override
+  public void require(Access access) {
+    required.add(access);
+  }
+
+  @Override
+  public void readyOnlyIf(BooleanSupplier condition) {
+    conditions.add(condition);
+  }
+
+  @Override
+  public void export(Consumer<Gauges> reporter) {
+    exports.add(reporter);
+  }
+
+  @Override
+  public void atEnd(Runnable action) {
+    endings.add(action);
+  }
+
+  List<Access> requiredAccess() {
+    return required;
+  }
+
+  Stream<Source<?>> requiredSources() {
+    return without(Cache.Option.OPTIONAL).map(Demand::source);
+  }
+
+  /** Starts the watches that work waits for. The result completes when they have listed. */
+  CompletableFuture<Void> fill() {
+    without(Cache.Option.IN_BACKGROUND).forEach(demand -> demand.watch().start());
+    return CompletableFuture.allOf(
+        without(Cache.Option.IN_BACKGROUND)
+            .map(Demand::filled)
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Tells the listeners of all objects, and then starts the workers and the other watches. */
+  void begin() {
+    demands.forEach(demand -> demand.view().open());
+    loops.forEach(Loop::start);
+    watches.values().forEach(SharedWatch::start);
+    var unused = tasks.every(Duration.ofMinutes(1), clients::dropIdle);
+    working = true;
+  }
+
+  boolean isReady() {
+    return isFilled() && conditions.stream().allMatch(BooleanSupplier::getAsBoolean);
+  }
+
+  boolean isIdle() {
+    return isFilled()
+        && loops.stream().allMatch(loop -> loop.depth() == 0 && loop.runningFor().isEmpty());
+  }
+
+  boolean isBroken() {
+    return watches.values().stream().anyMatch(SharedWatch::isDeaf)
+        || loops.stream().anyMatch(Loop::hasLostAWorker);
+  }
+
+  void report(Gauges gauges) {
+    if (working) {
+      exports.forEach(reporter -> reporter.accept(gauges));
+    }
+  }
+
+  /** Cancels all passes and ends the watches. */
+  void stop(RunningPass.Reason why) {
+    working = false;
+    loops.forEach(loop -> loop.stop(why));
+    demands.forEach(demand -> demand.view().close());
+    watches.values().forEach(SharedWatch::stop);
+  }
+
+  /** Returns whether all passes ended in time. */
+  boolean awaitStopped(Duration patience) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    return loops.stream().allMatch(loop -> loop.awaitStopped(deadline));
+  }
+
+  void end() {
+    try (tasks;
+        clients) {
+      endings.forEach(Runnable::run);
+    }
+  }
+
+  private boolean isFilled() {
+    return working && demands.stream().allMatch(demand -> demand.filled().isDone());
+  }
+
+  private Stream<Demand> without(Cache.Option option) {
+    return demands.stream().filter(demand -> !demand.options().contains(option));
+  }
+}

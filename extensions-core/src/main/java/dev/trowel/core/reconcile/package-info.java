@@ -1,0 +1,5 @@
+/** What a controller is made of: caches, work queues, passes and their outcomes. */
+@NullMarked
+package dev.trowel.core.reconcile;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,122 @@
+package dev.trowel.core.flow;
+
+import static com.google.common.base.Preconditions.checkState;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class FlowTest {
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<String> ran = new CopyOnWriteArrayList<>();
+  private final List<String> reports = new CopyOnWriteArrayList<>();
+  private final FlowContext context =
+      new FlowContext() {
+        @Override
+        public Executor executor() {
+          return threads;
+        }
+
+        @Override
+        public void progress(int percent, String description) {
+          reports.add(percent + " " + description);
+        }
+      };
+
+  @AfterEach
+  void stop() {
+    threads.shutdownNow();
+  }
+
+  private Task note(String name) {
+    return flow -> ran.add(name);
+  }
+
+  @Test
+  void aSkippedTaskKeepsItsPlaceInBothDirections() throws InterruptedException {
+    Flow flow =
+        Flow.named("up").add("a", note("a")).skip("b", "a").add("c", note("c"), "b").build();
+    flow.run(context);
+    flow.reversed("down", step -> Optional.of(note("undo " + step))).run(context);
+
+    assertThat(ran).containsExactly("a", "c", "undo c", "undo b", "undo a");
+    assertThat(reports)
+        .containsSubsequence("0 Starting up", "50 c", "100 up finished", "100 down finished");
+  }
+
+  @Test
+  void aCancelledFlowAwaitsWhatRunsAndStartsNothingMore() {
+    Thread caller = Thread.currentThread();
+    Flow flow =
+        Flow.named("up")
+            .add(
+                "a",
+                unused -> {
+                  try {
+                    caller.interrupt();
+                    new CountDownLatch(1).await();
+                  } finally {
+                    ran.add("a ended");
+                  }
+                })
+            .add("b", note("b"), "a")
+            .build();
+
+    assertThatThrownBy(() -> flow.run(context)).isInstanceOf(InterruptedException.class);
+    assertThat(ran).containsExactly("a ended");
+  }
+
+  @Test
+  void aTaskIsRetriedTimedOutAndRecovered() throws Exception {
+    Task flaky =
+        unused -> {
+          ran.add("try");
+          checkState(ran.size() == 3);
+        };
+    Task stuck = unused -> new CountDownLatch(1).await();
+
+    Task.sequence(
+            flaky.retry(Duration.ZERO, Duration.ofMinutes(1)),
+            stuck.timeout(Duration.ofMillis(50)).recover(failure -> note(failure.getMessage())),
+            Task.parallel(note("x"), note("x")))
+        .run(context);
+
+    assertThat(ran).containsExactly("try", "try", "try", "it did not end within 50ms", "x", "x");
+  }
+
+  @Test
+  void failuresStopOnlyTheirDependantsAndAreSortedByName() {
+    CountDownLatch later = new CountDownLatch(1);
+    Flow flow =
+        Flow.named("up")
+            .add(
+                "z",
+                unused -> {
+                  later.countDown();
+                  throw new IllegalStateException("first");
+                })
+            .add(
+                "a",
+                unused -> {
+                  later.await();
+                  throw new IllegalStateException("second");
+                })
+            .add("blocked", note("blocked"), "z")
+            .add("free", note("free"))
+            .build();
+
+    assertThatThrownBy(() -> flow.run(context))
+        .message()
+        .containsSubsequence("task \"a\" failed: second", "task \"z\" failed: first");
+    assertThat(ran).containsExactly("free");
+  }
+}

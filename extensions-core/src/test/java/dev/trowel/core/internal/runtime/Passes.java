@@ -1,0 +1,13 @@
+package dev.trowel.core.internal.runtime;
+
+import dev.trowel.core.reconcile.Pass;
+import dev.trowel.core.resource.ObjectKey;
+
+/** Lets tests in other packages make a pass that has no cluster. */
+public final class Passes {
+  private Passes() {}
+
+  public static Pass fresh() {
+    return new RunningPass(ObjectKey.clusterScoped("test"), null, Runnable::run);
+  }
+}
