@@ -555,6 +555,10 @@
                   <exclude>dev.trowel.core.controller.Controller#install(dev.trowel.core.internal.runtime.Manager)</exclude>
                   <exclude>dev.trowel.core.controller.Controller#install(dev.trowel.core.reconcile.Setup)</exclude>
                 </excludes>
+                <!-- A release's own classes may extend internal types that have gone since. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <expression>dev\.trowel\..*\.internal\..*</expression>
+                </ignoreMissingClassesByRegularExpressions>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <!-- A module that is new has nothing to break. -->

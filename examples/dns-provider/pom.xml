@@ -54,5 +54,14 @@
       <artifactId>kubernetes-client-api</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-apiextensions</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

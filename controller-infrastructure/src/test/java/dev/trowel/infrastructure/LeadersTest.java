@@ -162,7 +162,7 @@ class LeadersTest extends Stage {
     Supervisor replica =
         Supervisor.start(
             client,
-            replica -> {},
+            services -> {},
             builder().build()::install,
             RuntimeOptions.embedded(lease).with(health));
     open.push(replica);
