@@ -9,7 +9,6 @@ import dev.trowel.core.model.ResultField;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Executor;
 
 /**
  * What an actuator or validator can read and report during one call. Thread-safe, and valid until
@@ -96,10 +95,4 @@ public interface Context extends Surroundings, FlowContext {
    */
   @Override
   default void progress(int percent, String description) {}
-
-  /** Runs the steps of a {@link Flow}. Trowel gives each a thread of its own. */
-  @Override
-  default Executor executor() {
-    return Runnable::run;
-  }
 }
