@@ -32,6 +32,7 @@
     <module>extensions-testkit</module>
     <module>controller-infrastructure</module>
     <module>controller-kinds</module>
+    <module>extensions-components</module>
     <module>controller-healthcheck</module>
     <module>controller-maintenance</module>
     <module>controller-csimigration</module>
@@ -117,6 +118,11 @@
       <dependency>
         <groupId>dev.trowel</groupId>
         <artifactId>controller-kinds</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
+        <artifactId>extensions-components</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -211,6 +217,21 @@
         <groupId>ch.qos.logback</groupId>
         <artifactId>logback-classic</artifactId>
         <version>${logback.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.87</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcprov-jdk18on</artifactId>
+        <version>1.87</version>
+      </dependency>
+      <dependency>
+        <groupId>org.brotli</groupId>
+        <artifactId>dec</artifactId>
+        <version>0.1.2</version>
       </dependency>
       <dependency>
         <groupId>dnsjava</groupId>

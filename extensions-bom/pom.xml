@@ -54,6 +54,11 @@
       </dependency>
       <dependency>
         <groupId>dev.trowel</groupId>
+        <artifactId>extensions-components</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
         <artifactId>controller-healthcheck</artifactId>
         <version>${project.version}</version>
       </dependency>

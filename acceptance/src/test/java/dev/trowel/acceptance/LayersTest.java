@@ -39,6 +39,7 @@ class LayersTest {
           entry("extensions-core", 0),
           entry("controller-infrastructure", 1),
           entry("controller-kinds", 1),
+          entry("extensions-components", 1),
           entry("controller-csimigration", 2),
           entry("controller-healthcheck", 2),
           entry("controller-maintenance", 2),
