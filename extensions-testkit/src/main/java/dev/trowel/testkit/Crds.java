@@ -31,6 +31,10 @@ final class Crds {
   private static final ResourceKind<AnyObject> CRDS =
       ResourceKind.untyped(CustomResourceDefinition.class);
 
+  static final ResourceKind<AnyObject> MANAGED_RESOURCES =
+      ResourceKind.untyped(
+          "resources.gardener.cloud", "v1alpha1", "ManagedResource", "managedresources", true);
+
   /** The fields that a garden's API server can select by, and a CRD only if it says so. */
   private static final Map<String, List<String>> SELECTABLE =
       Map.of(
@@ -45,15 +49,15 @@ final class Crds {
 
   /** Installs a stand-in unless the kind has a CRD. */
   static void install(ApiClient api, Class<? extends HasMetadata> type) {
-    ResourceKind<AnyObject> kind = ResourceKind.untyped(type);
+    install(api, ResourceKind.untyped(type), ExtensionResource.class.isAssignableFrom(type));
+  }
+
+  static void install(ApiClient api, ResourceKind<?> kind, boolean extension) {
     if (api.get(CRDS, ObjectKey.clusterScoped(kind.resourceName())).isEmpty()) {
       api.create(
           CRDS,
           "",
-          OpenCrds.of(
-              kind,
-              ExtensionResource.class.isAssignableFrom(type),
-              SELECTABLE.getOrDefault(kind.resourceName(), List.of())));
+          OpenCrds.of(kind, extension, SELECTABLE.getOrDefault(kind.resourceName(), List.of())));
       awaitServed(api, kind.resourceName(), kind.path(""));
     }
   }

@@ -3,6 +3,8 @@ package dev.trowel.testkit;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.Failure;
@@ -12,6 +14,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -59,8 +62,11 @@ public final class LocalApiServer implements AutoCloseable {
       Suppliers.memoize(
           () -> {
             LocalApiServer server = start();
-            Optional.ofNullable(System.getProperty("trowel.crds"))
-                .ifPresent(directory -> Crds.installFrom(server.client(), Path.of(directory)));
+            Splitter.on(CharMatcher.anyOf("," + File.pathSeparator))
+                .trimResults()
+                .omitEmptyStrings()
+                .split(System.getProperty("trowel.crds", ""))
+                .forEach(directory -> Crds.installFrom(server.client(), Path.of(directory)));
             return server;
           });
 
@@ -146,8 +152,8 @@ public final class LocalApiServer implements AutoCloseable {
 
   /**
    * The one server of this JVM, started on first use. Do not close it. If the system property
-   * {@code trowel.crds} names a directory, the CRDs in it are installed and take the place of the
-   * kit's own.
+   * {@code trowel.crds} names directories, separated by commas or colons, the CRDs in them are
+   * installed and take the place of the kit's own.
    */
   public static LocalApiServer shared() {
     return SHARED.get();

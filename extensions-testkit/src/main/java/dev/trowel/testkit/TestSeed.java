@@ -27,6 +27,7 @@ public final class TestSeed extends Gardenlet {
 
   TestSeed() {
     super(LocalApiServer.shared().client(), newShootName());
+    Crds.install(api, Crds.MANAGED_RESOURCES, false);
   }
 
   /**
