@@ -1,11 +1,11 @@
 package dev.trowel.seed;
 
+import dev.trowel.components.image.ImageVector;
 import dev.trowel.core.flow.ProgressThrottle;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.seed.bootstrap.BootstrapContext;
-import dev.trowel.seed.image.ImageVector;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.concurrent.Executor;
 
@@ -15,10 +15,16 @@ record BootstrapCall(
     Setup setup,
     SeedClients.Use cluster,
     String clusterIdentity,
-    ImageVector images,
+    ImageVector imageVector,
     ProgressThrottle throttle,
     Pass pass)
     implements BootstrapContext {
+  @Deprecated
+  @Override
+  public dev.trowel.seed.image.ImageVector images() {
+    return dev.trowel.seed.image.ImageVector.wrap(imageVector);
+  }
+
   @Override
   public KubernetesClient gardenClient() {
     return setup.client().fabric8();

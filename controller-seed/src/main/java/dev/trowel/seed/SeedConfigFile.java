@@ -4,13 +4,13 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.components.image.ImageVector;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.Failure;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.manifest.ManifestReader;
 import dev.trowel.core.time.Durations;
 import dev.trowel.seed.bootstrap.Bootstrapper;
-import dev.trowel.seed.image.ImageVector;
 import dev.trowel.seed.manifests.DefaultBootstrapper;
 import dev.trowel.seed.manifests.ManifestGroup;
 import java.io.InputStream;

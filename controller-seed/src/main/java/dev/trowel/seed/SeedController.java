@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.components.image.ImageVector;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.ControllerBuilder;
 import dev.trowel.core.json.Json;
@@ -15,7 +16,6 @@ import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.time.Durations;
 import dev.trowel.core.version.Versions;
 import dev.trowel.seed.bootstrap.Bootstrapper;
-import dev.trowel.seed.image.ImageVector;
 import dev.trowel.seed.manifests.DefaultBootstrapper;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -116,6 +116,18 @@ public final class SeedController {
     public Builder images(ImageVector images) {
       this.images = requireNonNull(images, "images");
       return this;
+    }
+
+    /**
+     * The image vector.
+     *
+     * @deprecated use {@link #images(ImageVector)}
+     */
+    @Deprecated
+    @CanIgnoreReturnValue
+    @SuppressWarnings("InlineMeSuggester") // Callers should change the type, not unwrap it.
+    public Builder images(dev.trowel.seed.image.ImageVector images) {
+      return images(images.unwrap());
     }
 
     /** The oldest Kubernetes that is bootstrapped. The default is 1.32. */

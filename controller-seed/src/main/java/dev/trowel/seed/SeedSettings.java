@@ -1,9 +1,9 @@
 package dev.trowel.seed;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.components.image.ImageVector;
 import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.seed.bootstrap.Bootstrapper;
-import dev.trowel.seed.image.ImageVector;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

@@ -55,6 +55,11 @@ public final class SecretData {
     return client.get(ResourceKind.untyped(Secret.class), key).map(SecretData::of);
   }
 
+  /** The Secret's namespace and name. */
+  public ObjectKey key() {
+    return key;
+  }
+
   /** The labels. */
   public Map<String, String> labels() {
     return labels;

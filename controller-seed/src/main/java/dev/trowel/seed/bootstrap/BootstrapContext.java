@@ -1,7 +1,7 @@
 package dev.trowel.seed.bootstrap;
 
+import dev.trowel.components.image.ImageVector;
 import dev.trowel.core.model.Seed;
-import dev.trowel.seed.image.ImageVector;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
 /**
@@ -26,7 +26,17 @@ public interface BootstrapContext extends dev.trowel.seed.flow.FlowContext {
   String clusterIdentity();
 
   /** The image vector, with its overrides. */
-  ImageVector images();
+  default ImageVector imageVector() {
+    return images().unwrap();
+  }
+
+  /**
+   * The image vector, with its overrides.
+   *
+   * @deprecated use {@link #imageVector}
+   */
+  @Deprecated
+  dev.trowel.seed.image.ImageVector images();
 
   /** Whether the work should stop. The thread is interrupted too. */
   boolean isCancelled();

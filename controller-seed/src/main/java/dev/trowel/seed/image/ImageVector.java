@@ -1,178 +1,75 @@
 package dev.trowel.seed.image;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Strings;
-import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.json.Json;
-import dev.trowel.core.manifest.Manifest;
-import dev.trowel.core.manifest.ManifestReader;
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A list of container images, each for some Kubernetes versions and architectures. Immutable.
  *
- * <p>Bad input raises an {@link IllegalArgumentException} that names the source and each bad field.
+ * @deprecated use {@link dev.trowel.components.image.ImageVector}
  */
+@Deprecated
 public final class ImageVector {
-  private record Document(List<Entry> images, List<Part> components) {}
+  private final dev.trowel.components.image.ImageVector target;
 
-  private record Part(@Nullable String name, @Nullable String imageVectorOverwrite) {}
+  private ImageVector(dev.trowel.components.image.ImageVector target) {
+    this.target = requireNonNull(target, "target");
+  }
 
-  private final List<Entry> entries;
-  private final Map<String, String> components;
+  /** A vector as this type, for code that still needs it. */
+  public static ImageVector wrap(dev.trowel.components.image.ImageVector vector) {
+    return new ImageVector(vector);
+  }
 
-  private ImageVector(List<Entry> entries, Map<String, String> components) {
-    this.entries = List.copyOf(entries);
-    this.components = Map.copyOf(components);
+  /** This vector as the type that replaces this one. */
+  public dev.trowel.components.image.ImageVector unwrap() {
+    return target;
   }
 
   /** No images. */
   public static ImageVector empty() {
-    return new ImageVector(List.of(), Map.of());
+    return wrap(dev.trowel.components.image.ImageVector.empty());
   }
 
   /** The vector in a YAML file. */
   public static ImageVector read(Path file) {
-    return of(file.toString(), document(file));
+    return wrap(dev.trowel.components.image.ImageVector.read(file));
   }
 
   /** The vector in YAML text, which messages call {@code source}. */
   public static ImageVector parse(String source, String text) {
-    return of(
-        source,
-        document(
-            source,
-            sink ->
-                ManifestReader.parse(
-                    source, new ByteArrayInputStream(text.getBytes(UTF_8)), sink)));
+    return wrap(dev.trowel.components.image.ImageVector.parse(source, text));
   }
 
-  /**
-   * This vector with another laid over it. An entry replaces the one with the same name,
-   * constraints and architectures; any other is appended.
-   */
+  /** This vector with another laid over it. */
   public ImageVector overriddenBy(ImageVector override) {
-    List<Entry> merged = new ArrayList<>(entries);
-    for (Entry entry : override.entries) {
-      if (merged.stream().noneMatch(old -> old.key().equals(entry.key()))) {
-        merged.add(entry);
-      } else {
-        merged.replaceAll(old -> old.key().equals(entry.key()) ? old.overriddenBy(entry) : old);
-      }
-    }
-    return new ImageVector(merged, components);
+    return wrap(target.overriddenBy(override.target));
   }
 
-  /**
-   * Applies the files that {@code IMAGEVECTOR_OVERWRITE} and {@code
-   * IMAGEVECTOR_OVERWRITE_COMPONENTS} name, if they are set.
-   */
+  /** Applies the overwrite files that the environment names. */
   public ImageVector withEnvironment(Map<String, String> environment) {
-    String images = environment.getOrDefault("IMAGEVECTOR_OVERWRITE", "");
-    String file = environment.getOrDefault("IMAGEVECTOR_OVERWRITE_COMPONENTS", "");
-    Map<String, String> vectors = new HashMap<>(components);
-    List<Part> parts = file.isEmpty() ? List.of() : document(Path.of(file)).components();
-    for (int i = 0; i < parts.size(); i++) {
-      String field = file + ": components[" + i + "]";
-      Part part = parts.get(i);
-      if (Strings.isNullOrEmpty(part.name()) || part.imageVectorOverwrite() == null) {
-        throw new IllegalArgumentException(field + ": needs both name and imageVectorOverwrite");
-      }
-      parse(field + ".imageVectorOverwrite", part.imageVectorOverwrite());
-      vectors.put(part.name(), part.imageVectorOverwrite());
-    }
-    return new ImageVector(
-        (images.isEmpty() ? this : overriddenBy(read(Path.of(images)))).entries, vectors);
+    return wrap(target.withEnvironment(environment));
   }
 
-  /**
-   * The vectors for components that have their own, by name and as text. They are checked, and not
-   * merged into this one.
-   */
+  /** The vectors for components that have their own, by name and as text. */
   public Map<String, String> componentOverrides() {
-    return components;
+    return target.componentOverrides();
   }
 
   /** The reference of an {@code amd64} image for the cluster that it runs in. */
   public String find(String name, @Nullable String runtimeVersion) {
-    return find(name, runtimeVersion, null, "amd64");
+    return target.find(name, runtimeVersion, null).reference();
   }
 
-  /**
-   * The reference of the image that fits best; of several, the first.
-   *
-   * @param runtimeVersion the Kubernetes version that it runs in, if that matters
-   * @param targetVersion the Kubernetes version that it acts on, if that matters
-   * @throws IllegalArgumentException if none fits
-   */
+  /** The reference of the image that fits best; of several, the first. */
   public String find(
       String name,
       @Nullable String runtimeVersion,
       @Nullable String targetVersion,
       String architecture) {
-    Entry best = null;
-    int highest = -1;
-    for (Entry entry : entries) {
-      int score =
-          name.equals(entry.name())
-              ? entry.score(runtimeVersion, targetVersion, architecture).orElse(-1)
-              : -1;
-      if (score > highest) {
-        best = entry;
-        highest = score;
-      }
-    }
-    if (best == null) {
-      throw new IllegalArgumentException(
-          "could not find image \"%s\" for %s%s"
-              .formatted(
-                  name,
-                  architecture,
-                  runtimeVersion == null ? "" : " on Kubernetes " + runtimeVersion));
-    }
-    return best.reference(targetVersion);
-  }
-
-  private static ImageVector of(String source, Document document) {
-    List<Entry> entries = document.images();
-    String problems =
-        IntStream.range(0, entries.size())
-            .boxed()
-            .flatMap(
-                i ->
-                    entries.get(i).problems().stream()
-                        .map(problem -> "images[" + i + "]." + problem))
-            .collect(joining("; "));
-    checkArgument(problems.isEmpty(), "%s: %s", source, problems);
-    return new ImageVector(entries, Map.of());
-  }
-
-  private static Document document(Path file) {
-    return document(
-        file.toString(),
-        sink ->
-            ManifestReader.read(
-                file.toAbsolutePath().toString(), InputStream.nullInputStream(), sink));
-  }
-
-  private static Document document(String source, Consumer<Consumer<Manifest>> reader) {
-    try {
-      return Json.read(
-          Json.text(ManifestReader.single(source, reader, (path, scalar) -> true)), Document.class);
-    } catch (ExtensionException e) {
-      throw new IllegalArgumentException(source + ": " + e.getMessage(), e);
-    }
+    return target.find(name, runtimeVersion, targetVersion, architecture).reference();
   }
 }

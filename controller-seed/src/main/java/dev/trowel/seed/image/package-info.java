@@ -1,4 +1,4 @@
-/** Gardener's image vector: which container image to use for which Kubernetes version. */
+/** The former home of the image vector, which is now in {@link dev.trowel.components.image}. */
 @NullMarked
 package dev.trowel.seed.image;
 

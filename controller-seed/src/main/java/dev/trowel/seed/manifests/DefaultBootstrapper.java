@@ -144,7 +144,8 @@ public final class DefaultBootstrapper implements Bootstrapper {
                 seed.field(String.class, "spec", "provider", "region").orElse(""),
                 "clusterIdentity",
                 context.clusterIdentity()),
-            name -> context.images().find(name, context.kubernetesVersion()));
+            name ->
+                context.imageVector().find(name, context.kubernetesVersion(), null).reference());
     List<Bundle> bundles = new ArrayList<>();
     for (Basic basic : basics) {
       bundles.add(

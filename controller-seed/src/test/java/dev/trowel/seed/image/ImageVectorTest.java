@@ -10,6 +10,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@SuppressWarnings("deprecation") // What was released keeps working.
 class ImageVectorTest {
   private static final ImageVector BASE =
       ImageVector.parse(

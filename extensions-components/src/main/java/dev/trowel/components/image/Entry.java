@@ -1,4 +1,4 @@
-package dev.trowel.seed.image;
+package dev.trowel.components.image;
 
 import static java.util.Objects.requireNonNull;
 
@@ -84,14 +84,15 @@ record Entry(
         : OptionalInt.of(IntStream.of(scores).sum());
   }
 
-  String reference(@Nullable String target) {
+  Image resolve(@Nullable String target) {
     if (ref != null) {
-      return ref;
+      return new Image(ref, null, null, version);
     }
     String label =
         tag != null || target == null ? tag : "v" + CharMatcher.is('v').trimLeadingFrom(target);
-    return requireNonNull(repository)
-        + (label == null ? "" : (label.startsWith("sha256:") ? "@" : ":") + label);
+    String suffix = label == null ? "" : (label.startsWith("sha256:") ? "@" : ":") + label;
+    return new Image(
+        requireNonNull(repository) + suffix, repository, label, version != null ? version : label);
   }
 
   private static int score(@Nullable String constraint, @Nullable String version) {

@@ -1,0 +1,208 @@
+package dev.trowel.components.access;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.core.time.Durations;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets pods in a shoot's control plane call the shoot's API server. It describes an access Secret.
+ * For that, gardener-resource-manager creates a ServiceAccount in the shoot's {@code kube-system},
+ * and keeps a token of it in the Secret. The account has no rights until you bind a role to it in
+ * the shoot. Immutable.
+ */
+public final class ShootAccess {
+  /** The namespace of the ServiceAccount in the shoot. */
+  public static final String SERVICE_ACCOUNT_NAMESPACE = "kube-system";
+
+  private static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
+  private static final Pattern NAME =
+      Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
+  private static final String PREFIX = "shoot-access-";
+  private static final String ACCOUNT = "serviceaccount.resources.gardener.cloud/";
+  private static final String ACCOUNT_NAME = ACCOUNT + "name";
+  private static final String LABELS = ACCOUNT + "labels";
+  private static final String LIFETIME = ACCOUNT + "token-expiration-duration";
+  private static final String TARGET = "token-requestor.resources.gardener.cloud/target-secret-";
+  private static final List<String> OPTIONS =
+      List.of(LABELS, LIFETIME, TARGET + "name", TARGET + "namespace");
+
+  private final String secretName;
+  private final String account;
+  private final Map<String, String> options;
+  private final @Nullable StoredKubeconfig kubeconfig;
+
+  private ShootAccess(
+      String secretName,
+      String account,
+      Map<String, String> options,
+      @Nullable StoredKubeconfig kubeconfig) {
+    this.secretName = requireName("access Secret", secretName);
+    this.account = requireName("ServiceAccount", account);
+    this.options = options;
+    this.kubeconfig = kubeconfig;
+  }
+
+  /**
+   * The Secret {@code shoot-access-<name>}, for the ServiceAccount {@code <name>}. A name may
+   * already have that prefix.
+   */
+  public static ShootAccess named(String name) {
+    String bare = name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : name;
+    return new ShootAccess(PREFIX + bare, bare, Map.of(), null);
+  }
+
+  /** A copy whose ServiceAccount has another name. */
+  public ShootAccess withServiceAccount(String name) {
+    return new ShootAccess(secretName, name, options, kubeconfig);
+  }
+
+  /** A copy whose ServiceAccount gets these labels. */
+  public ShootAccess withServiceAccountLabels(Map<String, String> labels) {
+    return with(LABELS, Json.text(new TreeMap<>(labels)));
+  }
+
+  /**
+   * A copy whose tokens are valid for this long, such as {@code 90m}. The default is {@code 12h},
+   * and Kubernetes issues none for less than {@code 10m}.
+   */
+  public ShootAccess withTokenLifetime(String duration) {
+    checkArgument(
+        Durations.parse(duration).compareTo(Duration.ofMinutes(10)) >= 0,
+        "%s: the token lifetime %s is too short; use 10m or more",
+        secretName,
+        duration);
+    return with(LIFETIME, duration);
+  }
+
+  /** A copy whose token goes into this Secret in the shoot, and not into the access Secret. */
+  public ShootAccess withTargetSecret(String namespace, String name) {
+    return with(TARGET + "namespace", requireName("namespace", namespace))
+        .with(TARGET + "name", requireName("target Secret", name));
+  }
+
+  /**
+   * A copy whose Secret has this YAML under the key {@code kubeconfig}, and no key {@code token}.
+   * The token is put into the user of its current context. Pods mount that Secret themselves.
+   */
+  public ShootAccess withKubeconfig(String yaml) {
+    return new ShootAccess(secretName, account, options, StoredKubeconfig.parse(secretName, yaml));
+  }
+
+  /** The name of the access Secret. */
+  public String secretName() {
+    return secretName;
+  }
+
+  /** The name of the ServiceAccount, which is in {@link #SERVICE_ACCOUNT_NAMESPACE}. */
+  public String serviceAccountName() {
+    return account;
+  }
+
+  /**
+   * Creates or corrects the Secret, and writes nothing if it is right. The token and others' labels
+   * and annotations stay. It does not wait for a token; a pod that mounts the Secret does.
+   */
+  public void apply(ApiClient seed, String namespace) {
+    seed.createOrPatch(SECRETS, new ObjectKey(namespace, secretName), this::edit);
+  }
+
+  /** Deletes the Secret, if it exists. */
+  public void delete(ApiClient seed, String namespace) {
+    seed.get(SECRETS, new ObjectKey(namespace, secretName)).ifPresent(seed::delete);
+  }
+
+  /**
+   * Mounts the generic kubeconfig and this token, so that {@link GenericKubeconfig#PATH} works.
+   * Call it in every pass, with that pass's Cluster: a CA rotation replaces the kubeconfig.
+   *
+   * @param containers the names of those that get it; none means all, init containers included
+   * @throws IllegalArgumentException if the pod has no container with one of the names, or if the
+   *     token goes elsewhere than to the key {@code token} of the access Secret
+   */
+  public void inject(PodSpec pod, Cluster cluster, String... containers) {
+    checkArgument(
+        kubeconfig == null && !options.containsKey(TARGET + "name"),
+        "%s cannot be injected: with its own kubeconfig or a target Secret it has no key token",
+        secretName);
+    List<String> present = GenericKubeconfig.containerNames(pod);
+    for (String name : containers) {
+      checkArgument(
+          present.contains(name),
+          "%s cannot be injected into the container \"%s\": the pod has only %s",
+          secretName,
+          name,
+          present);
+    }
+    GenericKubeconfig.inject(
+        pod, cluster.genericTokenKubeconfigSecretName(), secretName, List.of(containers));
+  }
+
+  @Override
+  public String toString() {
+    return secretName;
+  }
+
+  private void edit(ObjectNode secret) {
+    secret.put("type", "Opaque");
+    ObjectNode metadata = secret.withObjectProperty("metadata");
+    metadata
+        .withObjectProperty("labels")
+        .put("resources.gardener.cloud/purpose", "token-requestor")
+        .put("resources.gardener.cloud/class", "shoot");
+
+    ObjectNode annotations = metadata.withObjectProperty("annotations");
+    if (!annotations.path(ACCOUNT_NAME).asText(account).equals(account)) {
+      // Asks for a new token now. The former account's would stay for hours.
+      annotations.remove(ACCOUNT + "token-renew-timestamp");
+    }
+    annotations.put(ACCOUNT_NAME, account).put(ACCOUNT + "namespace", SERVICE_ACCOUNT_NAMESPACE);
+    annotations.remove(OPTIONS);
+    options.forEach(annotations::put);
+
+    if (kubeconfig != null) {
+      ObjectNode data = secret.withObjectProperty("data");
+      JsonNode stored = data.path("kubeconfig");
+      data.put("kubeconfig", kubeconfig.replacing(stored.asText(""))).remove("token");
+    } else if (secret.get("data") instanceof ObjectNode data) {
+      data.remove("kubeconfig");
+    }
+  }
+
+  private ShootAccess with(String annotation, String value) {
+    return new ShootAccess(
+        secretName,
+        account,
+        ImmutableMap.<String, String>builder()
+            .putAll(options)
+            .put(annotation, value)
+            .buildKeepingLast(),
+        kubeconfig);
+  }
+
+  private static String requireName(String what, String name) {
+    checkArgument(
+        name.length() <= 253 && NAME.matcher(name).matches(),
+        "\"%s\" is no valid name for the %s: use at most 253 lower-case letters, digits, '-' and"
+            + " '.'",
+        name,
+        what);
+    return name;
+  }
+}
