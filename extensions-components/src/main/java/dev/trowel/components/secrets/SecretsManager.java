@@ -1,0 +1,229 @@
+package dev.trowel.components.secrets;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.client.ApiClient;
+import java.security.KeyPair;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Keeps the CAs and certificates of one identity in immutable Secrets, with the names and labels of
+ * Gardener's secrets manager. It takes over what a Go extension with that identity has left.
+ *
+ * <p>A manager lives for one pass and is not thread-safe. Ask it for the CAs, then for the
+ * certificates, put them to use, and call {@link #cleanUp} last. A pass in which nothing has
+ * changed costs one request. A pass may end after any request, and several may race: names are
+ * deterministic, so all arrive at the same Secrets.
+ *
+ * <p>It needs the rights to list, get, create, patch and delete Secrets in its namespace.
+ */
+public final class SecretsManager {
+  private final Labels identity;
+  private final CaRotation rotation;
+  private final Instant now;
+  private final Issuer issuer;
+  private final SecretStore store;
+  private final Map<String, CertificateAuthority> authorities = new HashMap<>();
+  private final Map<String, String> purposes = new HashMap<>();
+  private final Set<String> used = new HashSet<>();
+  private int unfinished;
+
+  private SecretsManager(Builder builder) {
+    identity = Labels.ofIdentity(builder.identity);
+    rotation = builder.rotation;
+    store = new SecretStore(builder.client, builder.namespace, identity);
+    now = builder.clock.instant();
+    issuer = new Issuer(builder.keys, now);
+  }
+
+  /**
+   * Starts to describe a pass.
+   *
+   * @param identity marks the Secrets as this manager's. Never share it: each pass cleans up what
+   *     it has not asked for.
+   */
+  public static Builder builder(ApiClient client, String namespace, String identity) {
+    checkArgument(!namespace.isEmpty(), "the secrets manager %s needs a namespace", identity);
+    return new Builder(client, namespace, Arguments.identity(identity));
+  }
+
+  /**
+   * Finds or creates a CA and its bundle.
+   *
+   * @throws ExtensionException if the Secret of the current or the old CA is damaged. It is never
+   *     replaced.
+   */
+  @CanIgnoreReturnValue
+  public CertificateAuthority ca(CaSpec spec) {
+    unfinished++;
+    claim(spec.name, "a CA");
+    claim(spec.name + Labels.BUNDLE_SUFFIX, "a bundle");
+    List<Stored> found = store.named(spec.name);
+    Choice choice = Choice.ofCa(spec, identity, found, rotation, now);
+    Optional<KeyedChain> previous = choice.oldCa(spec, found, rotation, now);
+    KeyedChain current =
+        obtain(choice, KeyedChain::ofCa, () -> issuer.ca(spec, choice.labels().secretName()));
+    Optional<KeyedChain> old =
+        previous.filter(ca -> !ca.source.name().equals(current.source.name()));
+    old.ifPresent(ca -> used.add(ca.source.name()));
+    Stored bundle = bundle(spec.name, Stream.concat(Stream.of(current), old.stream()).toList());
+    CertificateAuthority authority = new CertificateAuthority(current, old.orElse(null), bundle);
+    authorities.put(spec.name, authority);
+    unfinished--;
+    return authority;
+  }
+
+  /**
+   * Finds or issues a certificate. It is issued anew if its spec or signer has changed, its Secret
+   * is damaged, 80% of its life has passed, or less than 10 days remain.
+   *
+   * @throws IllegalStateException if this manager has not been asked for the CA
+   */
+  @CanIgnoreReturnValue
+  public SignedCertificate certificate(CertificateSpec spec) {
+    unfinished++;
+    claim(spec.name, "a certificate");
+    CertificateAuthority authority = authorities.get(spec.ca);
+    if (authority == null) {
+      throw new IllegalStateException(
+          "the certificate %s needs the CA %s; ask for that first".formatted(spec.name, spec.ca));
+    }
+    KeyedChain signer = authority.signer(spec.signer);
+    Choice choice = Choice.ofCertificate(spec, identity, store.named(spec.name), signer, now);
+    KeyedChain certificate =
+        obtain(choice, KeyedChain::ofCertificate, () -> issuer.certificate(spec, signer));
+    unfinished--;
+    return new SignedCertificate(certificate);
+  }
+
+  /**
+   * The newest undamaged certificate with a configured name, for a replica that serves what another
+   * has issued. This sends no request, and does not save the Secret from {@link #cleanUp}.
+   */
+  public Optional<SignedCertificate> newestCertificate(String name) {
+    return store.named(name).stream()
+        .flatMap(each -> KeyedChain.ofCertificateIfSound(each).stream())
+        .findFirst()
+        .map(SignedCertificate::new);
+  }
+
+  /**
+   * Deletes the identity's Secrets that this pass has not asked for: all, if it has asked for none.
+   * Call it once nothing uses them any more, and never when migrating.
+   *
+   * @throws IllegalStateException if a CA or certificate has failed, whose Secrets would be lost
+   */
+  public void cleanUp() {
+    checkState(unfinished == 0, "a pass in which a CA or certificate has failed must not clean up");
+    store.deleteAllBut(used);
+  }
+
+  private void claim(String name, String purpose) {
+    String earlier = purposes.putIfAbsent(name, purpose);
+    checkArgument(
+        earlier == null || earlier.equals(purpose),
+        "%s is the name of both %s and %s",
+        name,
+        earlier,
+        purpose);
+  }
+
+  private KeyedChain obtain(
+      Choice choice, Function<Stored, KeyedChain> reader, Supplier<Map<String, byte[]>> issue) {
+    KeyedChain result = choice.present();
+    if (result == null) {
+      Labels labels = choice.labels();
+      Optional<Stored> offer = store.offeredFor(labels.get(Labels.NAME));
+      KeyedChain aged = choice.renews();
+      if (aged != null && offer.filter(aged.source::hasDataOf).isPresent()) {
+        // A further copy would be no younger, and would roll the pods in each pass.
+        used.add(aged.source.name());
+        return aged;
+      }
+      KeyedChain fresh = reader.apply(offer.orElseGet(() -> store.draft(labels, issue.get())));
+      result = reader.apply(store.create(labels.validAs(fresh.certificate()), fresh.source.data()));
+    }
+    store.label(result.source, choice.labels().validAs(result.certificate()));
+    used.add(result.source.name());
+    return result;
+  }
+
+  private Stored bundle(String ca, List<KeyedChain> trusted) {
+    List<byte[]> pems =
+        trusted.stream().map(each -> each.source.bytes(KeyedChain.CA_CERTIFICATE)).toList();
+    Labels labels = identity.forBundle(ca, pems).with(Labels.ISSUED_AT, now.getEpochSecond());
+    byte[] content = Pem.join(pems);
+    Supplier<Stored> create =
+        () -> store.create(labels, Map.of(CertificateAuthority.BUNDLE_KEY, content));
+    Stored bundle = store.get(labels.secretName()).orElseGet(create);
+    if (!Arrays.equals(bundle.bytes(CertificateAuthority.BUNDLE_KEY), content)) {
+      store.delete(bundle); // It is immutable, and holds nothing that the CAs do not.
+      bundle = create.get();
+    }
+    store.label(
+        bundle,
+        labels.with(Labels.ISSUED_AT, bundle.labels().number(Labels.ISSUED_AT).orElse(null)));
+    used.add(bundle.name());
+    return bundle;
+  }
+
+  /** The settings of a pass. */
+  public static final class Builder {
+    private final ApiClient client;
+    private final String namespace;
+    private final String identity;
+    private Clock clock = Clock.systemUTC();
+    private CaRotation rotation = CaRotation.none();
+    private Supplier<KeyPair> keys = Issuer::newKey;
+
+    private Builder(ApiClient client, String namespace, String identity) {
+      this.client = client;
+      this.namespace = namespace;
+      this.identity = identity;
+    }
+
+    /**
+     * The clock for validity and renewal, which is read once in a pass. By default the system's.
+     */
+    @CanIgnoreReturnValue
+    public Builder clock(Clock time) {
+      clock = requireNonNull(time);
+      return this;
+    }
+
+    /** The rotation that the CAs follow. By default there is none. */
+    @CanIgnoreReturnValue
+    public Builder rotation(CaRotation state) {
+      rotation = requireNonNull(state);
+      return this;
+    }
+
+    /**
+     * The source of RSA keys. By default each is new and has 3072 bits, which is slow for tests.
+     */
+    @CanIgnoreReturnValue
+    public Builder keys(Supplier<KeyPair> source) {
+      keys = requireNonNull(source);
+      return this;
+    }
+
+    /** Lists the identity's Secrets, and begins a pass. */
+    public SecretsManager open() {
+      return new SecretsManager(this);
+    }
+  }
+}
