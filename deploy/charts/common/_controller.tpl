@@ -63,7 +63,7 @@ subjects: {{ toJson $subjects }}
 {{/*
 One controller process: the objects of trowel.rbac, and its Deployment. It takes that template's dict, with:
   args          the container's arguments, before the flags that every process has
-  podLabels, deploymentLabels, volumes, volumeMounts, priorityClassName, checksum
+  env, podLabels, deploymentLabels, volumes, volumeMounts, priorityClassName, checksum
 */}}
 {{- define "trowel.controller" }}
 {{- $values := .root.Values }}
@@ -118,7 +118,7 @@ spec:
           env:
             - name: JAVA_TOOL_OPTIONS
               value: {{ concat (regexFindAll "(?m)^-\\S+" (.root.Files.Get "jvm.options") -1) $values.jvmOptions | join " " | quote }}
-            {{- range $values.env }}
+            {{- range concat (.env | default list) ($values.env | default list) }}
             - {{ toJson . }}
             {{- end }}
           ports:

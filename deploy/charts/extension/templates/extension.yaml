@@ -18,6 +18,13 @@
 - {apiGroups: [extensions.gardener.cloud], resources: [operatingsystemconfigs/finalizers], verbs: [update]}
 {{- end }}
 {{- end }}
+{{- if include "trowel.isOn" .Values.components }}
+{{- $secrets = concat $secrets (list "create" "patch" "delete") }}
+- {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get, create, patch, delete]}
+{{- end }}
+{{- if include "trowel.isOn" .Values.certificates }}
+{{- $secrets = concat $secrets (list "list" "create" "patch" "delete") }}
+{{- end }}
 - {apiGroups: [""], resources: [secrets], verbs: {{ prepend $secrets "get" | uniq | toJson }}}
 - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
@@ -54,6 +61,28 @@
 {{- toJson $args }}
 {{- end }}
 
+{{/* The files that the container finds in /etc/extension, as JSON. Each value may be text or a map. */}}
+{{- define "extension.files" }}
+{{- $files := dict }}
+{{- range $key, $file := dict "config" "config.yaml" "imageVectorOverwrite" "images.yaml" }}
+{{- with get $.Values $key }}
+{{- if not (or (kindIs "string" .) (kindIs "map" .)) }}
+{{- fail (printf "%s must be a map, or the text of a file" $key) }}
+{{- end }}
+{{- $_ := set $files $file (kindIs "string" . | ternary . (printf "%s\n" (toYaml .))) }}
+{{- end }}
+{{- end }}
+{{- if kindIs "map" .Values.imageVectorOverwrite }}
+{{- range $i, $image := .Values.imageVectorOverwrite.images }}
+{{- /* By now the number 1.10 is 1.1, which is another image. */}}
+{{- if kindIs "float64" $image.tag }}
+{{- fail (printf "imageVectorOverwrite.images[%d].tag is a number; put it in quotes" $i) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- toJson $files }}
+{{- end }}
+
 {{- $gardener := .Values.gardener | default dict }}
 {{- $runtimeCluster := $gardener.runtimeCluster | default dict }}
 {{- $priorityClassName := empty $gardener | ternary "" "gardener-system-900" }}
@@ -64,6 +93,22 @@
 {{- if include "trowel.isOn" $gardener.selfHostedShootCluster }}
 {{- $args = append $args "--self-hosted-shoot-cluster" }}
 {{- end }}
+
+{{- $files := include "extension.files" . | fromJson }}
+{{- $volumes := .Values.extraVolumes | default list }}
+{{- $mounts := .Values.extraVolumeMounts | default list }}
+{{- $env := list }}
+{{- if $files }}
+{{- $volumes = prepend $volumes (dict "name" "extension-files" "configMap" (dict "name" .Release.Name)) }}
+{{- $mounts = prepend $mounts (dict "name" "extension-files" "mountPath" "/etc/extension" "readOnly" true) }}
+{{- end }}
+{{- if .Values.config }}
+{{- $args = append $args "--config-file=/etc/extension/config.yaml" }}
+{{- end }}
+{{- if .Values.imageVectorOverwrite }}
+{{- $env = append $env (dict "name" "IMAGEVECTOR_OVERWRITE" "value" "/etc/extension/images.yaml") }}
+{{- end }}
+
 {{- if include "trowel.isOn" $runtimeCluster.enabled }}
 {{- $args = concat $args (include "extension.runtimeClusterArgs" . | fromJsonArray) }}
 {{- $priorityClassName = $runtimeCluster.priorityClassName }}
@@ -81,6 +126,10 @@
   "root" .
   "name" .Release.Name
   "args" $args
+  "env" $env
+  "volumes" $volumes
+  "volumeMounts" $mounts
+  "checksum" (empty $files | ternary "" (toJson $files | sha256sum))
   "clusterRules" (concat (include "extension.rules" . | fromYamlArray) .Values.extraRules)
   "priorityClassName" $priorityClassName
   "deploymentLabels" (dict "high-availability-config.resources.gardener.cloud/type" "controller")
@@ -91,3 +140,16 @@
     "networking.gardener.cloud/to-private-networks" "allowed"
     "networking.resources.gardener.cloud/to-all-shoots-kube-apiserver-tcp-443" "allowed")) }}
 {{- include "extension.companions" . }}
+{{- with $files }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ quote $.Release.Name }}
+  namespace: {{ quote $.Release.Namespace }}
+  labels: {{ include "trowel.labels" (dict "root" $ "name" $.Release.Name) }}
+data:
+  {{- range $file, $text := . }}
+  {{ $file }}: {{ quote $text }}
+  {{- end }}
+{{- end }}

@@ -7,6 +7,23 @@ serves:
 # Further flags, such as --infrastructure-max-concurrent-reconciles=10.
 args: []
 
+# The file that --config-file names, as a map or as text. It is kept in a ConfigMap, so put no credentials here.
+config: null
+
+# Images that replace those of the extension's image vector, as a map or as text:
+#   {images: [{name: agent, repository: mirror.example.com/agent}]}
+imageVectorOverwrite: null
+
+# Further volumes of the pod, and where the container mounts them.
+extraVolumes: []
+extraVolumeMounts: []
+
+# Lets the extension deploy components: it may write ManagedResources and Secrets.
+components: false
+
+# Lets the extension issue certificates: it may write Secrets, and list all those of the seed.
+certificates: false
+
 # Lets the ready-made health checks read workloads and ManagedResources in the seed.
 healthChecks: false
 
