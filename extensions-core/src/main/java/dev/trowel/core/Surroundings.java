@@ -3,6 +3,7 @@ package dev.trowel.core;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;
 
@@ -64,4 +65,12 @@ public interface Surroundings {
    * @throws ExtensionException if there is no such Secret
    */
   SecretData secret(String name);
+
+  /**
+   * A Secret of the seed as the server has it now, for values that are renewed while a call runs.
+   * They are blotted out like those of {@link #secret()}. Empty if it does not exist.
+   */
+  default Optional<SecretData> readSecret(ObjectKey key) {
+    return SecretData.read(seed(), key);
+  }
 }

@@ -2,6 +2,7 @@ package dev.trowel.components.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.SecretData;
+import dev.trowel.core.Surroundings;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
@@ -80,13 +81,22 @@ public final class WorkloadIdentity {
 
   /**
    * Reads the present token from the server. Call it for each login and keep no copy: by default a
-   * token is replaced after three hours and expires after six.
+   * token is replaced after three hours and expires after six. It is blotted out of the call's
+   * error.
    *
    * @throws ExtensionException that asks for another attempt, if there is no token yet or the
    *     Secret has ceased to be a workload identity's
    */
+  public String token(Surroundings context) {
+    return tokenIn(context.readSecret(secret.key()));
+  }
+
+  /**
+   * As {@link #token(Surroundings)}, for a client of the cloud that outlives a call. Here nothing
+   * keeps the token out of an error that quotes it.
+   */
   public String token(ApiClient seed) {
-    return tokenIn(SecretData.read(seed, secret.key()).orElseThrow(() -> retry("does not exist")));
+    return tokenIn(SecretData.read(seed, secret.key()));
   }
 
   @Override
@@ -94,7 +104,8 @@ public final class WorkloadIdentity {
     return "the workload identity in " + secret;
   }
 
-  private String tokenIn(SecretData now) {
+  private String tokenIn(Optional<SecretData> stored) {
+    SecretData now = stored.orElseThrow(() -> retry("does not exist"));
     if (of(now).isEmpty()) {
       throw retry("no longer belongs to a workload identity");
     }

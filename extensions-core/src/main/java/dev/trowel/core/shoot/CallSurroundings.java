@@ -97,16 +97,19 @@ public class CallSurroundings implements Surroundings, AutoCloseable {
     return secret(new ObjectKey(resource.namespace(), name));
   }
 
+  @Override
+  public Optional<SecretData> readSecret(ObjectKey key) {
+    Optional<SecretData> found = SecretData.read(seed(), key);
+    found.ifPresent(secret -> secret.keys().forEach(name -> redactor.hide(secret.bytes(name))));
+    return found;
+  }
+
   private SecretData secret(ObjectKey key) {
     return secrets.computeIfAbsent(
         key,
-        absent -> {
-          SecretData secret =
-              SecretData.read(seed(), key)
-                  .orElseThrow(() -> new ExtensionException("Secret " + key + " does not exist"));
-          secret.keys().forEach(name -> redactor.hide(secret.bytes(name)));
-          return secret;
-        });
+        absent ->
+            readSecret(key)
+                .orElseThrow(() -> new ExtensionException("Secret " + key + " does not exist")));
   }
 
   @Override
