@@ -1,0 +1,127 @@
+package dev.trowel.components.checksum;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Maps;
+import com.google.common.escape.Escaper;
+import com.google.common.escape.Escapers;
+import com.google.common.hash.Hashing;
+import dev.trowel.core.error.ExtensionException;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.Base64;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The checksums that Gardener computes, as lower-case hex SHA-256. They equal those of a Go
+ * extension, so that no pod rolls when its successor takes over.
+ */
+public final class Checksums {
+  private static final Escaper GO_JSON = goJson();
+
+  private Checksums() {}
+
+  /** The checksum of a Secret's keys and values, as the API server would store them. */
+  public static String of(Secret secret) {
+    return ofJson(Maps.transformValues(valuesOf(secret), Base64.getEncoder()::encodeToString));
+  }
+
+  /** The checksum of a ConfigMap's {@code data}. Its {@code binaryData} does not count. */
+  public static String of(ConfigMap configMap) {
+    return ofJson(requireNonNullElse(configMap.getData(), Map.of()));
+  }
+
+  /** The annotation {@code checksum/secret-<name>}, for the template of pods that use a Secret. */
+  public static Map<String, String> annotation(Secret secret) {
+    return Map.of("checksum/secret-" + secret.getMetadata().getName(), of(secret));
+  }
+
+  /** The annotation {@code checksum/configmap-<name>}, for the template of pods that use it. */
+  public static Map<String, String> annotation(ConfigMap configMap) {
+    return Map.of("checksum/configmap-" + configMap.getMetadata().getName(), of(configMap));
+  }
+
+  /**
+   * The digest that Gardener puts into names: that of the values' digests, in the order of their
+   * keys. The keys themselves do not count.
+   */
+  public static String digest(Map<String, byte[]> data) {
+    return sha256(
+        new TreeMap<>(data)
+            .values().stream()
+                .map(value -> Hashing.sha256().hashBytes(value).toString())
+                .collect(joining()));
+  }
+
+  /** The digest of a text in UTF-8. */
+  public static String sha256(String text) {
+    return Hashing.sha256().hashString(text, UTF_8).toString();
+  }
+
+  static Map<String, byte[]> valuesOf(Secret secret) {
+    return values(secret, secret.getData(), secret.getStringData());
+  }
+
+  static Map<String, byte[]> valuesOf(ConfigMap configMap) {
+    return values(configMap, configMap.getBinaryData(), configMap.getData());
+  }
+
+  private static Map<String, byte[]> values(
+      HasMetadata owner,
+      @Nullable Map<String, String> encoded,
+      @Nullable Map<String, String> plain) {
+    Map<String, byte[]> values = new TreeMap<>();
+    if (encoded != null) {
+      encoded.forEach((key, value) -> values.put(key, decode(owner, key, value)));
+    }
+    if (plain != null) {
+      plain.forEach((key, value) -> values.put(key, requireNonNullElse(value, "").getBytes(UTF_8)));
+    }
+    return values;
+  }
+
+  private static byte[] decode(HasMetadata owner, String key, @Nullable String value) {
+    try {
+      // The API server passes over line breaks too.
+      return Base64.getDecoder().decode(requireNonNullElse(value, "").replaceAll("[\r\n]", ""));
+    } catch (IllegalArgumentException e) {
+      // Without the cause, which quotes a character of the value.
+      throw new ExtensionException(
+          "%s %s: the value of %s is not base64"
+              .formatted(
+                  owner.getKind(),
+                  owner.getMetadata() == null ? "without a name" : owner.getMetadata().getName(),
+                  key));
+    }
+  }
+
+  private static String ofJson(Map<String, String> data) {
+    // The API server does not store an empty map, so Go reads it as null.
+    return sha256(
+        data.isEmpty()
+            ? "null"
+            : new TreeMap<>(data)
+                .entrySet().stream()
+                    .map(entry -> quoted(entry.getKey()) + ":" + quoted(entry.getValue()))
+                    .collect(joining(",", "{", "}")));
+  }
+
+  private static String quoted(@Nullable String text) {
+    return '"' + GO_JSON.escape(requireNonNullElse(text, "")) + '"';
+  }
+
+  private static Escaper goJson() {
+    Escapers.Builder escapes = Escapers.builder();
+    IntStream.concat(IntStream.range(0, ' '), IntStream.of('<', '>', '&', 0x2028, 0x2029))
+        .forEach(code -> escapes.addEscape((char) code, "\\u%04x".formatted(code)));
+    Map.of('"', "\"", '\\', "\\", '\b', "b", '\f', "f", '\n', "n", '\r', "r", '\t', "t")
+        .forEach((character, letter) -> escapes.addEscape(character, "\\" + letter));
+    return escapes.build();
+  }
+}
