@@ -1,0 +1,283 @@
+package dev.trowel.components.managed;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableSortedMap;
+import dev.trowel.components.checksum.References;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ResourceKind;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/**
+ * What a ManagedResource should be: its name, its target and its objects. {@link ManagedResources}
+ * writes it. Immutable and thread-safe; each {@code with} method returns a copy.
+ *
+ * <p>The order in which objects are added has no effect. Their status and the metadata that a
+ * server sets are left out. An object without a namespace lands in {@code default}, not in the
+ * namespace of the ManagedResource.
+ */
+public final class ManagedObjects {
+  private static final String SECRET_PREFIX = "managedresource-";
+  private static final Pattern NAME =
+      Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
+  private static final Pattern LABEL_VALUE =
+      Pattern.compile("[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?");
+  private static final Pattern DATA_KEY = Pattern.compile("[-\\w.]{1,253}");
+
+  /** Leaves room for the prefix and the digest in the name of a Secret. */
+  private static final int LONGEST_NAME = 253 - SECRET_PREFIX.length() - 9;
+
+  private final String name;
+  private final String secretName;
+  private final boolean seedComponent;
+
+  /** The labels and the spec, without the Secrets. Never changed and never handed out. */
+  private final ObjectNode form;
+
+  private final Payload payload;
+
+  private ManagedObjects(
+      String name, String secretName, boolean seedComponent, ObjectNode form, Payload payload) {
+    this.name = name;
+    this.secretName = secretName;
+    this.seedComponent = seedComponent;
+    this.form = form;
+    this.payload = payload;
+  }
+
+  /** Objects for the seed. Outside a shoot's namespace they count as a seed system component. */
+  public static ManagedObjects forSeed(String name) {
+    return start(name, true).withClass("seed").withKeepObjects(false);
+  }
+
+  /**
+   * Objects for the shoot. They are labelled so that the gardenlet leaves them alone while it
+   * empties a shoot that is being deleted.
+   *
+   * @param origin who made them, such as the extension's name. It cannot be {@code gardener}.
+   */
+  public static ManagedObjects forShoot(String name, String origin) {
+    checkArgument(
+        LABEL_VALUE.matcher(origin).matches(),
+        "ManagedResource %s: the origin \"%s\" is not a label value",
+        name,
+        origin);
+    return named(name)
+        .withLabel("origin", origin)
+        .withInjectedLabel("shoot.gardener.cloud/no-cleanup", "true")
+        .withKeepObjects(false);
+  }
+
+  /** The general form, without labels or options. It goes to the shoot unless it gets a class. */
+  public static ManagedObjects named(String name) {
+    return start(name, false);
+  }
+
+  /**
+   * Checks several ManagedResources of one namespace before the first is written.
+   *
+   * @throws ExtensionException if one fails its {@link #check}, or two have the same name, or two
+   *     put the same object into the same cluster, where they would fight over it
+   */
+  public static void checkAll(Collection<ManagedObjects> all) {
+    record Place(String resourceClass, Document.Id id) {}
+    Set<String> names = new HashSet<>();
+    Map<Place, String> owners = new HashMap<>();
+    for (ManagedObjects each : all) {
+      each.check();
+      if (!names.add(each.name)) {
+        throw new ExtensionException(each + " is described twice");
+      }
+      for (Document document : each.payload.documents()) {
+        if (isHandedOver(document)) {
+          continue;
+        }
+        Place place = new Place(each.form.at("/spec/class").asText(), document.id().resolved());
+        String other = owners.put(place, each.name);
+        if (other != null) {
+          throw new ExtensionException(
+              "%s is in both ManagedResource %s and %s".formatted(document, other, each.name));
+        }
+      }
+    }
+  }
+
+  /** Adds objects as they are now. Later changes to them have no effect. */
+  public ManagedObjects with(HasMetadata... objects) {
+    return with(List.of(objects));
+  }
+
+  /** Adds objects as they are now. Later changes to them have no effect. */
+  public ManagedObjects with(Collection<? extends HasMetadata> objects) {
+    return holding(
+        payload.plus(objects.stream().map(object -> Document.of(toString(), object)).toList()));
+  }
+
+  /**
+   * Adds the objects of a YAML or JSON file, which is read at once.
+   *
+   * @param resource its path from the root of the class path, such as {@code acme/rbac.yaml}
+   */
+  public ManagedObjects withYaml(String resource) {
+    return holding(payload.plus(YamlFiles.read(resource)));
+  }
+
+  /**
+   * Adds manifests that were rendered elsewhere, under a key of a Secret. They are stored unread,
+   * so only their size is checked: at most 1 MiB for all keys. A key that ends in {@code .br} says
+   * that they are compressed with Brotli.
+   */
+  public ManagedObjects withData(String key, byte[] manifests) {
+    checkArgument(DATA_KEY.matcher(key).matches(), "%s: \"%s\" is not a Secret's key", this, key);
+    checkArgument(!payload.data().containsKey(key), "%s: the key %s is there twice", this, key);
+    return holding(
+        new Payload(
+            payload.documents(),
+            ImmutableSortedMap.<String, byte[]>naturalOrder()
+                .putAll(payload.data())
+                .put(key, manifests.clone())
+                .buildOrThrow()));
+  }
+
+  /** Chooses the resource manager, by {@code spec.class}. That of the seed is {@code seed}. */
+  public ManagedObjects withClass(String resourceClass) {
+    return withSpec(spec -> spec.put("class", resourceClass));
+  }
+
+  /** Labels the ManagedResource itself. */
+  public ManagedObjects withLabel(String key, String value) {
+    checkArgument(
+        !(key.equals("origin") && value.equals("gardener")),
+        "%s: the origin cannot be gardener, since the gardenlet deletes those as its own",
+        this);
+    return withForm(copy -> copy.withObject("/metadata/labels").put(key, value));
+  }
+
+  /** Has the resource manager put a label on each object and on its pod template. */
+  public ManagedObjects withInjectedLabel(String key, String value) {
+    return withSpec(spec -> spec.withObjectProperty("injectLabels").put(key, value));
+  }
+
+  /** Whether the objects stay when the ManagedResource is deleted. */
+  public ManagedObjects withKeepObjects(boolean keep) {
+    return withSpec(spec -> spec.put("keepObjects", keep));
+  }
+
+  /** Whether the resource manager removes the annotations that others give the objects. */
+  public ManagedObjects withForceOverwriteAnnotations(boolean force) {
+    return withSpec(spec -> spec.put("forceOverwriteAnnotations", force));
+  }
+
+  /** Whether the resource manager removes the labels that others give the objects. */
+  public ManagedObjects withForceOverwriteLabels(boolean force) {
+    return withSpec(spec -> spec.put("forceOverwriteLabels", force));
+  }
+
+  /** Names the Secrets {@code <name>-<digest>}, without {@code managedresource-} in front. */
+  public ManagedObjects withoutSecretPrefix() {
+    return new ManagedObjects(name, name, seedComponent, form, payload);
+  }
+
+  /** The name of the ManagedResource. */
+  public String name() {
+    return name;
+  }
+
+  /** Whether the objects go to the shoot, which is so if there is no class. */
+  public boolean isForShoot() {
+    return form.at("/spec/class").asText().isEmpty();
+  }
+
+  /** The objects in the order in which they are stored, without those of {@link #withData}. */
+  public List<AnyObject> objects() {
+    return payload.documents().stream().map(Document::object).toList();
+  }
+
+  /**
+   * Checks that the objects can be stored, as an apply does before it writes.
+   *
+   * @throws ExtensionException that names each object that is there twice or is above 1 MiB
+   */
+  public void check() {
+    payload.check(toString());
+  }
+
+  @Override
+  public String toString() {
+    return "ManagedResource " + name;
+  }
+
+  /** The name of the Secrets before their digest. */
+  String secretName() {
+    return secretName;
+  }
+
+  /** New, checked Secrets. */
+  List<Secret> secrets(String namespace) {
+    check();
+    List<Secret> secrets = payload.secrets(secretName);
+    secrets.forEach(secret -> secret.getMetadata().setNamespace(namespace));
+    return secrets;
+  }
+
+  /** Makes the JSON of a ManagedResource what it should be. Others' metadata stays. */
+  void writeInto(ObjectNode resource, String namespace, List<String> secretNames) {
+    ResourceKind<ManagedResource> kind = ResourceKind.of(ManagedResource.class);
+    resource.put("apiVersion", kind.apiVersion()).put("kind", kind.kind());
+    if (seedComponent && !namespace.startsWith("shoot-")) {
+      resource.withObject("/metadata/labels").put("gardener.cloud/role", "seed-system-component");
+    }
+    if (form.at("/metadata/labels") instanceof ObjectNode labels) {
+      resource.withObject("/metadata/labels").setAll(labels);
+    }
+    ObjectNode spec = resource.putObject("spec");
+    if (form.path("spec") instanceof ObjectNode options) {
+      spec.setAll(options.deepCopy());
+    }
+    ArrayNode references = spec.putArray("secretRefs");
+    secretNames.forEach(secret -> references.addObject().put("name", secret));
+    References.annotate(resource);
+  }
+
+  private static ManagedObjects start(String name, boolean seedComponent) {
+    checkArgument(
+        name.length() <= LONGEST_NAME && NAME.matcher(name).matches(),
+        "\"%s\" cannot name a ManagedResource: use at most %s lower-case letters, digits, - and .",
+        name,
+        LONGEST_NAME);
+    return new ManagedObjects(
+        name, SECRET_PREFIX + name, seedComponent, Json.object(), Payload.EMPTY);
+  }
+
+  /** An object on its way to another ManagedResource is in both for a while. */
+  private static boolean isHandedOver(Document document) {
+    return "Ignore".equals(document.object().annotations().get("resources.gardener.cloud/mode"));
+  }
+
+  private ManagedObjects holding(Payload content) {
+    return new ManagedObjects(name, secretName, seedComponent, form, content);
+  }
+
+  private ManagedObjects withSpec(Consumer<ObjectNode> edit) {
+    return withForm(copy -> edit.accept(copy.withObjectProperty("spec")));
+  }
+
+  private ManagedObjects withForm(Consumer<ObjectNode> edit) {
+    ObjectNode copy = form.deepCopy();
+    edit.accept(copy);
+    return new ManagedObjects(name, secretName, seedComponent, copy, payload);
+  }
+}

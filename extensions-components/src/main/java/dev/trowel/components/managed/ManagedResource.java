@@ -1,0 +1,100 @@
+package dev.trowel.components.managed;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import dev.trowel.core.model.Condition;
+import dev.trowel.core.model.ConditionStatus;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A ManagedResource as the seed has it. It names Secrets that hold manifests, and
+ * gardener-resource-manager reports in its status what became of them. To write one, describe it
+ * with {@link ManagedObjects}.
+ */
+@Group("resources.gardener.cloud")
+@Version("v1alpha1")
+public final class ManagedResource extends ApiObject implements Namespaced {
+  private static final String APPLIED = "ResourcesApplied";
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  ManagedResource(AnyObject source) {
+    super(source);
+  }
+
+  /** Which resource manager applies it: {@code seed} for the seed's, empty for the shoot's. */
+  public Optional<String> resourceClass() {
+    return field(String.class, "spec", "class").filter(name -> !name.isEmpty());
+  }
+
+  /** The names of the Secrets that hold its manifests. */
+  public List<String> secretNames() {
+    return list(LocalObjectReference.class, "spec", "secretRefs").stream()
+        .map(LocalObjectReference::getName)
+        .filter(name -> name != null && !name.isEmpty())
+        .toList();
+  }
+
+  /** Whether its objects stay when it is deleted. */
+  public boolean keepsObjects() {
+    return field(Boolean.class, "spec", "keepObjects").orElse(false);
+  }
+
+  /** The condition of a type, such as {@code ResourcesHealthy}, if it has been reported. */
+  public Optional<Condition> condition(String type) {
+    return list(Condition.class, "status", "conditions").stream()
+        .filter(condition -> condition.type().equals(type))
+        .findFirst();
+  }
+
+  /** Why its current objects are not all applied and healthy; empty if they are. */
+  public Optional<String> healthProblem() {
+    return applyProblem().or(() -> unless("ResourcesHealthy", ConditionStatus.TRUE));
+  }
+
+  /** The {@link #healthProblem}, or else why a rollout is unfinished; empty if all is done. */
+  public Optional<String> rolloutProblem() {
+    return healthProblem().or(() -> unless("ResourcesProgressing", ConditionStatus.FALSE));
+  }
+
+  Optional<String> applyProblem() {
+    long observed = field(Long.class, "status", "observedGeneration").orElse(0L);
+    return observed == generation()
+        ? unless(APPLIED, ConditionStatus.TRUE)
+        : Optional.of(
+            "observed generation of %s outdated (%s/%s)"
+                .formatted(describe(key()), observed, generation()));
+  }
+
+  /** The message of the condition ResourcesApplied, if it has one of these reasons. */
+  Optional<String> applyMessage(String... reasons) {
+    return condition(APPLIED)
+        .filter(applied -> List.of(reasons).contains(applied.reason()))
+        .map(Condition::message);
+  }
+
+  /** As Gardener's messages name one. */
+  static String describe(ObjectKey key) {
+    return "managed resource " + key;
+  }
+
+  private Optional<String> unless(String type, ConditionStatus wanted) {
+    Optional<Condition> reported = condition(type);
+    if (reported.isEmpty()) {
+      return Optional.of(
+          "condition %s for %s has not been reported yet".formatted(type, describe(key())));
+    }
+    return reported
+        .filter(condition -> !condition.status().equals(wanted))
+        .map(
+            condition ->
+                "condition %s of %s is %s: %s"
+                    .formatted(type, describe(key()), condition.status(), condition.message()));
+  }
+}

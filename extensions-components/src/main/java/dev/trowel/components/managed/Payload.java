@@ -1,0 +1,106 @@
+package dev.trowel.components.managed;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import com.google.common.collect.Maps;
+import dev.trowel.components.checksum.Unique;
+import dev.trowel.core.error.ExtensionException;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The content of a ManagedResource, and how it is spread over Secrets.
+ *
+ * @param documents in the order of {@link Document#ORDER}
+ * @param data values that are stored as they are, by key
+ */
+record Payload(List<Document> documents, Map<String, byte[]> data) {
+  static final Payload EMPTY = new Payload(List.of(), Map.of());
+
+  /** What the API server allows for the values of one Secret together. */
+  static final int SECRET_BYTES = 1 << 20;
+
+  private static final String KEY = "data.yaml";
+
+  Payload plus(List<Document> more) {
+    return new Payload(
+        Stream.concat(documents.stream(), more.stream()).sorted(Document.ORDER).toList(), data);
+  }
+
+  /** Raises an error that starts with the owner and lists all that cannot be stored. */
+  void check(String owner) {
+    List<String> problems = new ArrayList<>();
+    documents.stream()
+        .collect(groupingBy(document -> document.id().resolved(), LinkedHashMap::new, counting()))
+        .forEach(
+            (id, count) -> {
+              if (count > 1) {
+                problems.add("%s is there %s times".formatted(spelling(id), count));
+              }
+            });
+    documents.forEach(document -> weigh(document.toString(), document.bytes().length, problems));
+    weigh(
+        "the data " + data.keySet(),
+        data.values().stream().mapToLong(value -> value.length).sum(),
+        problems);
+    if (!problems.isEmpty()) {
+      throw new ExtensionException(owner + ": " + String.join("; ", problems));
+    }
+  }
+
+  /** Unique Secrets without a namespace; at least one. */
+  List<Secret> secrets(String baseName) {
+    List<Secret> secrets = new ArrayList<>();
+    ByteArrayOutputStream stream = new ByteArrayOutputStream();
+    for (Document document : documents) {
+      byte[] bytes = document.bytes();
+      if (stream.size() + bytes.length > SECRET_BYTES) {
+        secrets.add(secret(baseName, Map.of(KEY, stream.toByteArray())));
+        stream.reset();
+      }
+      stream.writeBytes(bytes);
+    }
+    if (!documents.isEmpty() || data.isEmpty()) {
+      secrets.add(secret(baseName, Map.of(KEY, stream.toByteArray())));
+    }
+    if (!data.isEmpty()) {
+      secrets.add(secret(baseName, data));
+    }
+    return secrets;
+  }
+
+  /** An object as its author wrote it, so that a cluster-scoped one gets no namespace. */
+  private Document.Id spelling(Document.Id resolved) {
+    return documents.stream()
+        .map(Document::id)
+        .filter(id -> id.resolved().equals(resolved))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static void weigh(String what, long bytes, List<String> problems) {
+    if (bytes > SECRET_BYTES) {
+      problems.add(
+          "%s takes %s bytes, but a Secret holds only %s".formatted(what, bytes, SECRET_BYTES));
+    }
+  }
+
+  private static Secret secret(String baseName, Map<String, byte[]> values) {
+    return Unique.of(
+        new SecretBuilder()
+            .withNewMetadata()
+            .withName(baseName)
+            .endMetadata()
+            .withType("Opaque")
+            .withData(Maps.transformValues(values, Base64.getEncoder()::encodeToString))
+            .build());
+  }
+}
