@@ -96,6 +96,12 @@ public final class ManagedResources {
         .filter(stored -> !stored.isDeleting());
   }
 
+  /** Like {@link #awaitHealthy}, but only until the objects exist as described. */
+  public void awaitApplied(Context context, ManagedObjects objects, Duration limit)
+      throws InterruptedException {
+    awaitNo(ManagedResource::applyProblem, context, objects, limit);
+  }
+
   /** Waits until the objects are applied and healthy. A lost Secret is written again. */
   public void awaitHealthy(Context context, ManagedObjects objects, Duration limit)
       throws InterruptedException {

@@ -41,6 +41,11 @@ public final class CaRotation {
         .orElse(NONE);
   }
 
+  /** Whether the old CAs are being given up. */
+  public boolean isCompleting() {
+    return completing;
+  }
+
   private static long initiation(ApiObject owner, ObjectNode status) {
     if (!status.hasNonNull("lastInitiationTime")) {
       return 0;

@@ -117,6 +117,10 @@ final class SecretStore {
         .forEach(this::delete);
   }
 
+  boolean hasAnyBut(Set<String> kept) {
+    return !kept.containsAll(known.keySet());
+  }
+
   void delete(Stored stored) {
     client.delete(stored.secret);
     known.remove(stored.name());

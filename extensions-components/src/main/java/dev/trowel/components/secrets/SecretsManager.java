@@ -121,6 +121,11 @@ public final class SecretsManager {
         .map(SignedCertificate::new);
   }
 
+  /** Whether {@link #cleanUp} would delete anything now. This sends no request. */
+  public boolean hasUnusedSecrets() {
+    return store.hasAnyBut(used);
+  }
+
   /**
    * Deletes the identity's Secrets that this pass has not asked for: all, if it has asked for none.
    * Call it once nothing uses them any more, and never when migrating.

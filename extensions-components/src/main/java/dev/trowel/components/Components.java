@@ -1,0 +1,183 @@
+package dev.trowel.components;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import dev.trowel.components.access.ShootAccess;
+import dev.trowel.components.image.ImageVector;
+import dev.trowel.components.secrets.CaSpec;
+import dev.trowel.components.secrets.CertificateSpec;
+import dev.trowel.components.secrets.SecretsManager;
+import dev.trowel.core.Actuator;
+import dev.trowel.core.Context;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.resource.AnyObject;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * An actuator that follows from what should run in the seed and in the shoot. Immutable and
+ * thread-safe; each declaring method returns a copy.
+ *
+ * <pre>{@code
+ * Components.<Extension>named("acme")
+ *     .shootAccess("acme")
+ *     .serverCertificate("acme")
+ *     .inSeed((extension, shoot) -> List.of(deployment(shoot)))
+ *     .inShoot("acme/rbac.yaml");
+ * }</pre>
+ *
+ * <p>For an object without a Cluster, as those of the classes {@code seed} and {@code garden} are,
+ * there is no shoot: its components and access Secrets are left out.
+ *
+ * @param <R> the extension kind
+ */
+public final class Components<R extends ExtensionResource<?, ?>> implements Actuator<R> {
+  /** Short enough for every name that is made from it to fit into a label. */
+  private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,34}[a-z0-9])?");
+
+  private final Declaration<R> declared;
+
+  private Components(Declaration<R> declared) {
+    this.declared = declared;
+  }
+
+  /**
+   * Starts a declaration. The name gives the ManagedResources {@code extension-<name>-seed} and
+   * {@code extension-<name>-shoot}, the CA {@code ca-extension-<name>}, and the secrets manager's
+   * identity {@code extension-<name>}. For the class {@code garden}, {@code -garden} follows it.
+   */
+  public static <R extends ExtensionResource<?, ?>> Components<R> named(String name) {
+    checkArgument(
+        NAME.matcher(name).matches(),
+        "\"%s\" cannot name components: use at most 36 lower-case letters, digits and -",
+        name);
+    return new Components<>(new Declaration<>(name));
+  }
+
+  /** Adds objects to the seed's ManagedResource. */
+  public Components<R> inSeed(Renderer<? super R> renderer) {
+    return changed(copy -> copy.inSeed.add(requireNonNull(renderer)));
+  }
+
+  /** Adds the objects of a YAML file on the class path, which is read at once, to the seed's. */
+  public Components<R> inSeed(String resource) {
+    return inSeed(fixed(resource));
+  }
+
+  /** Adds objects to the shoot's ManagedResource. */
+  public Components<R> inShoot(Renderer<? super R> renderer) {
+    return changed(copy -> copy.inShoot.add(requireNonNull(renderer)));
+  }
+
+  /** Adds the objects of a YAML file on the class path, which is read at once, to the shoot's. */
+  public Components<R> inShoot(String resource) {
+    return inShoot(fixed(resource));
+  }
+
+  /** Adds a further ManagedResource. These are rendered and applied last, in their order. */
+  public Components<R> with(Component<R> component) {
+    return changed(copy -> copy.further.add(requireNonNull(component)));
+  }
+
+  /** The images that {@link Rendering#image} chooses from. */
+  public Components<R> images(ImageVector vector) {
+    return changed(copy -> copy.images = requireNonNull(vector));
+  }
+
+  /** Keeps a token of the ServiceAccount {@code kube-system/<name>} of the shoot in the seed. */
+  public Components<R> shootAccess(String name) {
+    return shootAccess(ShootAccess.named(name));
+  }
+
+  /** Keeps an access Secret with options. */
+  public Components<R> shootAccess(ShootAccess access) {
+    checkArgument(
+        declared.accesses.stream().noneMatch(it -> it.secretName().equals(access.secretName())),
+        "%s is declared twice",
+        access.secretName());
+    return changed(copy -> copy.accesses.add(access));
+  }
+
+  /** Keeps a certificate, named after a Service in the seed and valid for its DNS names. */
+  public Components<R> serverCertificate(String service) {
+    return changed(copy -> copy.servers.add(requireNonNull(service)));
+  }
+
+  /** Keeps any certificate. Its CA is kept too, with the defaults unless {@link #ca} has it. */
+  public Components<R> certificate(Function<? super R, CertificateSpec> spec) {
+    return changed(copy -> copy.certificates.add(requireNonNull(spec)));
+  }
+
+  /** Keeps a CA. */
+  public Components<R> ca(CaSpec spec) {
+    return changed(copy -> copy.authorities.add(requireNonNull(spec)));
+  }
+
+  /**
+   * Chooses the secrets manager's identity, such as that of a Go predecessor. Every Secret of that
+   * identity which is not declared here is deleted.
+   */
+  public Components<R> identity(String identity) {
+    return changed(copy -> copy.identity = requireNonNull(identity));
+  }
+
+  /** Changes the secrets manager's settings in each pass, such as its clock or its keys. */
+  public Components<R> secretsManager(Consumer<SecretsManager.Builder> settings) {
+    return changed(copy -> copy.managerSettings = copy.managerSettings.andThen(settings));
+  }
+
+  /**
+   * Says when the shoot's control plane counts as scaled down; by default, when hibernation is
+   * enabled. Then {@link Rendering#replicas} is 0, and no operation waits for a ManagedResource of
+   * the shoot, since nothing serves those. The rule is asked once in a call.
+   */
+  public Components<R> scaledDownWhen(BiPredicate<? super R, Context> rule) {
+    return changed(copy -> copy.asleep = requireNonNull(rule));
+  }
+
+  /**
+   * Renders and checks everything before the first write. Then it writes the certificates, the
+   * access Secrets and the ManagedResources, and waits until the seed's objects are healthy and the
+   * shoot's are applied. Old certificates are deleted last, once the seed's workloads have rolled.
+   */
+  @Override
+  public void reconcile(R resource, Context context) throws Exception {
+    new Installation<>(declared, resource, context).deploy();
+  }
+
+  /**
+   * Deletes the ManagedResources {@linkplain Component#deletedInStage stage by stage}, then the
+   * access Secrets and the certificates. It renders nothing, so a bad config cannot block it.
+   */
+  @Override
+  public void delete(R resource, Context context) throws InterruptedException {
+    new Installation<>(declared, resource, context).remove(Installation.Removal.DELETE);
+  }
+
+  /** Deletes without waiting. */
+  @Override
+  public void forceDelete(R resource, Context context) throws InterruptedException {
+    new Installation<>(declared, resource, context).remove(Installation.Removal.FORCE_DELETE);
+  }
+
+  /** Like a deletion, but the shoot keeps its objects, and the gardenlet takes the CAs along. */
+  @Override
+  public void migrate(R resource, Context context) throws InterruptedException {
+    new Installation<>(declared, resource, context).remove(Installation.Removal.MIGRATE);
+  }
+
+  private Renderer<R> fixed(String file) {
+    List<AnyObject> objects = Rendering.read(file);
+    return (resource, rendering) -> objects;
+  }
+
+  private Components<R> changed(Consumer<Declaration<R>> change) {
+    Declaration<R> copy = declared.copy();
+    change.accept(copy);
+    return new Components<>(copy);
+  }
+}

@@ -1,0 +1,20 @@
+package dev.trowel.components;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+
+/**
+ * Says which objects should exist for an extension object. It may read, but must write nothing, and
+ * must give equal objects for equal input. It can be called twice in one pass.
+ *
+ * @param <R> the extension kind
+ */
+@FunctionalInterface
+public interface Renderer<R> {
+  /**
+   * The objects. One without a namespace goes to that of the extension object in the seed, and to
+   * {@code kube-system} in the shoot. Workloads get the annotations that keep their unique Secrets
+   * and ConfigMaps. What an earlier pass has returned and this one does not is deleted.
+   */
+  List<? extends HasMetadata> render(R resource, Rendering rendering) throws Exception;
+}

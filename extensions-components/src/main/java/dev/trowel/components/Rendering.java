@@ -1,0 +1,210 @@
+package dev.trowel.components;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.components.access.ShootAccess;
+import dev.trowel.components.checksum.Checksums;
+import dev.trowel.components.checksum.References;
+import dev.trowel.components.managed.ManagedObjects;
+import dev.trowel.core.Context;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a {@link Renderer} builds its objects from. It is valid until that returns, and is not
+ * thread-safe.
+ *
+ * <p>Nothing is written until all objects have passed their checks, not even a certificate. So if a
+ * renderer asks for certificates, all run twice: first with placeholders, whose result is dropped.
+ */
+public final class Rendering {
+  private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
+
+  /** Only for tidiness: the resource manager drops the namespace of any kind that has none. */
+  private static final Set<String> CLUSTER_SCOPED =
+      Set.of(
+          "APIService",
+          "CSIDriver",
+          "ClusterRole",
+          "ClusterRoleBinding",
+          "CustomResourceDefinition",
+          "MutatingWebhookConfiguration",
+          "Namespace",
+          "PriorityClass",
+          "StorageClass",
+          "ValidatingWebhookConfiguration");
+
+  private final Declaration<?> declared;
+  private final Site site;
+  private final Certificates certificates;
+  private final ManagedObjects form;
+  private final List<ManagedObjects> earlier;
+  private boolean usedCertificates;
+
+  Rendering(
+      Declaration<?> declared,
+      Site site,
+      Certificates certificates,
+      ManagedObjects form,
+      List<ManagedObjects> earlier) {
+    this.declared = declared;
+    this.site = site;
+    this.certificates = certificates;
+    this.form = form;
+    this.earlier = earlier;
+  }
+
+  /** The context of the call, which has the {@code providerConfig}. */
+  public Context context() {
+    return site.context;
+  }
+
+  /**
+   * The shoot's Cluster.
+   *
+   * @throws ExtensionException if there is none; see {@link Context#findCluster}
+   */
+  public Cluster cluster() {
+    return site.context.cluster();
+  }
+
+  /** The namespace of the extension object in the seed. */
+  public String namespace() {
+    return site.namespace;
+  }
+
+  /** The number of replicas: none while {@linkplain Components#scaledDownWhen scaled down}. */
+  public int replicas(int whenAwake) {
+    return site.scaledDown ? 0 : whenAwake;
+  }
+
+  /**
+   * The reference of the image that runs on the Kubernetes version of this component's cluster, and
+   * acts on that of the shoot. Without a shoot, both are the seed's.
+   *
+   * @throws IllegalArgumentException if none of {@link Components#images} fits
+   */
+  public String image(String name) {
+    String runtime = form.isForShoot() ? site.targetVersion() : site.seedVersion();
+    return declared.images.find(name, runtime, site.targetVersion()).reference();
+  }
+
+  /** The seed's Secret with {@code tls.crt} and {@code tls.key} of a declared certificate. */
+  public String certificateSecret(String certificate) {
+    usedCertificates = true;
+    return certificates.secretName(certificate);
+  }
+
+  /** The seed's Secret whose {@code bundle.crt} is the {@link #bundle}. */
+  public String bundleSecret(String certificateOrCa) {
+    usedCertificates = true;
+    return certificates.bundleSecretName(certificateOrCa);
+  }
+
+  /** What the peers of a certificate must trust, in PEM. During a rotation that is two CAs. */
+  public String bundle(String certificateOrCa) {
+    usedCertificates = true;
+    return certificates.bundle(certificateOrCa);
+  }
+
+  /**
+   * Mounts the shoot's kubeconfig with the token of a declared {@linkplain Components#shootAccess
+   * access}; see {@link ShootAccess#inject}.
+   */
+  public void injectKubeconfig(PodSpec pod, String access, String... containers) {
+    checkArgument(!form.isForShoot(), "%s: only pods in the seed can mount a kubeconfig", form);
+    String secret = ShootAccess.named(access).secretName();
+    declared.accesses.stream()
+        .filter(each -> each.secretName().equals(secret))
+        .findFirst()
+        .orElseThrow(
+            () -> new IllegalArgumentException("the shoot access " + access + " is not declared"))
+        .inject(pod, cluster(), containers);
+  }
+
+  /**
+   * The checksum of a Secret in the namespace, for a {@code checksum/…} annotation that rolls pods;
+   * empty if there is none. It is that of an earlier component's Secret, or else of the stored one.
+   * A workload identity's token does not count, since pods read each new one by themselves.
+   */
+  public Optional<String> secretChecksum(String name) {
+    return find(Secret.class, name).map(Rendering::withoutRenewedToken).map(Checksums::of);
+  }
+
+  /** Like {@link #secretChecksum}, for a ConfigMap. */
+  public Optional<String> configMapChecksum(String name) {
+    return find(ConfigMap.class, name).map(Checksums::of);
+  }
+
+  /**
+   * A new copy of the one object of a kind in a YAML file on the class path, to be filled in.
+   *
+   * @param type a model class; {@code GenericKubernetesResource} takes any kind
+   * @throws IllegalArgumentException if the file has none or several
+   */
+  public <T extends HasMetadata> T load(String resource, Class<T> type) {
+    boolean anyKind = HasMetadata.getVersion(type) == null;
+    String kind = anyKind ? "object" : HasMetadata.getKind(type);
+    List<AnyObject> found =
+        read(resource).stream().filter(it -> anyKind || it.getKind().equals(kind)).toList();
+    checkArgument(
+        found.size() == 1, "%s must have one %s, but has %s", resource, kind, found.size());
+    return SERIALIZATION.convertValue(found.get(0).json(), type);
+  }
+
+  static List<AnyObject> read(String resource) {
+    return ManagedObjects.named("file").withYaml(resource).objects();
+  }
+
+  boolean usedCertificates() {
+    return usedCertificates;
+  }
+
+  /** The ManagedResource with the renderer's objects, which get namespaces and references. */
+  ManagedObjects complete(List<? extends HasMetadata> objects) {
+    List<AnyObject> plain = ManagedObjects.named(form.name()).with(objects).objects();
+    return form.with(plain.stream().map(this::complete).toList());
+  }
+
+  private AnyObject complete(AnyObject object) {
+    ObjectNode json = object.json();
+    if (object.namespace().isEmpty() && !CLUSTER_SCOPED.contains(object.getKind())) {
+      json.withObjectProperty("metadata")
+          .put("namespace", form.isForShoot() ? "kube-system" : site.namespace);
+    }
+    References.annotate(json);
+    return AnyObject.of(json);
+  }
+
+  /** What has been rendered counts first, since the resource manager has yet to write it. */
+  private <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
+    return earlier.stream()
+        .filter(each -> !each.isForShoot())
+        .flatMap(each -> each.objects().stream())
+        .filter(it -> it.getApiVersion().equals(HasMetadata.getApiVersion(type)))
+        .filter(it -> it.getKind().equals(HasMetadata.getKind(type)))
+        .filter(it -> it.key().equals(new ObjectKey(site.namespace, name)))
+        .findFirst()
+        .map(it -> SERIALIZATION.convertValue(it.json(), type))
+        .or(() -> site.get(type, name));
+  }
+
+  private static Secret withoutRenewedToken(Secret secret) {
+    String purpose = secret.getMetadata().getLabels().get("security.gardener.cloud/purpose");
+    return "workload-identity-token-requestor".equals(purpose)
+        ? new SecretBuilder(secret).removeFromData("token").build()
+        : secret;
+  }
+}
