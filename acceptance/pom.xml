@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>extensions-components</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>extensions-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,13 +1,17 @@
 package dev.trowel.acceptance;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.components.image.ImageVector;
 import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -149,6 +153,118 @@ class ExtensionChartTest {
   void theAutoscalerIsLeftOutWhereItsKindMayBeUnknown(String values, boolean rendered)
       throws Exception {
     assertThat(render(values).containsKey("VerticalPodAutoscaler")).isEqualTo(rendered);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{config: {limit: 1000000}, imageVectorOverwrite: {images: [{name: a, repository: r, tag:"
+            + " '1.10'}]}}",
+        "{config: \"\\uFEFFlimit: 1000000\\r"
+            + "\\n"
+            + "\", imageVectorOverwrite: \"---\\n"
+            + "images: [{name: a, repository: r, tag: 1.10}]\"}"
+      })
+  void theConfigAndTheOverwriteReachTheContainerAsMapsOrAsText(String values) throws Exception {
+    Map<String, JsonNode> objects = render(values);
+
+    JsonNode deployment = objects.get("Deployment");
+    JsonNode container = deployment.at(POD + "/containers/0");
+    JsonNode files = objects.get("ConfigMap");
+    assertThat(args(deployment)).contains("--config-file=/etc/extension/config.yaml");
+    assertThat(container.at("/env/1"))
+        .isEqualTo(yaml("{name: IMAGEVECTOR_OVERWRITE, value: /etc/extension/images.yaml}"));
+    assertThat(container.at("/volumeMounts/0/mountPath").asText()).isEqualTo("/etc/extension");
+    assertThat(container.at("/volumeMounts/0/name"))
+        .isEqualTo(deployment.at(POD + "/volumes/0/name"));
+    assertThat(deployment.at(POD + "/volumes/0/configMap/name"))
+        .isEqualTo(files.at("/metadata/name"));
+    assertThat(files.at("/data/config.yaml").asText()).contains("limit: 1000000");
+    assertThat(ImageVector.parse("images.yaml", files.at("/data/images.yaml").asText()).find("a"))
+        .hasToString("r:1.10");
+  }
+
+  @Test
+  void thePodsRollWhenEitherFileChangesAndOnlyThen() throws Exception {
+    List<JsonNode> pods = new ArrayList<>();
+    for (String values :
+        List.of(
+            "{config: {a: 1, b: 2}, imageVectorOverwrite: 'images: []'}",
+            "{config: {a: 1, b: 3}, imageVectorOverwrite: 'images: []'}",
+            "{config: {a: 1, b: 2}, imageVectorOverwrite: 'images: [{name: a, ref: r}]'}",
+            "{config: {b: 2, a: 1}, imageVectorOverwrite: 'images: []', replicas: 2}")) {
+      pods.add(render(values).get("Deployment").at("/spec/template"));
+    }
+
+    assertThat(pods.subList(0, 3)).doesNotHaveDuplicates();
+    assertThat(pods.get(3)).isEqualTo(pods.get(0));
+  }
+
+  @Test
+  void extraVolumesNeedNoFiles() throws Exception {
+    Map<String, JsonNode> objects =
+        render(
+            """
+            imageVectorOverwrite: {}
+            extraVolumes: [{name: keys, secret: {secretName: keys}}]
+            extraVolumeMounts: [{name: keys, mountPath: /keys}]
+            """);
+
+    JsonNode deployment = objects.get("Deployment");
+    assertThat(deployment.at(POD + "/volumes"))
+        .isEqualTo(yaml("[{name: keys, secret: {secretName: keys}}, {name: tmp, emptyDir: {}}]"));
+    assertThat(deployment.at(POD + "/containers/0/volumeMounts/0"))
+        .isEqualTo(yaml("{name: keys, mountPath: /keys}"));
+    assertThat(objects).doesNotContainKey("ConfigMap");
+    assertThat(deployment.toString()).doesNotContain("--config-file", "IMAGEVECTOR", "checksum/");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "imageVectorOverwrite: {images: [{name: a, repository: r, tag: 1.10}]} |"
+            + " imageVectorOverwrite.images[0].tag is a number",
+        "imageVectorOverwrite: [{name: a, ref: r}] | imageVectorOverwrite must be a map",
+        "config: true | config must be a map"
+      })
+  void aFileThatWouldNotSayWhatWasMeantIsRefused(String values, String message) {
+    assertThatThrownBy(() -> render(values)).hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "components: 'false' | get | ''",
+        "components: true | get create patch delete | get create patch delete",
+        "certificates: true | get list create patch delete | ''"
+      })
+  void onlyTheSwitchesGrantWhatComponentsNeed(
+      String value, String onSecrets, String onManagedResources) throws Exception {
+    JsonNode role =
+        render("{serves: [{kind: Extension, type: a}], " + value + "}").get("ClusterRole");
+
+    assertThat(verbs(role, "secrets")).isEqualTo(onSecrets);
+    assertThat(verbs(role, "managedresources")).isEqualTo(onManagedResources);
+  }
+
+  private static String verbs(JsonNode role, String resource) {
+    return role.path("rules")
+        .valueStream()
+        .filter(
+            rule ->
+                rule.path("resources")
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .anyMatch(resource::equals))
+        .flatMap(rule -> rule.path("verbs").valueStream())
+        .map(JsonNode::asText)
+        .collect(joining(" "));
+  }
+
+  private static JsonNode yaml(String text) {
+    return new KubernetesSerialization().unmarshal("value: " + text, JsonNode.class).get("value");
   }
 
   private Map<String, JsonNode> render(String values) throws Exception {
