@@ -1,5 +1,6 @@
 package dev.trowel.components.managed;
 
+import com.google.common.base.Strings;
 import dev.trowel.components.checksum.Unique;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
@@ -9,13 +10,18 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Writes the Secrets that hold the manifests of a namespace's ManagedResources. */
 record PayloadSecrets(ApiClient client, String namespace) {
+  /** What follows this are the words of an admission webhook or policy, which has seen the data. */
+  private static final Pattern DENIAL = Pattern.compile("denied (the )?request");
+
   /** Stores a Secret that is probably new. */
   void add(Secret wanted) {
     try {
-      client.create(wanted);
+      create(wanted);
     } catch (KubernetesClientException e) {
       if (!ApiFailure.CONFLICT.is(e)) {
         throw e;
@@ -34,7 +40,7 @@ record PayloadSecrets(ApiClient client, String namespace) {
     // The name does not cover the keys, and an immutable Secret cannot be updated.
     present.ifPresent(client::delete);
     try {
-      client.create(wanted);
+      create(wanted);
     } catch (KubernetesClientException e) {
       boolean storedMeanwhile =
           ApiFailure.CONFLICT.is(e)
@@ -69,6 +75,22 @@ record PayloadSecrets(ApiClient client, String namespace) {
   /** Deletes a Secret that is probably absent, in which case nothing is written. */
   void deleteIfPresent(String name) {
     find(name).ifPresent(client::delete);
+  }
+
+  private void create(Secret secret) {
+    try {
+      client.create(secret);
+    } catch (KubernetesClientException e) {
+      String message = Strings.nullToEmpty(e.getMessage());
+      Matcher denial = DENIAL.matcher(message);
+      throw denial.find()
+          ? new KubernetesClientException(
+              message.substring(0, denial.end())
+                  + " (its reason is left out, since it may quote the Secret)",
+              e.getCode(),
+              null)
+          : e;
+    }
   }
 
   private Optional<Secret> find(String name) {
