@@ -171,6 +171,21 @@ class ManagedResourcesTest {
   }
 
   @Test
+  void kubernetesOwnYamlParserReadsTheStoredTextUnchanged() {
+    String text = "no\n---\n\t# é 😀 \\u0041 \u0001\u007f\u0085\u2028\ufeff\uffff ";
+    byte[] yaml = bytesOf(EMPTY.with(aConfigMap("text", text)).secrets("any").get(0));
+
+    String created =
+        admin.send(
+            "POST",
+            "/api/v1/namespaces/" + seed.namespace() + "/configmaps",
+            "application/yaml",
+            new String(yaml, UTF_8));
+
+    assertThat(Json.read(created, JsonNode.class).at("/data/value").asText()).isEqualTo(text);
+  }
+
+  @Test
   void badObjectsAreRefusedBeforeAnyRequest() {
     ManagedObjects twice = FIRST.with(aConfigMap("web", "again"));
 
