@@ -1,16 +1,14 @@
 package dev.trowel.components.secrets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
+import dev.trowel.components.checksum.Checksums;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The labels of a managed Secret, and the name that follows from them. */
@@ -56,12 +54,7 @@ record Labels(Map<String, String> values) {
   }
 
   Labels signedBy(Map<String, byte[]> signerData) {
-    String digests =
-        new TreeMap<>(signerData)
-            .values().stream()
-                .map(value -> Hashing.sha256().hashBytes(value).toString())
-                .collect(joining());
-    return with(SIGNER, digest(digests, 63));
+    return with(SIGNER, Checksums.digest(signerData).substring(0, 63));
   }
 
   Labels rotatedAt(long seconds) {
@@ -115,6 +108,6 @@ record Labels(Map<String, String> values) {
   }
 
   private static String digest(String text, int digits) {
-    return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, digits);
+    return Checksums.sha256(text).substring(0, digits);
   }
 }

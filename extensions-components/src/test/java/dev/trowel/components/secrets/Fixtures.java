@@ -49,12 +49,16 @@ final class Fixtures {
             Shoot.class));
   }
 
-  static List<X509Certificate> certificates(String pem) throws GeneralSecurityException {
-    return CertificateFactory.getInstance("X.509")
-        .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))
-        .stream()
-        .map(X509Certificate.class::cast)
-        .toList();
+  static List<X509Certificate> certificates(String pem) {
+    try {
+      return CertificateFactory.getInstance("X.509")
+          .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))
+          .stream()
+          .map(X509Certificate.class::cast)
+          .toList();
+    } catch (GeneralSecurityException e) {
+      throw new AssertionError(e);
+    }
   }
 
   static boolean verifies(SignedCertificate certificate, String bundle, Instant at)

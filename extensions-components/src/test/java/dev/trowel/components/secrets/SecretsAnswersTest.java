@@ -2,11 +2,10 @@ package dev.trowel.components.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
+import dev.trowel.components.RecordedAnswers;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.json.Json;
@@ -14,9 +13,6 @@ import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,19 +23,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 @WithSeed
 class SecretsAnswersTest {
-  private static final String TABLE = "components.jsonl";
-
-  private interface Check {
-    void accept(JsonNode input, JsonNode output) throws Exception;
-  }
 
   @TestFactory
   Stream<DynamicTest> givesGardenersAnswersForCaSecrets() throws IOException {
@@ -135,8 +126,7 @@ class SecretsAnswersTest {
   }
 
   private static Map<String, Object> run(
-      SecretsManager manager, JsonNode input, boolean cleanUp, Supplier<List<Secret>> secrets)
-      throws GeneralSecurityException {
+      SecretsManager manager, JsonNode input, boolean cleanUp, Supplier<List<Secret>> secrets) {
     List<String> before = secrets.get().stream().map(each -> each.getMetadata().getName()).toList();
     String caName = input.path("ca").asText();
     CertificateAuthority ca = manager.ca(CaSpec.named(caName));
@@ -204,17 +194,8 @@ class SecretsAnswersTest {
     return values;
   }
 
-  private static Stream<DynamicTest> answers(String function, Check check) throws IOException {
-    Path file = Path.of(System.getProperty("trowel.shared", "../../shared"), "data/answers", TABLE);
-    assumeTrue(Files.exists(file), TABLE + " is not beside the checkout");
-    List<JsonNode> rows =
-        Files.readAllLines(file).stream().map(line -> Json.read(line, JsonNode.class)).toList();
-    return IntStream.range(0, rows.size())
-        .filter(i -> rows.get(i).path("function").asText().equals(function))
-        .mapToObj(
-            i ->
-                dynamicTest(
-                    "line " + (i + 1),
-                    () -> check.accept(rows.get(i).path("input"), rows.get(i).path("output"))));
+  private static Stream<DynamicTest> answers(String function, BiConsumer<JsonNode, JsonNode> check)
+      throws IOException {
+    return RecordedAnswers.of("components.jsonl", function, check);
   }
 }
