@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Sets;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.lifecycle.ExtensionKind;
@@ -15,6 +16,7 @@ import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -49,12 +51,27 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
 
   /**
    * Identifies all that exists in the cloud for a shoot. A resource that is made anew should get a
-   * new entry.
+   * new entry. If it lists other shoots' resources too, the test with a second shoot is skipped.
    */
   protected abstract Set<String> cloudResources(String namespace) throws Exception;
 
   /** Runs before each test; the place to set credentials, change the Shoot, or allow more time. */
   protected void prepare(TestSeed seed) throws Exception {}
+
+  /**
+   * The manifests whose roles the controller runs under, as for {@link TestSeed#restrictTo}. By
+   * default there are none, and it runs as an administrator.
+   */
+  protected Optional<String> rbac() throws Exception {
+    return Optional.empty();
+  }
+
+  /**
+   * The spec for a second shoot, which exists next to the first. By default it is {@link #spec}.
+   */
+  protected String bystanderSpec() {
+    return spec();
+  }
 
   @Test
   final void reconcilingAgainChangesNothing(TestSeed seed) throws Exception {
@@ -138,7 +155,8 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
 
     AtomicReference<Handover<R>> handover = new AtomicReference<>();
     repeating(seed, () -> {}, () -> handover.set(seed.migrate(resource)));
-    assertEquals(cloud, cloudResources(seed.namespace()), "migrate changed the cloud");
+    assertEquals(
+        lasting(cloud), lasting(cloudResources(seed.namespace())), "migrate changed the cloud");
 
     seed.stop();
     seed.start(controller());
@@ -149,8 +167,13 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
             seed.awaitSucceeded(
                 seed.restore(requireNonNull(handover.get())), OperationType.RESTORE));
     R restored = seed.get(resource);
+    Set<String> after = cloudResources(seed.namespace());
+    assertEquals(lasting(cloud), lasting(after), "restore did not take over the same resources");
     assertEquals(
-        cloud, cloudResources(seed.namespace()), "restore did not take over the same resources");
+        cloud.size(),
+        after.size(),
+        "restore did not deploy the same again"
+            + Inventory.explain(new Inventory(after), new Inventory(cloud)));
     assertEquals(
         resource.providerStatus(JsonNode.class),
         restored.providerStatus(JsonNode.class),
@@ -159,6 +182,39 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     seed.deleteAndAwaitGone(restored);
     assertEquals(
         Set.of(), cloudResources(seed.namespace()), "delete left restored resources in the cloud");
+  }
+
+  @Test
+  final void anotherShootIsLeftAlone(TestSeed seed) throws Exception {
+    R resource = created(seed);
+    Set<String> own = cloudResources(seed.namespace());
+    try (TestSeed bystander = new TestSeed()) {
+      assumeTrue(
+          cloudResources(bystander.namespace()).isEmpty(),
+          "cloudResources does not tell one shoot's resources from another's");
+      equipShoot(bystander);
+      R other = bystander.create(kind(), bystanderSpec());
+      seed.awaitSucceeded(other, OperationType.CREATE); // The first seed sees the controller.
+      Set<String> theirs = cloudResources(bystander.namespace());
+      assertEquals(own, cloudResources(seed.namespace()), "create changed another shoot's cloud");
+
+      seed.requestOperation(resource, Annotations.OPERATION_RECONCILE);
+      seed.awaitSucceeded(resource, OperationType.RECONCILE);
+      assertEquals(
+          theirs, cloudResources(bystander.namespace()), "reconcile changed another shoot's cloud");
+      if (described().is(Trait.MOVES)) {
+        resource = seed.awaitSucceeded(seed.restore(seed.migrate(resource)), OperationType.RESTORE);
+        assertEquals(
+            theirs, cloudResources(bystander.namespace()), "a move changed another shoot's cloud");
+      }
+      seed.deleteAndAwaitGone(resource);
+      assertEquals(
+          theirs, cloudResources(bystander.namespace()), "delete changed another shoot's cloud");
+      bystander.deleteAndAwaitGone(other);
+    } finally {
+      // A cloud that is shared between tests must not keep it.
+      seed.find(resource).ifPresent(seed::deleteAndAwaitGone);
+    }
   }
 
   /**
@@ -177,6 +233,21 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
                     .run());
   }
 
+  /** Makes a shoot ready for the controller. */
+  void equipShoot(TestSeed seed) throws Exception {
+    rbac().ifPresent(seed::restrictTo);
+    prepare(seed);
+  }
+
+  /** Whether a cloud resource must stay as it is while the shoot moves to another seed. */
+  boolean outlastsMove(String cloudResource) {
+    return true;
+  }
+
+  private Set<String> lasting(Set<String> cloud) {
+    return Sets.filter(cloud, this::outlastsMove);
+  }
+
   final R create(TestSeed seed, String operation) {
     return seed.create(kind(), spec(), operation);
   }
@@ -190,7 +261,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
   }
 
   private void begin(TestSeed seed) throws Exception {
-    prepare(seed);
+    equipShoot(seed);
     seed.start(controller());
   }
 

@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.kubeconfig.Kubeconfig;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
@@ -33,7 +35,8 @@ public final class FaultInjector implements AutoCloseable {
   private final List<ApiRequest> requests = Collections.synchronizedList(new ArrayList<>());
   private final List<Rule> rules = new CopyOnWriteArrayList<>();
   private volatile Consumer<ApiRequest> before = request -> {};
-  private volatile Consumer<ApiRequest> after = request -> {};
+  private final List<Consumer<ApiRequest>> after = new CopyOnWriteArrayList<>();
+  private volatile Consumer<String> onForbidden = complaint -> {};
   private volatile @Nullable Throwable hookFailure;
   private volatile boolean stopped;
 
@@ -120,7 +123,29 @@ public final class FaultInjector implements AutoCloseable {
 
   /** Runs code when the server has carried a request out, before the answer goes on. */
   void afterRequest(Consumer<ApiRequest> hook) {
-    after = hook;
+    after.add(hook);
+  }
+
+  /** A client with this token whose requests pass this injector. */
+  KubernetesClient newClient(LocalApiServer server, String token) {
+    return proxy(server).connectWith(token);
+  }
+
+  /** Reports each request that a server itself refuses for want of a permission. */
+  void onForbidden(Consumer<String> listener) {
+    onForbidden = listener;
+  }
+
+  void forbidden(ApiRequest request, String answer) {
+    // Admission answers 403 too, but names no user.
+    if (answer.contains("system:serviceaccount:")) {
+      onForbidden.accept(
+          "%s %s got 403: %s"
+              .formatted(
+                  request.method(),
+                  request.path(),
+                  Json.read(answer, JsonNode.class).path("message").asText()));
+    }
   }
 
   Set<LocalApiServer> servers() {
@@ -156,7 +181,7 @@ public final class FaultInjector implements AutoCloseable {
   }
 
   void carriedOut(ApiRequest request, Optional<Fault> fault) {
-    run(after, request);
+    after.forEach(hook -> run(hook, request));
     if (fault.equals(Optional.of(Fault.STOP_AFTER))) {
       stopped = true;
     }

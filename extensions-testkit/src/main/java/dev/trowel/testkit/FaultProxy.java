@@ -10,6 +10,7 @@ import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.internal.http.Answer;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.reconcile.Tasks;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import java.io.IOException;
@@ -64,6 +65,10 @@ final class FaultProxy implements AutoCloseable {
 
   Path kubeconfig() {
     return kubeconfig;
+  }
+
+  KubernetesClient connectWith(String token) {
+    return target.connectWith("http://127.0.0.1:" + server.getAddress().getPort(), token);
   }
 
   void disturbWatches(Fault fault) {
@@ -145,6 +150,9 @@ final class FaultProxy implements AutoCloseable {
         return;
       }
       byte[] body = answer.readAllBytes();
+      if (answer.code() == 403) {
+        injector.forbidden(request, new String(body, UTF_8));
+      }
       injector.carriedOut(request, fault);
       if (fault.equals(Optional.of(Fault.LOSE_RESPONSE))) {
         throw new IOException("the answer is lost");

@@ -3,7 +3,6 @@ package dev.trowel.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.error.Failure;
 import dev.trowel.core.internal.runtime.RuntimeOptions;
 import dev.trowel.core.internal.runtime.Supervisor;
 import dev.trowel.core.internal.runtime.WatchSettings;
@@ -12,11 +11,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +30,9 @@ public final class FaultRun {
   private final TestSeed seed = new TestSeed();
   private final FaultInjector faults = seed.faults();
   private final FaultSweep.@Nullable Point point;
-  private final Map<String, Callable<Boolean>> invariants = new ConcurrentHashMap<>();
-  private final Set<String> violations = ConcurrentHashMap.newKeySet();
+  private final Invariants invariants = new Invariants();
   private final List<ApiRequest> counted = new ArrayList<>();
   private final Tasks tasks = new Tasks();
-  private final KubernetesClient client = faults.newClient(LocalApiServer.shared());
   private final Object process = new Object();
   private @Nullable Supplier<Controller> controllers;
   private @Nullable Supervisor running;
@@ -49,11 +42,12 @@ public final class FaultRun {
 
   FaultRun(FaultSweep.@Nullable Point point) {
     this.point = point;
+    var unusedFile = faults.kubeconfig(LocalApiServer.shared()); // So that arm() knows the server.
     faults.beforeRequest(this::note);
     faults.afterRequest(
         request -> {
           if (request.isWrite()) {
-            check("after " + request);
+            invariants.check("after " + request);
           }
         });
     var unused = tasks.every(Duration.ofMillis(10), this::restartIfStopped);
@@ -96,18 +90,18 @@ public final class FaultRun {
 
   /** Checks an invariant after each write of the controller, and at the end. */
   public void always(String invariant, Callable<Boolean> holds) {
-    invariants.put(invariant, holds);
+    invariants.add(invariant, holds);
   }
 
   /** Stops checking an invariant, before the story goes on to something that ends it. */
   public void noLonger(String invariant) {
-    check("in the end");
+    invariants.check("in the end");
     invariants.remove(invariant);
   }
 
   /** Reports a violation that the story has seen for itself, from any thread. */
   public void violated(String invariant) {
-    violations.add(invariant);
+    invariants.violated(invariant);
   }
 
   /** Gives the sweep a foreign write to put before each request. It must never be undone. */
@@ -121,7 +115,7 @@ public final class FaultRun {
 
   /** Waits for a condition, for as long as the gardenlet would. */
   public void waitUntil(String goal, BooleanSupplier condition) {
-    if (!Polling.until(seed.timeout(), condition)) {
+    if (!seed.poll(condition)) {
       throw new AssertionError("it never came true that " + goal + seed.diagnostics());
     }
   }
@@ -157,23 +151,16 @@ public final class FaultRun {
   Object tell(FaultSweep.Story story) throws Exception {
     Object end;
     try (seed;
-        client;
         tasks;
         AutoCloseable controller = this::stop) {
       end = story.tell(this);
-      check("in the end");
+      invariants.check("in the end");
     } catch (Exception | AssertionError e) {
-      requireNoViolation(); // It is the likelier cause.
+      invariants.require(); // It is the likelier cause.
       throw e;
     }
-    requireNoViolation();
+    invariants.require();
     return end;
-  }
-
-  private void requireNoViolation() {
-    if (!violations.isEmpty()) {
-      throw new AssertionError("violated: " + String.join("; ", new TreeSet<>(violations)));
-    }
   }
 
   @SuppressWarnings("ReferenceEquality") // A repeat of the request is equal, and is not meant.
@@ -192,19 +179,6 @@ public final class FaultRun {
     }
   }
 
-  private void check(String when) {
-    invariants.forEach(
-        (invariant, holds) -> {
-          try {
-            if (!holds.call() && invariants.remove(invariant) != null) {
-              violated(invariant + ", " + when);
-            }
-          } catch (Exception e) {
-            violated(invariant + " could not be checked: " + Failure.messageOf(e));
-          }
-        });
-  }
-
   private void restartIfStopped() {
     if (faults.isStopped()) {
       synchronized (process) {
@@ -219,6 +193,7 @@ public final class FaultRun {
 
   private void launch() {
     RuntimeOptions options = RuntimeOptions.embedded(null).with(BRIEF);
+    KubernetesClient client = seed.sharedClient();
     Controller controller = requireNonNull(controllers).get();
     try {
       running = Supervisor.start(client, controller::serve, controller::install, options);

@@ -135,7 +135,8 @@ public final class FaultSweep {
     Object end = tell(run, where);
     if (!end.equals(expected)) {
       throw new AssertionError(
-          "%s, %s\nends in    %s\ninstead of %s".formatted(name, where, end, expected));
+          "%s, %s\nends in    %s\ninstead of %s%s"
+              .formatted(name, where, end, expected, Inventory.explain(end, expected)));
     }
   }
 

@@ -6,14 +6,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.client.Writer;
+import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.LastError;
 import dev.trowel.core.model.NamedResource;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.core.time.Durations;
@@ -29,7 +32,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +50,10 @@ import org.jspecify.annotations.Nullable;
 public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   private final Map<String, String> timestamps = new HashMap<>();
   private final List<ExtensionResource<?, ?>> created = new ArrayList<>();
+
+  /** The UIDs of objects whose error the test has seen, and may have removed the cause of. */
+  private final Set<String> seenFailing = ConcurrentHashMap.newKeySet();
+
   private Duration timeout = Duration.ofSeconds(30);
 
   Gardenlet(KubernetesClient client, String shootName) {
@@ -77,13 +87,25 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R create(
       Class<R> kind, String spec, @Nullable String operation) {
+    return create(kind, shootName(), spec, operation);
+  }
+
+  /** Creates an object with a name of its own, so that a shoot can have several of a kind. */
+  @CanIgnoreReturnValue
+  public final <R extends ExtensionResource<?, ?>> R createNamed(
+      Class<R> kind, String name, String spec) {
+    return create(kind, name, spec, Annotations.OPERATION_RECONCILE);
+  }
+
+  private <R extends ExtensionResource<?, ?>> R create(
+      Class<R> kind, String name, String spec, @Nullable String operation) {
     install(kind);
     ObjectNode defaults = Json.object().put("region", "region-1");
     defaults.putObject("secretRef").put("name", CREDENTIALS).put("namespace", namespace());
     ObjectNode object =
         stamped(Annotations.OPERATION, operation)
             .set("spec", MergePatch.apply(defaults, Yaml.object(spec)));
-    object.withObjectProperty("metadata").put("name", shootName());
+    object.withObjectProperty("metadata").put("name", name);
     R resource =
         noted(
             api.create(
@@ -152,14 +174,20 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   /**
    * Plays the old seed: copies the state, has the object migrated, and deletes it and the objects
    * that it refers to.
+   *
+   * <p>After the shoot's last object it waits until no ManagedResource without a class is left.
+   * Then it deletes the others, and the access Secrets, generated Secrets and unique objects. Of
+   * those, {@link #restore} brings back only the Secrets labelled {@code persist=true}.
    */
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> Handover<R> migrate(R resource) {
     Handover<R> handover = handOver(resource);
+    if (cluster().filter(Cluster::isHibernated).isPresent()) {
+      updateShoot("status: {lastOperation: {type: Migrate}}"); // This wakes its control plane.
+    }
     requestOperation(resource, Annotations.OPERATION_MIGRATE);
     awaitSucceeded(resource, OperationType.MIGRATE);
-    deleteMigrated(handover);
-    return handover;
+    return deleteMigrated(handover);
   }
 
   final <R extends ExtensionResource<?, ?>> Handover<R> handOver(R resource) {
@@ -175,12 +203,21 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
                         .inNamespace(namespace())
                         .withName(ref.name())
                         .require())
-            .toList());
+            .toList(),
+        List.of(),
+        source.name().equals(shootName()));
   }
 
-  final void deleteMigrated(Handover<?> handover) {
+  /** Returns the handover with the Secrets that the migration has left to carry. */
+  final <R extends ExtensionResource<?, ?>> Handover<R> deleteMigrated(Handover<R> handover) {
+    Move move = new Move(api, namespace());
+    List<AnyObject> secrets = move.persistentSecrets();
     deleteAndAwaitGone(handover.source);
     handover.objects.forEach(object -> client().resource(object).delete());
+    if (created.stream().allMatch(other -> find(other).isEmpty())) {
+      move.leave(timeout);
+    }
+    return new Handover<>(handover.source, handover.objects, secrets, handover.namedAsShoot);
   }
 
   final <R extends ExtensionResource<?, ?>> void addCondition(R resource, Condition condition) {
@@ -198,6 +235,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     R resource =
         create(
             classOf(handover.source),
+            handover.namedAsShoot ? shootName() : handover.source.name(),
             source.path("spec").toString(),
             Annotations.OPERATION_WAIT_FOR_STATE);
     patchStatus(
@@ -214,18 +252,36 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
               .build());
       client().resource(copy).create();
     }
+    new Move(api, namespace()).arrive(handover.secrets);
+    if (cluster().filter(Cluster::isHibernated).isPresent()) {
+      updateShoot("status: {lastOperation: {type: Restore}}");
+    }
     requestOperation(resource, Annotations.OPERATION_RESTORE);
     return resource;
   }
 
   /** The object as the server has it now. */
   public final <R extends ExtensionResource<?, ?>> R get(R resource) {
+    return seen(require(resource));
+  }
+
+  private <R extends ExtensionResource<?, ?>> R seen(R version) {
+    if (version.lastError().isPresent()) {
+      seenFailing.add(version.uid());
+    }
+    return version;
+  }
+
+  private <R extends ExtensionResource<?, ?>> R require(R resource) {
     return find(resource).orElseThrow(() -> new AssertionError(resource + " does not exist"));
   }
 
   /**
    * Waits until the gardenlet would accept the result, and that is of this type. For a migration it
    * looks only at the last operation, as the gardenlet does.
+   *
+   * <p>It fails at once on an error whose code {@linkplain ErrorCode#failsShoot fails the shoot},
+   * unless the test has seen an error of the object since it last asked for a reconcile.
    */
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R awaitSucceeded(
@@ -234,6 +290,12 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
         resource,
         "reach " + type + "/Succeeded",
         now -> {
+          if (!seenFailing.contains(now.uid()) && GardenletRules.givesUp(now)) {
+            LastError error = now.lastError().orElseThrow();
+            throw new AssertionError(
+                "%s failed with %s, at which the gardenlet gives up: %s%s"
+                    .formatted(now, error.codes(), error.description(), diagnostics()));
+          }
           Optional<String> unready =
               type.equals(OperationType.MIGRATE)
                   ? Optional.empty()
@@ -273,8 +335,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
 
   /** Waits until the object is gone. */
   public final void awaitGone(ExtensionResource<?, ?> resource) {
-    if (!Polling.until(
-        timeout, () -> find(resource).filter(now -> now.uid().equals(resource.uid())).isEmpty())) {
+    if (!poll(() -> find(resource).filter(now -> now.uid().equals(resource.uid())).isEmpty())) {
       throw timedOut(resource, "go away", "");
     }
   }
@@ -315,6 +376,11 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     return "";
   }
 
+  /** Returns whether the condition held within the time for a wait. */
+  boolean poll(BooleanSupplier condition) {
+    return Polling.until(timeout, condition);
+  }
+
   Duration timeout() {
     return timeout;
   }
@@ -322,10 +388,10 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   private <R extends ExtensionResource<?, ?>> R awaitNoObjection(
       R resource, String goal, Function<R, Optional<String>> objection) {
     AtomicReference<R> last = new AtomicReference<>(resource);
-    if (!Polling.until(timeout, () -> objection.apply(last.updateAndGet(this::get)).isEmpty())) {
+    if (!poll(() -> objection.apply(last.updateAndGet(this::require)).isEmpty())) {
       throw timedOut(resource, goal, objection.apply(requireNonNull(last.get())).orElse(""));
     }
-    return requireNonNull(last.get());
+    return seen(requireNonNull(last.get()));
   }
 
   private AssertionError timedOut(ExtensionResource<?, ?> resource, String goal, String reason) {
@@ -360,6 +426,9 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   }
 
   private <R extends ExtensionResource<?, ?>> R noted(R written) {
+    if (GardenletRules.isReconcileRequested(written)) {
+      seenFailing.remove(written.uid());
+    }
     Annotations.get(written, Annotations.TIMESTAMP)
         .ifPresent(timestamp -> timestamps.put(written.uid(), timestamp));
     return written;

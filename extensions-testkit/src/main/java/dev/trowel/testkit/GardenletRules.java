@@ -1,8 +1,10 @@
 package dev.trowel.testkit;
 
+import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.LastOperation;
+import dev.trowel.core.model.OperationState;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
@@ -45,6 +47,23 @@ final class GardenletRules {
             .lastOperation()
             .filter(last -> !last.succeeded() || !isAnswered(resource))
             .isPresent();
+  }
+
+  /** Whether the present request has ended in an error that fails the shoot. */
+  static boolean givesUp(ExtensionResource<?, ?> resource) {
+    return !isReconcileRequested(resource)
+        && resource.observedGeneration() == resource.generation()
+        && resource
+            .lastOperation()
+            .filter(last -> last.state().equals(OperationState.ERROR))
+            .isPresent()
+        && resource.lastError().stream()
+            .flatMap(error -> error.codes().stream())
+            .anyMatch(ErrorCode::failsShoot);
+  }
+
+  static boolean isReconcileRequested(ExtensionResource<?, ?> resource) {
+    return Annotations.operation(resource).equals(Optional.of(Annotations.OPERATION_RECONCILE));
   }
 
   private static boolean isAnswered(ExtensionResource<?, ?> resource) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 
 /** The five operations of an extension object, as stories for a {@link FaultSweep}. */
 final class LifecycleStories<R extends ExtensionResource<?, ?>> {
@@ -81,7 +82,7 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
   private Object migrate(FaultRun run) throws Exception {
     R resource = created(run);
     Handover<R> handover = run.seed().handOver(resource);
-    keepCloud(run);
+    keepCloud(run, provider::outlastsMove);
     run.arm();
     run.seed().requestOperation(resource, Annotations.OPERATION_MIGRATE);
     run.seed().awaitSucceeded(resource, OperationType.MIGRATE);
@@ -90,14 +91,14 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
     run.seed().await(resource, "lose its request", now -> Annotations.operation(now).isEmpty());
     run.settle();
     Object state = stateOf(run, resource);
-    run.seed().deleteMigrated(handover);
+    Handover<R> carried = run.seed().deleteMigrated(handover);
     run.disarm();
-    return List.of(state, restored(run, handover));
+    return List.of(state, restored(run, carried));
   }
 
   private Object restore(FaultRun run) throws Exception {
     R resource = created(run);
-    keepCloud(run);
+    keepCloud(run, provider::outlastsMove);
     Handover<R> handover = run.seed().migrate(resource);
     run.start(provider::controller);
     run.arm();
@@ -109,7 +110,7 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
   }
 
   private void begin(FaultRun run) throws Exception {
-    provider.prepare(run.seed());
+    provider.equipShoot(run.seed());
     leftovers = Set.copyOf(provider.cloudResources(run.seed().namespace()));
     run.start(provider::controller);
   }
@@ -152,7 +153,7 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
                 .filter(field -> !field.equals("conditions"))
                 .sorted()
                 .toList(),
-        "cloud resources", cloud(run).size());
+        "cloud resources", new Inventory(cloud(run)));
   }
 
   /** Another controller adds a label and a condition to whichever object has the name by then. */
@@ -186,8 +187,22 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
   }
 
   private void keepCloud(FaultRun run) throws Exception {
-    Set<String> before = cloud(run);
-    run.always(UNCHANGED, () -> cloud(run).equals(before));
+    keepCloud(run, resource -> true);
+  }
+
+  private void keepCloud(FaultRun run, Predicate<String> which) throws Exception {
+    Set<String> before = Sets.filter(cloud(run), which::test);
+    run.always(
+        UNCHANGED,
+        () -> {
+          Set<String> now = Sets.filter(cloud(run), which::test);
+          if (!now.equals(before)) {
+            throw new AssertionError(
+                "it gained %s and lost %s"
+                    .formatted(Sets.difference(now, before), Sets.difference(before, now)));
+          }
+          return true;
+        });
   }
 
   private void requireEmptyCloud(FaultRun run) throws Exception {

@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A real {@code etcd} and {@code kube-apiserver} on loopback, with RBAC and nothing else: no
@@ -79,18 +80,18 @@ public final class LocalApiServer implements AutoCloseable {
   private final int port;
   private final Path kubeconfig;
 
-  private LocalApiServer(List<String> flags) throws IOException, GeneralSecurityException {
+  private final Path signingKey;
+  private final String etcd;
+  private final Supplier<ApiClient> etcdClient;
+
+  /** With a host, it uses that server's etcd and signing key. */
+  private LocalApiServer(List<String> flags, @Nullable LocalApiServer host)
+      throws IOException, GeneralSecurityException {
     directory = Files.createTempDirectory("trowel-apiserver");
     List<Integer> ports = freePorts();
     port = ports.get(0);
     kubeconfig = writeKubeconfig("admin", address(), token);
-    KeyPairGenerator keys = KeyPairGenerator.getInstance("RSA");
-    String key =
-        Base64.getMimeEncoder().encodeToString(keys.generateKeyPair().getPrivate().getEncoded());
-    Path signingKey =
-        Files.writeString(
-            directory.resolve("service-accounts.key"),
-            "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted("PRIVATE KEY", key));
+    signingKey = host == null ? writeSigningKey() : host.signingKey;
     Path tokens =
         Files.writeString(directory.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
     for (String flag : flags) {
@@ -101,21 +102,8 @@ public final class LocalApiServer implements AutoCloseable {
             StandardOpenOption.APPEND);
       }
     }
-    Path data = Files.createTempDirectory("trowel-etcd");
-    String etcd = "http://127.0.0.1:" + ports.get(1);
-    String peer = "http://127.0.0.1:" + ports.get(2);
-    processes.push(
-        new TetheredProcess(
-            data,
-            List.of(
-                program("etcd").orElseThrow().toString(),
-                "--data-dir=" + data,
-                "--unsafe-no-fsync",
-                "--listen-client-urls=" + etcd,
-                "--advertise-client-urls=" + etcd,
-                "--listen-peer-urls=" + peer,
-                "--initial-advertise-peer-urls=" + peer,
-                "--initial-cluster=default=" + peer)));
+    etcd = host == null ? launchEtcd(ports.get(1), ports.get(2)) : host.etcd;
+    etcdClient = Suppliers.memoize(() -> ApiClient.of(connectWith(etcd, "")));
     List<String> usual =
         List.of(
             program("kube-apiserver").orElseThrow().toString(),
@@ -176,12 +164,21 @@ public final class LocalApiServer implements AutoCloseable {
    * @throws IllegalStateException if the programs cannot be had, or do not start
    */
   public static LocalApiServer start(List<String> flags) {
+    return start(flags, null);
+  }
+
+  /** Starts a server that keeps its objects in this one's etcd, under another prefix. */
+  LocalApiServer startSibling(String prefix) {
+    return start(List.of("--etcd-prefix=" + prefix), this);
+  }
+
+  private static LocalApiServer start(List<String> flags, @Nullable LocalApiServer host) {
     checkState(whyUnavailable().isEmpty(), "%s", whyUnavailable().orElse(""));
     // Another program can take a port between our choosing it and the server's binding it.
     for (int attempt = 1; ; attempt++) {
       LocalApiServer server;
       try {
-        server = new LocalApiServer(flags);
+        server = new LocalApiServer(flags, host);
       } catch (IOException | GeneralSecurityException e) {
         throw new IllegalStateException("the API server could not be started", e);
       }
@@ -269,6 +266,22 @@ public final class LocalApiServer implements AutoCloseable {
     return writeKubeconfig("proxy-" + proxyPort, "http://127.0.0.1:" + proxyPort, token);
   }
 
+  /** The file with the certificates that a client must trust. */
+  Path authority() {
+    return directory.resolve("apiserver.crt");
+  }
+
+  /** A client for etcd's JSON gateway. */
+  ApiClient etcd() {
+    return etcdClient.get();
+  }
+
+  /** A new client with a token, for this server or a proxy of it. */
+  KubernetesClient connectWith(String address, String bearer) {
+    return Kubeconfig.fromFile(writeKubeconfig(UUID.randomUUID().toString(), address, bearer))
+        .connect();
+  }
+
   private KubernetesClient connect() {
     return Kubeconfig.fromFile(kubeconfig).connect();
   }
@@ -280,6 +293,35 @@ public final class LocalApiServer implements AutoCloseable {
         .newBuilder()
         .addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, null)
         .build();
+  }
+
+  private Path writeSigningKey() throws IOException, GeneralSecurityException {
+    KeyPairGenerator keys = KeyPairGenerator.getInstance("RSA");
+    String key =
+        Base64.getMimeEncoder().encodeToString(keys.generateKeyPair().getPrivate().getEncoded());
+    return Files.writeString(
+        directory.resolve("service-accounts.key"),
+        "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted("PRIVATE KEY", key));
+  }
+
+  /** Returns its address. */
+  private String launchEtcd(int clientPort, int peerPort) throws IOException {
+    Path data = Files.createTempDirectory("trowel-etcd");
+    String clients = "http://127.0.0.1:" + clientPort;
+    String peer = "http://127.0.0.1:" + peerPort;
+    processes.push(
+        new TetheredProcess(
+            data,
+            List.of(
+                program("etcd").orElseThrow().toString(),
+                "--data-dir=" + data,
+                "--unsafe-no-fsync",
+                "--listen-client-urls=" + clients,
+                "--advertise-client-urls=" + clients,
+                "--listen-peer-urls=" + peer,
+                "--initial-advertise-peer-urls=" + peer,
+                "--initial-cluster=default=" + peer)));
+    return clients;
   }
 
   private void launchApiServer() {
@@ -329,7 +371,7 @@ public final class LocalApiServer implements AutoCloseable {
           - name: local
             user: {token: "%s"}
           """
-              .formatted(server, Json.text(directory.resolve("apiserver.crt").toString()), token));
+              .formatted(server, Json.text(authority().toString()), token));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

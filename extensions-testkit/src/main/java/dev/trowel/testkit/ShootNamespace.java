@@ -18,7 +18,14 @@ import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A shoot's namespace in a seed, with its Cluster and its {@code cloudprovider} Secret. Patches are
@@ -26,6 +33,7 @@ import java.util.Map;
  */
 public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   static final String CREDENTIALS = "cloudprovider";
+  private static final String GENERIC_KUBECONFIG = "generic-token-kubeconfig";
   private static final ResourceKind<Cluster> CLUSTERS = ResourceKind.of(Cluster.class);
 
   private static final String CLUSTER =
@@ -53,6 +61,10 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   final ApiClient api;
   private final KubernetesClient client;
   private final String shootName;
+  private final Object shootLock = new Object();
+  private final List<String> genericKubeconfigs = new ArrayList<>(List.of(GENERIC_KUBECONFIG));
+  private @Nullable TestShoot shoot;
+  private @Nullable ResourceManager resourceManager;
 
   ShootNamespace(KubernetesClient client, String shootName) {
     this.client = client;
@@ -116,6 +128,86 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
     }
   }
 
+  /**
+   * The shoot's API server. The first call gets one, and writes the Secrets with its kubeconfigs:
+   * {@code gardener}, {@code gardener-internal} and the generic one.
+   */
+  @CanIgnoreReturnValue
+  public final TestShoot shoot() {
+    synchronized (shootLock) {
+      if (shoot == null) {
+        shoot = new TestShoot(api, namespace());
+        shoot.publishKubeconfig(kubeconfigOf(shoot.server()));
+        genericKubeconfigs.forEach(shoot::publishGenericKubeconfig);
+      }
+      return shoot;
+    }
+  }
+
+  /**
+   * The stand-in for gardener-resource-manager in this namespace. It runs from the first call on,
+   * and calls {@link #shoot} when it first needs to.
+   */
+  @CanIgnoreReturnValue
+  public final synchronized ResourceManager resourceManager() {
+    if (resourceManager == null) {
+      resourceManager = new ResourceManager(client, namespace(), this::shoot);
+    }
+    return resourceManager;
+  }
+
+  /** Makes the Shoot hibernated, in its spec and its status. It asks for no reconcile. */
+  public final void hibernate() {
+    setHibernation(true, true);
+  }
+
+  /** Makes the Shoot awake, in its spec and its status. It asks for no reconcile. */
+  public final void wakeUp() {
+    setHibernation(false, false);
+  }
+
+  /** Sets the Shoot's spec and status apart. They differ while it falls asleep or wakes up. */
+  public final void setHibernation(boolean enabled, boolean hibernated) {
+    updateShoot(
+        "{spec: {hibernation: {enabled: %s}}, status: {hibernated: %s}}"
+            .formatted(enabled, hibernated));
+  }
+
+  /**
+   * Takes the Shoot into a phase of a CA rotation, and replaces the generic kubeconfig as the
+   * gardenlet would. The shoot's API server keeps its certificate. It asks for no reconcile.
+   */
+  public final void rotateCa(CaRotation phase) {
+    ObjectNode patch =
+        phase.patchFor(cluster().map(Cluster::json).orElseGet(Json::object), Instant.now());
+    synchronized (shootLock) {
+      if (phase.changesBundle()) {
+        String name = GENERIC_KUBECONFIG + "-" + UUID.randomUUID().toString().substring(0, 8);
+        genericKubeconfigs.add(name);
+        if (shoot != null) {
+          shoot.publishGenericKubeconfig(name);
+        }
+        patch
+            .withObject("/metadata/annotations")
+            .put(GENERIC_KUBECONFIG + ".secret.gardener.cloud/name", name);
+      }
+      updateCluster(patch.toString());
+      while (!phase.changesBundle() && genericKubeconfigs.size() > 1) {
+        api.get(Kinds.SECRETS, new ObjectKey(namespace(), genericKubeconfigs.remove(0)))
+            .ifPresent(api::delete);
+      }
+    }
+  }
+
+  /** The kubeconfig that extensions get for the shoot. */
+  Path kubeconfigOf(LocalApiServer server) {
+    return server.kubeconfig();
+  }
+
+  final Optional<Cluster> cluster() {
+    return api.get(CLUSTERS, ObjectKey.clusterScoped(namespace()));
+  }
+
   /** The Cluster of a small shoot that is being created, with a patch applied. */
   static ObjectNode newCluster(String namespace, String shootName, String patch) {
     return MergePatch.apply(
@@ -124,8 +216,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
 
   /** Deletes the Cluster, if there is one. */
   public final void deleteCluster() {
-    ObjectKey key = ObjectKey.clusterScoped(namespace());
-    api.get(CLUSTERS, key).ifPresent(api::delete);
+    cluster().ifPresent(api::delete);
   }
 
   /** Sends a merge patch with no guard, as the gardenlet and other writers do. */
@@ -141,9 +232,24 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
     return kind.type().cast(kind.decode(RawJson.of(answer)));
   }
 
-  /** Deletes the Cluster. The namespace stays, since nothing here could empty it. */
+  /**
+   * Deletes the Cluster and what was deployed, and gives the shoot up. The namespace stays, since
+   * nothing here could empty it.
+   */
   @Override
   public void close() {
+    synchronized (this) {
+      if (resourceManager != null) {
+        resourceManager.close();
+      }
+      resourceManager = null;
+    }
+    synchronized (shootLock) {
+      if (shoot != null) {
+        shoot.close();
+      }
+      shoot = null;
+    }
     deleteCluster();
   }
 }

@@ -7,12 +7,17 @@ import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A test's own shoot on the JVM's {@link LocalApiServer}, and the controllers that the test runs
@@ -24,10 +29,37 @@ public final class TestSeed extends Gardenlet {
   private final Deque<Runnable> running = new ArrayDeque<>();
   private final List<Gardenlet> neighbours = new ArrayList<>();
   private final FaultInjector faults = new FaultInjector();
+  private final Invariants invariants = new Invariants();
+  private volatile @Nullable String token;
+  private volatile @Nullable KubernetesClient sharedClient;
 
   TestSeed() {
     super(LocalApiServer.shared().client(), newShootName());
     Crds.install(api, Crds.MANAGED_RESOURCES, false);
+    faults.afterRequest(
+        request -> invariants.check("after " + request.method() + " " + request.path()));
+  }
+
+  /**
+   * Gives the controllers that are started from now on only the rights that manifests grant, in
+   * place of an administrator's. If the server refuses one of their requests, the next wait fails
+   * with its reason, or else the end of the test.
+   *
+   * @param manifests YAML, such as a rendered chart. Each role that it binds to a ServiceAccount
+   *     counts, or each role if it has no bindings. Other objects are ignored.
+   */
+  public void restrictTo(String manifests) {
+    token = Rbac.tokenFor(manifests);
+    faults.onForbidden(
+        refusal -> invariants.violated("the RBAC allows each request, but " + refusal));
+  }
+
+  /**
+   * Checks an invariant after each request of the controllers, before they get the answer. If it is
+   * false or throws, the next wait fails and names the request, or else the end of the test.
+   */
+  public void always(String invariant, Callable<Boolean> holds) {
+    invariants.add(invariant, holds);
   }
 
   /**
@@ -39,11 +71,11 @@ public final class TestSeed extends Gardenlet {
     Stream.of(controllers)
         .flatMap(controller -> controller.kinds().stream())
         .forEach(this::install);
-    KubernetesClient client = faults.newClient(LocalApiServer.shared());
+    KubernetesClient client = newClient();
     running.push(client::close);
     RunningControllers started = Controllers.start(client, controllers);
     running.push(started::close);
-    if (!Polling.until(timeout(), started::isReady)) {
+    if (!poll(started::isReady)) {
       throw new AssertionError("the controllers did not get ready" + diagnostics());
     }
     return started;
@@ -78,9 +110,40 @@ public final class TestSeed extends Gardenlet {
   public void close() {
     try (faults) {
       stop();
+      Optional.ofNullable(sharedClient).ifPresent(KubernetesClient::close);
       neighbours.forEach(Gardenlet::close);
       super.close();
     }
+    invariants.require();
+  }
+
+  /** One client for controllers that follow each other. It is closed with this seed. */
+  KubernetesClient sharedClient() {
+    if (sharedClient == null) {
+      sharedClient = newClient();
+    }
+    return sharedClient;
+  }
+
+  @Override
+  boolean poll(BooleanSupplier condition) {
+    return super.poll(
+        () -> {
+          boolean holds = condition.getAsBoolean();
+          invariants.require();
+          return holds;
+        });
+  }
+
+  @Override
+  Path kubeconfigOf(LocalApiServer shoot) {
+    return faults.kubeconfig(shoot);
+  }
+
+  private KubernetesClient newClient() {
+    return token == null
+        ? faults.newClient(LocalApiServer.shared())
+        : faults.newClient(LocalApiServer.shared(), token);
   }
 
   @Override

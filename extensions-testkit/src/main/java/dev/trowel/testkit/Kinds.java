@@ -1,0 +1,40 @@
+package dev.trowel.testkit;
+
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ResourceKind;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Locale;
+
+/** The kinds that the stand-ins work with, left as JSON. */
+final class Kinds {
+  static final ResourceKind<AnyObject> SECRETS = of("", "Secret");
+  static final ResourceKind<AnyObject> CONFIG_MAPS = of("", "ConfigMap");
+  static final ResourceKind<AnyObject> SERVICE_ACCOUNTS = of("", "ServiceAccount");
+  static final ResourceKind<AnyObject> AUTOSCALERS = of("autoscaling", "HorizontalPodAutoscaler");
+  static final ResourceKind<AnyObject> NAMESPACES =
+      ResourceKind.untyped("", "v1", "Namespace", "namespaces", false);
+
+  private Kinds() {}
+
+  /** A kind in {@code v1} with a regular plural. Only those named Cluster… have no namespace. */
+  static ResourceKind<AnyObject> of(String group, String kind) {
+    return ResourceKind.untyped(
+        group, "v1", kind, kind.toLowerCase(Locale.ROOT) + "s", !kind.startsWith("Cluster"));
+  }
+
+  /** The objects in a namespace, or in all; none if the server lacks the kind. */
+  static List<AnyObject> list(ApiClient api, ResourceKind<AnyObject> kind, String namespace) {
+    try {
+      return api.list(Source.all(kind).in(namespace)).toList();
+    } catch (KubernetesClientException e) {
+      if (ApiFailure.NOT_FOUND.is(e)) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.trowel.testkit;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.trowel.core.SecretData;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.resource.AnyObject;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.brotli.dec.BrotliInputStream;
+
+/**
+ * What the Secrets of a ManagedResource hold.
+ *
+ * @param objects in the order in which they are applied
+ * @param errors one for each value that could not be read to its end
+ */
+record Payload(List<AnyObject> objects, List<String> errors, String checksum) {
+  /** Helm's order. Other kinds follow. */
+  private static final List<String> ORDER =
+      Splitter.on(' ')
+          .splitToList(
+              "PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy"
+                  + " PodDisruptionBudget ServiceAccount Secret ConfigMap StorageClass"
+                  + " PersistentVolume PersistentVolumeClaim CustomResourceDefinition ClusterRole"
+                  + " ClusterRoleBinding Role RoleBinding Service DaemonSet Pod"
+                  + " ReplicationController ReplicaSet Deployment HorizontalPodAutoscaler"
+                  + " StatefulSet Job CronJob IngressClass Ingress APIService");
+
+  static Payload of(List<SecretData> secrets) {
+    List<AnyObject> objects = new ArrayList<>();
+    List<String> errors = new ArrayList<>();
+    Hasher checksum = Hashing.sha256().newHasher();
+    for (SecretData secret : secrets) {
+      for (String key : new TreeSet<>(secret.keys())) {
+        checksum.putBytes(secret.bytes(key));
+        String source = secret + ", key " + key;
+        InputStream stored = new ByteArrayInputStream(secret.bytes(key));
+        try (InputStream text = key.endsWith(".br") ? new BrotliInputStream(stored) : stored) {
+          read(source, text, objects::add);
+        } catch (IOException e) {
+          errors.add(source + ": " + Failure.messageOf(e));
+        } catch (RuntimeException e) {
+          errors.add(Failure.messageOf(e));
+        }
+      }
+    }
+    objects.sort(Comparator.comparingInt(Payload::rank));
+    return new Payload(objects, errors, checksum.hash().toString());
+  }
+
+  /** Reads a stream of documents, and skips the empty ones. */
+  static void read(String source, InputStream text, Consumer<AnyObject> sink) {
+    ManifestReader.parse(
+        source,
+        text,
+        manifest -> {
+          ObjectNode json = manifest.json((path, scalar) -> false);
+          if (!json.isEmpty()) {
+            checkArgument(
+                json.has("apiVersion") && json.has("kind") && json.path("metadata").has("name"),
+                "%s: it needs apiVersion, kind and metadata.name",
+                manifest.origin());
+            sink.accept(AnyObject.of(json));
+          }
+        });
+  }
+
+  private static int rank(AnyObject object) {
+    return ORDER.contains(object.getKind()) ? ORDER.indexOf(object.getKind()) : ORDER.size();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.trowel.testkit;
+
+import static java.util.stream.Collectors.toCollection;
+
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.resource.AnyObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * The {@link ActuatorContract} for an extension that deploys through ManagedResources. Each test
+ * and each run of the sweep has a {@link ResourceManager} and a {@link TestShoot}.
+ *
+ * <p>The "cloud" is what the resource manager has applied, with the ManagedResources, access
+ * Secrets and generated Secrets in the shoot's namespace. Only the part in the shoot must outlast a
+ * move.
+ *
+ * @param <R> the extension kind
+ */
+public abstract class ServiceContract<R extends ExtensionResource<?, ?>>
+    extends ActuatorContract<R> {
+  private static final String IN_SEED = "in the seed: ";
+
+  private final Map<String, TestSeed> seeds = new ConcurrentHashMap<>();
+
+  /** For subclasses. */
+  protected ServiceContract() {}
+
+  /** What is deployed, but for what the garbage collector sees to. Override it to add more. */
+  @Override
+  protected Set<String> cloudResources(String namespace) throws Exception {
+    TestSeed seed = seeds.get(namespace);
+    if (seed == null) {
+      return Set.of();
+    }
+    List<AnyObject> inSeed = new ArrayList<>(seed.resourceManager().objectsInSeed());
+    inSeed.addAll(Kinds.list(seed.api, Crds.MANAGED_RESOURCES, namespace));
+    Kinds.list(seed.api, Kinds.SECRETS, namespace).stream()
+        .filter(Marks::isGenerated)
+        .forEach(inSeed::add);
+    return Stream.concat(
+            named(IN_SEED, inSeed),
+            named("in the shoot: ", seed.resourceManager().objectsInShoot()))
+        .collect(toCollection(TreeSet::new));
+  }
+
+  @Override
+  final void equipShoot(TestSeed seed) throws Exception {
+    seeds.put(seed.namespace(), seed);
+    seed.shoot();
+    seed.resourceManager();
+    super.equipShoot(seed);
+  }
+
+  @Override
+  final boolean outlastsMove(String cloudResource) {
+    return !cloudResource.startsWith(IN_SEED);
+  }
+
+  private static Stream<String> named(String place, List<AnyObject> objects) {
+    return objects.stream()
+        .filter(object -> !Marks.isCollectable(object))
+        .map(object -> place + object + " (" + object.uid() + ")");
+  }
+}
