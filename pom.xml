@@ -44,6 +44,7 @@
     <module>examples/scripted-provider</module>
     <module>examples/local-provider</module>
     <module>examples/dns-provider</module>
+    <module>examples/descheduler-extension</module>
     <module>examples/embedded-operator</module>
     <module>examples/demo</module>
     <module>acceptance</module>

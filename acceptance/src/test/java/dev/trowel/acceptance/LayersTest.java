@@ -57,6 +57,7 @@ class LayersTest {
           entry("examples/embedded-operator", TOP),
           entry("examples/local-provider", TOP),
           entry("examples/scripted-provider", TOP),
+          entry("examples/descheduler-extension", TOP),
           entry("extensions-bom", TOP));
 
   /** The only dependencies within a layer. The demo exists to run that example. */

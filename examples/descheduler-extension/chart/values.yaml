@@ -1,0 +1,21 @@
+# The values are those of deploy/charts/extension, which explains them.
+image: descheduler-extension:latest
+serves:
+  - {kind: Extension, type: descheduler}
+components: true
+certificates: true
+healthChecks: true
+
+imageVectorOverwrite: null
+args: []
+extraRules: []
+replicas: 1
+imagePullSecrets: []
+resources:
+  requests: {cpu: 50m, memory: 160Mi}
+  limits: {memory: 512Mi}
+jvmOptions: []
+env: []
+podLabels: {}
+metricsPort: 8080
+healthPort: 8081
