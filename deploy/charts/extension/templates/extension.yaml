@@ -21,9 +21,14 @@
 {{- if include "trowel.isOn" .Values.components }}
 {{- $secrets = concat $secrets (list "create" "patch" "delete") }}
 - {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get, create, patch, delete]}
+- {apiGroups: [""], resources: [configmaps], verbs: [get]}
 {{- end }}
 {{- if include "trowel.isOn" .Values.certificates }}
 {{- $secrets = concat $secrets (list "list" "create" "patch" "delete") }}
+{{- /* There the Garden, and not a Shoot, says when CAs rotate. */}}
+{{- if include "trowel.isOn" ((.Values.gardener).runtimeCluster).enabled }}
+- {apiGroups: [operator.gardener.cloud], resources: [gardens], verbs: [list]}
+{{- end }}
 {{- end }}
 - {apiGroups: [""], resources: [secrets], verbs: {{ prepend $secrets "get" | uniq | toJson }}}
 - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}

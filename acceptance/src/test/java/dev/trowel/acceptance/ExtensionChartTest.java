@@ -247,6 +247,15 @@ class ExtensionChartTest {
 
     assertThat(verbs(role, "secrets")).isEqualTo(onSecrets);
     assertThat(verbs(role, "managedresources")).isEqualTo(onManagedResources);
+    assertThat(verbs(role, "configmaps")).isEqualTo(onManagedResources.isEmpty() ? "" : "get");
+    assertThat(verbs(role, "gardens")).isEmpty();
+  }
+
+  @Test
+  void certificatesInARuntimeClusterMayFollowTheGardensRotation() throws Exception {
+    JsonNode role = render("certificates: true\n" + FROM_THE_OPERATOR).get("ClusterRole");
+
+    assertThat(verbs(role, "gardens")).isEqualTo("list");
   }
 
   private static String verbs(JsonNode role, String resource) {
