@@ -25,10 +25,21 @@
   </dependencyManagement>
 
   <dependencies>
+#if ($flavour == "service")
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>controller-kinds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-components</artifactId>
+    </dependency>
+#else
     <dependency>
       <groupId>dev.trowel</groupId>
       <artifactId>controller-infrastructure</artifactId>
     </dependency>
+#end
     <dependency>
       <groupId>dev.trowel</groupId>
       <artifactId>extensions-runner</artifactId>

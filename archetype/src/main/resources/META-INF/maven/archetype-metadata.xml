@@ -1,9 +1,13 @@
 <archetype-descriptor xmlns="http://maven.apache.org/plugins/maven-archetype-plugin/archetype-descriptor/1.1.0"
                       name="provider-archetype">
   <requiredProperties>
-    <!-- The value of spec.type that the provider serves. -->
+    <!-- A provider serves Infrastructures. A service serves Extensions, by deploying components. -->
+    <requiredProperty key="flavour">
+      <defaultValue>provider</defaultValue>
+    </requiredProperty>
+    <!-- The value of spec.type that it serves. -->
     <requiredProperty key="providerType">
-      <defaultValue>${artifactId.replaceFirst("^.*provider-", "")}</defaultValue>
+      <defaultValue>${artifactId.replaceFirst("^.*provider-|^.*extension-", "")}</defaultValue>
     </requiredProperty>
   </requiredProperties>
   <fileSets>
@@ -12,6 +16,12 @@
     </fileSet>
     <fileSet filtered="true" packaged="true" encoding="UTF-8">
       <directory>src/test/java</directory>
+    </fileSet>
+    <fileSet filtered="true" encoding="UTF-8">
+      <directory>src/main/resources</directory>
+    </fileSet>
+    <fileSet encoding="UTF-8">
+      <directory>src/test/resources</directory>
     </fileSet>
     <fileSet filtered="true" encoding="UTF-8">
       <directory/>

@@ -1,4 +1,4 @@
 apiVersion: v2
 name: ${artifactId}
-description: The Gardener extension for the provider type ${providerType}.
+description: The Gardener extension for the ${flavour} type ${providerType}.
 version: 0.1.0

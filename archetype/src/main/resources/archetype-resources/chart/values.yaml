@@ -2,9 +2,13 @@ image: ${artifactId}:latest
 
 # What the extension serves. The permissions and the registration follow from it.
 serves:
+#if ($flavour == "service")
+  - {kind: Extension, type: "${providerType}"}
+#else
   - {kind: Infrastructure, type: "${providerType}"}
+#end
 
-# Further flags, such as --infrastructure-max-concurrent-reconciles=10.
+# Further flags, such as --log-level=debug.
 args: []
 
 # The file that --config-file names, as a map or as text. It is kept in a ConfigMap, so put no credentials here.
@@ -19,7 +23,11 @@ extraVolumes: []
 extraVolumeMounts: []
 
 # Lets the extension deploy components: it may write ManagedResources and Secrets.
+#if ($flavour == "service")
+components: true
+#else
 components: false
+#end
 
 # Lets the extension issue certificates: it may write Secrets, and list all those of the seed.
 certificates: false

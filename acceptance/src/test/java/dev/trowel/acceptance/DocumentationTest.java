@@ -110,13 +110,14 @@ class DocumentationTest {
   void theArchetypesSourcesCompile() throws IOException {
     List<String> sources = new ArrayList<>();
     try (Stream<Path> files = Files.walk(ROOT.resolve(ARCHETYPE_SOURCES))) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".java")).toList()) {
         sources.add(Files.readString(file).replace("${package}", "com.example"));
       }
     }
 
     compile(sources);
     assertThat(directory.resolve("com/example/ProviderTest.class")).exists();
+    assertThat(directory.resolve("com/example/ServiceExtensionTest.class")).exists();
   }
 
   @Test
