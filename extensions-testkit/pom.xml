@@ -12,7 +12,7 @@
 
   <artifactId>extensions-testkit</artifactId>
   <name>Trowel test kit</name>
-  <description>A real API server, a stand-in gardenlet and a contract test for providers.</description>
+  <description>A real API server, stand-ins for Gardener's components, and contract tests.</description>
 
   <properties>
     <module.name>dev.trowel.testkit</module.name>

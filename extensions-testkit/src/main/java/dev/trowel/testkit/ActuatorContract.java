@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -189,9 +190,10 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     R resource = created(seed);
     Set<String> own = cloudResources(seed.namespace());
     try (TestSeed bystander = new TestSeed()) {
-      assumeTrue(
-          cloudResources(bystander.namespace()).isEmpty(),
-          "cloudResources does not tell one shoot's resources from another's");
+      if (!cloudResources(bystander.namespace()).isEmpty()) {
+        seed.deleteAndAwaitGone(resource);
+        abort("cloudResources does not tell one shoot's resources from another's");
+      }
       equipShoot(bystander);
       R other = bystander.create(kind(), bystanderSpec());
       seed.awaitSucceeded(other, OperationType.CREATE); // The first seed sees the controller.
@@ -211,9 +213,6 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
       assertEquals(
           theirs, cloudResources(bystander.namespace()), "delete changed another shoot's cloud");
       bystander.deleteAndAwaitGone(other);
-    } finally {
-      // A cloud that is shared between tests must not keep it.
-      seed.find(resource).ifPresent(seed::deleteAndAwaitGone);
     }
   }
 

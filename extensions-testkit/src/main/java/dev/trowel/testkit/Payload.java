@@ -8,6 +8,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.trowel.core.SecretData;
 import dev.trowel.core.error.Failure;
+import dev.trowel.core.manifest.Manifest;
 import dev.trowel.core.manifest.ManifestReader;
 import dev.trowel.core.resource.AnyObject;
 import java.io.ByteArrayInputStream;
@@ -16,15 +17,16 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import org.brotli.dec.BrotliInputStream;
 
 /**
  * What the Secrets of a ManagedResource hold.
  *
  * @param objects in the order in which they are applied
- * @param errors one for each value that could not be read to its end
+ * @param errors one for each document that is no object, and each value that could not be read to
+ *     its end
  */
 record Payload(List<AnyObject> objects, List<String> errors, String checksum) {
   /** Helm's order. Other kinds follow. */
@@ -48,7 +50,16 @@ record Payload(List<AnyObject> objects, List<String> errors, String checksum) {
         String source = secret + ", key " + key;
         InputStream stored = new ByteArrayInputStream(secret.bytes(key));
         try (InputStream text = key.endsWith(".br") ? new BrotliInputStream(stored) : stored) {
-          read(source, text, objects::add);
+          ManifestReader.parse(
+              source,
+              text,
+              manifest -> {
+                try {
+                  objectIn(manifest).ifPresent(objects::add);
+                } catch (IllegalArgumentException e) {
+                  errors.add(Failure.messageOf(e));
+                }
+              });
         } catch (IOException e) {
           errors.add(source + ": " + Failure.messageOf(e));
         } catch (RuntimeException e) {
@@ -60,21 +71,17 @@ record Payload(List<AnyObject> objects, List<String> errors, String checksum) {
     return new Payload(objects, errors, checksum.hash().toString());
   }
 
-  /** Reads a stream of documents, and skips the empty ones. */
-  static void read(String source, InputStream text, Consumer<AnyObject> sink) {
-    ManifestReader.parse(
-        source,
-        text,
-        manifest -> {
-          ObjectNode json = manifest.json((path, scalar) -> false);
-          if (!json.isEmpty()) {
-            checkArgument(
-                json.has("apiVersion") && json.has("kind") && json.path("metadata").has("name"),
-                "%s: it needs apiVersion, kind and metadata.name",
-                manifest.origin());
-            sink.accept(AnyObject.of(json));
-          }
-        });
+  /** Empty for an empty document. */
+  static Optional<AnyObject> objectIn(Manifest manifest) {
+    ObjectNode json = manifest.json((path, scalar) -> false);
+    if (json.isEmpty()) {
+      return Optional.empty();
+    }
+    checkArgument(
+        json.has("apiVersion") && json.has("kind") && json.path("metadata").has("name"),
+        "%s: it needs apiVersion, kind and metadata.name",
+        manifest.origin());
+    return Optional.of(AnyObject.of(json));
   }
 
   private static int rank(AnyObject object) {

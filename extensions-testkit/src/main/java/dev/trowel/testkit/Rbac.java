@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.json.Json;
+import dev.trowel.core.manifest.ManifestReader;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import java.io.ByteArrayInputStream;
@@ -34,8 +35,10 @@ final class Rbac {
   private final List<AnyObject> objects = new ArrayList<>();
 
   private Rbac(String manifests) {
-    Payload.read(
-        "the RBAC manifests", new ByteArrayInputStream(manifests.getBytes(UTF_8)), objects::add);
+    ManifestReader.parse(
+        "the RBAC manifests",
+        new ByteArrayInputStream(manifests.getBytes(UTF_8)),
+        manifest -> Payload.objectIn(manifest).ifPresent(objects::add));
   }
 
   static String tokenFor(String manifests) {

@@ -1,6 +1,7 @@
 package dev.trowel.testkit;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,7 +29,8 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
     DELETES_ON_MIGRATE,
     FORGETS_STATE,
     FORGETS_STATUS_ON_RESTORE,
-    SAVES_TOO_LATE
+    SAVES_TOO_LATE,
+    DELETES_FOR_ALL_SHOOTS
   }
 
   record Saved(String id) {}
@@ -36,6 +38,7 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
   private final Set<String> cloud = ConcurrentHashMap.newKeySet();
   private final Set<String> orphans = ConcurrentHashMap.newKeySet();
   private Flaw flaw = Flaw.NONE;
+  private boolean ignoresNamespace;
 
   @ParameterizedTest
   @CsvSource({
@@ -46,7 +49,8 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
     "LEAVES_RESOURCES,delete,delete left resources",
     "DELETES_ON_MIGRATE,move,migrate changed the cloud",
     "FORGETS_STATE,move,restore did not take over",
-    "FORGETS_STATUS_ON_RESTORE,move,did not rebuild the provider status"
+    "FORGETS_STATUS_ON_RESTORE,move,did not rebuild the provider status",
+    "DELETES_FOR_ALL_SHOOTS,bystander,delete changed another shoot's cloud"
   })
   void findsTheFlaw(Flaw planted, String story, String complaint, TestSeed seed) {
     flaw = planted;
@@ -61,6 +65,7 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
                 case "create" -> aRepeatedCreateMakesNothingTwice(seed);
                 case "delete" -> deleteRemovesEverythingAndCanBeRepeated(seed);
                 case "nothing" -> deleteSucceedsIfNothingWasEverCreated(seed);
+                case "bystander" -> anotherShootIsLeftAlone(seed);
                 default -> anotherSeedTakesOverTheSameResourcesFromTheSavedState(seed);
               }
             })
@@ -73,11 +78,23 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
     flaw = Flaw.SAVES_TOO_LATE;
     assertThatThrownBy(this::sweepFaults)
         .hasMessageContainingAll(
-            "Widget create, with STOP_BEFORE", "{\"state\":", "cloud resources=2");
+            "Widget create, with STOP_BEFORE",
+            "{\"state\":",
+            "cloud resources=2",
+            "the cloud has [shoot--test--");
+  }
+
+  @Test
+  void aCloudThatIgnoresTheNamespaceGetsNoBystander(TestSeed seed) {
+    ignoresNamespace = true;
+    assertThatThrownBy(() -> anotherShootIsLeftAlone(seed))
+        .hasMessageContaining("cloudResources does not tell");
+    assertThat(cloud).isEmpty();
   }
 
   @Test
   void aRunIsNotBlamedForWhatAnEarlierOneLeft() throws Exception {
+    ignoresNamespace = true;
     FaultSweep.Story create = new LifecycleStories<>(this).all().get("create");
     flaw = Flaw.LEAVES_RESOURCES;
     assertThatThrownBy(() -> new FaultRun(null).tell(create)).hasMessageContaining("but it left");
@@ -99,7 +116,9 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
 
   @Override
   protected Set<String> cloudResources(String namespace) {
-    return Set.copyOf(cloud);
+    return cloud.stream()
+        .filter(id -> ignoresNamespace || id.startsWith(namespace))
+        .collect(toSet());
   }
 
   @Override
@@ -111,8 +130,10 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
           public void reconcile(Widget widget, Context context) {
             Saved saved =
                 flaw == Flaw.CREATES_EACH_TIME
-                    ? new Saved(UUID.randomUUID().toString())
-                    : context.state(Saved.class).orElse(new Saved(idInMemory));
+                    ? new Saved(widget.namespace() + " " + UUID.randomUUID())
+                    : context
+                        .state(Saved.class)
+                        .orElse(new Saved(widget.namespace() + " " + idInMemory));
             if (flaw == Flaw.SAVES_TOO_LATE) {
               cloud.add(saved.id());
             }
@@ -126,7 +147,12 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
           @Override
           public void delete(Widget widget, Context context) {
             checkState(flaw != Flaw.CANNOT_DELETE_TWICE || !cloud.isEmpty(), "no such thing");
-            cloud.removeIf(id -> flaw != Flaw.LEAVES_RESOURCES && !orphans.contains(id));
+            cloud.removeIf(
+                id ->
+                    flaw != Flaw.LEAVES_RESOURCES
+                        && !orphans.contains(id)
+                        && (flaw == Flaw.DELETES_FOR_ALL_SHOOTS
+                            || id.startsWith(widget.namespace())));
           }
 
           @Override
