@@ -69,6 +69,11 @@
       <artifactId>kubernetes-client-api</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-common</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -2,12 +2,12 @@ package dev.trowel.examples.descheduler;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
+import dev.trowel.core.manifest.LabelSelectors;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +15,17 @@ import org.jspecify.annotations.Nullable;
 /** The providerConfig. It has no metrics providers, whose URLs would be called from the seed. */
 record Policy(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Profile> profiles,
-    @Nullable String nodeSelector,
+    @Nullable Selector nodeSelector,
     @Nullable Limit maxNoOfPodsToEvictPerNode,
     @Nullable Limit maxNoOfPodsToEvictPerNamespace,
     @Nullable Limit maxNoOfPodsToEvictTotal) {
+  record Selector(@JsonValue String text) {
+    Selector {
+      var unused = LabelSelectors.parse(text);
+    }
+  }
+
   record Limit(@JsonValue int pods) {
-    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     Limit {
       checkArgument(pods >= 0, "must not be negative");
     }
