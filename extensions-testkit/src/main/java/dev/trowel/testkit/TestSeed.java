@@ -117,6 +117,13 @@ public final class TestSeed extends Gardenlet {
     invariants.require();
   }
 
+  /** A further shoot that a contract can prepare like this one, and that is cleaned up with it. */
+  TestSeed neighbour() {
+    TestSeed neighbour = new TestSeed();
+    neighbours.add(neighbour);
+    return neighbour;
+  }
+
   /** One client for controllers that follow each other. It is closed with this seed. */
   KubernetesClient sharedClient() {
     if (sharedClient == null) {

@@ -65,7 +65,8 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
                 case "create" -> aRepeatedCreateMakesNothingTwice(seed);
                 case "delete" -> deleteRemovesEverythingAndCanBeRepeated(seed);
                 case "nothing" -> deleteSucceedsIfNothingWasEverCreated(seed);
-                case "bystander" -> anotherShootIsLeftAlone(seed);
+                case "bystander" ->
+                    withASecondShoot(seed).findFirst().orElseThrow().getExecutable().execute();
                 default -> anotherSeedTakesOverTheSameResourcesFromTheSavedState(seed);
               }
             })
@@ -85,10 +86,9 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
   }
 
   @Test
-  void aCloudThatIgnoresTheNamespaceGetsNoBystander(TestSeed seed) {
+  void aCloudThatIgnoresTheNamespaceGetsNoBystander(TestSeed seed) throws Exception {
     ignoresNamespace = true;
-    assertThatThrownBy(() -> anotherShootIsLeftAlone(seed))
-        .hasMessageContaining("cloudResources does not tell");
+    assertThat(withASecondShoot(seed)).isEmpty();
     assertThat(cloud).isEmpty();
   }
 
