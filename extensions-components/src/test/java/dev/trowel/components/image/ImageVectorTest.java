@@ -52,11 +52,8 @@ class ImageVectorTest {
 
   @Test
   void anOverwriteWithADigestKeepsTheVersion() throws IOException {
-    Image image =
-        overwritten(
-                "\uFEFFimages:\r\n"
-                    + "- {name: dns, repository: mirror.example/dns, tag: 'sha256:abc'}\r\n")
-            .find("dns");
+    String entry = "- {name: dns, repository: mirror.example/dns, tag: 'sha256:abc'}";
+    Image image = overwritten("\uFEFFimages:\r\n" + entry + "\r\n").find("dns");
 
     assertThat(image.reference()).isEqualTo("mirror.example/dns@sha256:abc");
     assertThat(image.repository()).contains("mirror.example/dns");
