@@ -63,6 +63,8 @@
     <jib.version>3.5.2</jib.version>
     <maven.deploy.skip>false</maven.deploy.skip>
     <test.timeout>3m</test.timeout>
+    <!-- Suites that need a further server; the profile "slow" runs them too. -->
+    <excludedGroups>slow</excludedGroups>
     <!-- How many fault points of each story are swept; see docs/guarantees.md. -->
     <trowel.faults>3</trowel.faults>
     <!-- Gardener's CRDs and answer tables. Tests that need them are skipped where they are absent. -->
@@ -506,6 +508,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups></excludedGroups>
+      </properties>
+    </profile>
     <profile>
       <!-- More than the usual sample of the fault sweep. -->
       <id>long-sweep</id>
