@@ -155,7 +155,7 @@ class ContextToolsTest extends Stage {
     on(
         "reconcile",
         (infrastructure, context) -> {
-          context.shoot().get(Infrastructure.class, infrastructure.key()).orElseThrow();
+          assertThat(context.shoot().get(Infrastructure.class, infrastructure.key())).isPresent();
           used.add(context.shootClient());
         });
     start();
