@@ -77,7 +77,8 @@ class LeadersTest extends Stage {
     await().until(() -> !story.isEmpty());
 
     try (Supervisor second = replica(standbyFaults)) {
-      assertThat(List.of(second.isReady(), second.isLeader())).containsExactly(true, false);
+      await().until(second::isReady);
+      assertThat(second.isLeader()).isFalse();
       seed.faults().inject(Fault.HANG, request -> true);
 
       seed.awaitSucceeded(infrastructure, OperationType.CREATE);

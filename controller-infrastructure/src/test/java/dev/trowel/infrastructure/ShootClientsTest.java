@@ -32,7 +32,7 @@ class ShootClientsTest extends Stage {
       """;
 
   @Test
-  void theActuatorReachesTheShootAndItsClientIsClosedAfterwards() throws IOException {
+  void theActuatorReachesTheShootAndItsClientIsClosedWithTheController() throws IOException {
     store("gardener", Files.readString(LocalApiServer.shared().kubeconfig()));
     AtomicReference<KubernetesClient> used = new AtomicReference<>();
     on(
@@ -41,9 +41,10 @@ class ShootClientsTest extends Stage {
           used.set(context.shootClient());
           context.shootClient().namespaces().withName("default").require();
         });
-    start();
-
-    created();
+    try (var running = seed.start(builder().build())) {
+      created();
+      assertThat(used.get().getHttpClient().isClosed()).isFalse();
+    }
 
     await().until(() -> used.get().getHttpClient().isClosed());
   }

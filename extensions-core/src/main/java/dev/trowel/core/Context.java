@@ -17,6 +17,9 @@ import java.util.concurrent.CancellationException;
  * <p>A class that is stored as provider status or state gets an {@code apiVersion} and a {@code
  * kind} if it has fabric8's {@code @Group} and {@code @Version}; the kind is its name, or its
  * {@code @Kind}.
+ *
+ * <p>{@link #progress} shows in {@code status.lastOperation}: at most once in five seconds, and not
+ * in the call's first second. A {@link Flow} that runs on this context reports by itself.
  */
 public interface Context extends Surroundings, FlowContext {
   /** The object's {@code spec.providerConfig}; see {@link ExtensionResource#providerConfig}. */
@@ -88,11 +91,4 @@ public interface Context extends Surroundings, FlowContext {
           return check.objection();
         });
   }
-
-  /**
-   * Shows how far the call has come in {@code status.lastOperation}: at most once in five seconds,
-   * and not in the call's first second. A {@link Flow} that runs on this context reports by itself.
-   */
-  @Override
-  default void progress(int percent, String description) {}
 }
