@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.components.checksum.Checksums;
 import dev.trowel.components.image.ImageVector;
 import dev.trowel.components.managed.ManagedObjects;
@@ -18,6 +19,7 @@ import dev.trowel.core.json.Json;
 import dev.trowel.core.manifest.ManifestReader;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.Extension;
 import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.FakeContext;
@@ -26,10 +28,13 @@ import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -60,6 +65,10 @@ class ComponentsTest {
       inShoot("trust", (extension, shoot) -> List.of(config("trust", shoot.bundle("acme"))));
   private static final Components<Extension> ACME =
       BARE.shootAccess("acme").serverCertificate("acme").with(SERVER).with(TRUST);
+
+  @Group("operator.gardener.cloud")
+  @Version("v1alpha1")
+  static final class Garden extends GenericKubernetesResource {}
 
   private TestSeed seed;
   private KubernetesClient recorded;
@@ -230,6 +239,35 @@ class ComponentsTest {
 
     context("{type: acme, class: seed}").run(components::delete);
     assertThat(generated()).hasSize(3).anyMatch(it -> it.startsWith("ca-extension-acme-garden-"));
+  }
+
+  @Test
+  void theClassGardenFollowsTheGardensRotation() throws Exception {
+    Components<Extension> components = BARE.serverCertificate("acme");
+    seed.install(Garden.class);
+    context("{type: acme, class: garden}").run(components::reconcile);
+    AnyObject garden =
+        admin.create(
+            ResourceKind.untyped(Garden.class),
+            "",
+            Json.read("{\"metadata\": {\"name\": \"garden\"}}", ObjectNode.class));
+    try {
+      admin
+          .writer(garden)
+          .editStatusJson(
+              Writer.Guard.VERSION,
+              status ->
+                  status
+                      .withObject("/credentials/rotation/certificateAuthorities")
+                      .put("phase", "Preparing")
+                      .put("lastInitiationTime", "2026-01-01T00:00:00Z"));
+
+      context("{type: acme, class: garden}").run(components::reconcile);
+    } finally {
+      admin.delete(garden);
+    }
+
+    assertThat(generated()).filteredOn(name -> name.matches("ca-(?!.*bundle).*")).hasSize(2);
   }
 
   @Test

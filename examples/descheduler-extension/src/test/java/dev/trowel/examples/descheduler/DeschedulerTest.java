@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Suppliers;
 import dev.trowel.components.managed.ManagedResource;
 import dev.trowel.core.SecretData;
 import dev.trowel.core.client.ApiClient;
@@ -35,8 +34,7 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -50,20 +48,36 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The extension has only the rights that its chart grants. */
 @Tag("slow")
 class DeschedulerTest extends ServiceContract<Extension> {
   private static final String NAME = "descheduler";
-  private static final Supplier<String> CHART = Suppliers.memoize(DeschedulerTest::renderChart);
+  private static String chart;
 
   @Group("monitoring.coreos.com")
   @Version("v1")
   static final class ServiceMonitor extends GenericKubernetesResource implements Namespaced {}
+
+  @BeforeAll
+  static void renderChart(@TempDir Path directory) throws Exception {
+    Optional<Path> helm = LocalApiServer.program("helm");
+    assumeTrue(helm.isPresent() || "true".equals(System.getenv("CI")), "helm is not installed");
+    Path source =
+        Path.of(System.getProperty("trowel.root"), "examples/descheduler-extension/chart");
+    Path errors = directory.resolve("helm.log");
+    Process process =
+        new ProcessBuilder(helm.orElseThrow().toString(), "template", NAME, source.toString())
+            .redirectError(errors.toFile())
+            .start();
+    chart = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as(Files.readString(errors)).isZero();
+  }
 
   @Override
   protected Class<Extension> kind() {
@@ -84,7 +98,7 @@ class DeschedulerTest extends ServiceContract<Extension> {
 
   @Override
   protected Optional<String> rbac() {
-    return Optional.of(CHART.get());
+    return Optional.of(chart);
   }
 
   @Override
@@ -94,13 +108,11 @@ class DeschedulerTest extends ServiceContract<Extension> {
 
   @Test
   void survivesFaults() {
-    CHART.get(); // Inside a sweep, a missing helm would be a failure.
     sweepFaults();
   }
 
   @Test
   void itsCertificateIsTrustedAtEveryMomentOfACaRotation() {
-    CHART.get();
     FaultSweep.of("a CA rotation", this::rotation)
         .alwaysStoppingAround(request -> request.method().equals("DELETE"))
         .run();
@@ -264,8 +276,9 @@ class DeschedulerTest extends ServiceContract<Extension> {
   }
 
   private void equip(TestSeed seed) {
-    seed.restrictTo(CHART.get());
+    seed.restrictTo(chart);
     prepare(seed);
+    seed.shoot(); // Starting its server must not count against the first wait.
     seed.resourceManager();
   }
 
@@ -414,23 +427,6 @@ class DeschedulerTest extends ServiceContract<Extension> {
       return generator.generateKeyPair();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
-    }
-  }
-
-  private static String renderChart() {
-    Optional<Path> helm = LocalApiServer.program("helm");
-    assumeTrue(helm.isPresent() || "true".equals(System.getenv("CI")), "helm is not installed");
-    Path chart = Path.of(System.getProperty("trowel.root"), "examples/descheduler-extension/chart");
-    try {
-      Process process =
-          new ProcessBuilder(helm.orElseThrow().toString(), "template", NAME, chart.toString())
-              .redirectError(ProcessBuilder.Redirect.INHERIT)
-              .start();
-      String manifests = new String(process.getInputStream().readAllBytes(), UTF_8);
-      assertThat(process.onExit().join().exitValue()).as("helm's exit code").isZero();
-      return manifests;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }
