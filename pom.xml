@@ -34,6 +34,7 @@
     <module>controller-kinds</module>
     <module>extensions-components</module>
     <module>controller-healthcheck</module>
+    <module>extensions-webhook</module>
     <module>controller-maintenance</module>
     <module>controller-csimigration</module>
     <module>controller-seed</module>
@@ -126,6 +127,11 @@
       <dependency>
         <groupId>dev.trowel</groupId>
         <artifactId>extensions-components</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
+        <artifactId>extensions-webhook</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -59,6 +59,11 @@
       </dependency>
       <dependency>
         <groupId>dev.trowel</groupId>
+        <artifactId>extensions-webhook</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
         <artifactId>controller-healthcheck</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -40,6 +40,7 @@ class LayersTest {
           entry("controller-infrastructure", 1),
           entry("controller-kinds", 1),
           entry("extensions-components", 1),
+          entry("extensions-webhook", 2),
           entry("controller-csimigration", 2),
           entry("controller-healthcheck", 2),
           entry("controller-maintenance", 2),
