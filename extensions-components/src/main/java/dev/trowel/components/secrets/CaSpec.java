@@ -18,6 +18,7 @@ public final class CaSpec {
   @Nullable Duration validity;
   boolean persist = true;
   boolean renewsItself;
+  boolean outlastsCertificates;
 
   private CaSpec(String name) {
     this.name = name;
@@ -65,6 +66,14 @@ public final class CaSpec {
     return with(copy -> copy.renewsItself = true);
   }
 
+  /**
+   * Keeps the previous CA in the bundle, while it is valid, until the last certificate that it has
+   * signed is cleaned up. A late switch to the new CA then breaks no trust.
+   */
+  public CaSpec outlastingItsCertificates() {
+    return with(copy -> copy.outlastsCertificates = true);
+  }
+
   private CaSpec with(Consumer<CaSpec> change) {
     CaSpec copy = new CaSpec(name);
     copy.commonName = commonName;
@@ -72,6 +81,7 @@ public final class CaSpec {
     copy.validity = validity;
     copy.persist = persist;
     copy.renewsItself = renewsItself;
+    copy.outlastsCertificates = outlastsCertificates;
     change.accept(copy);
     return copy;
   }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +39,17 @@ record Choice(Labels labels, @Nullable KeyedChain present, @Nullable KeyedChain 
         .orElseGet(() -> new Choice(wanted, null, null));
   }
 
-  /** The CA that is trusted beside this one, if there is any. */
-  Optional<KeyedChain> oldCa(CaSpec spec, List<Stored> found, CaRotation rotation, Instant now) {
+  /**
+   * The CA that is trusted beside this one, if there is any.
+   *
+   * @param stillNeeded whether a CA stays although its time in the bundle is over
+   */
+  Optional<KeyedChain> oldCa(
+      CaSpec spec,
+      List<Stored> found,
+      CaRotation rotation,
+      Instant now,
+      Predicate<Stored> stillNeeded) {
     boolean retired =
         spec.renewsItself
             ? present != null
@@ -47,8 +57,9 @@ record Choice(Labels labels, @Nullable KeyedChain present, @Nullable KeyedChain 
             : rotation.completing && rotation.initiated >= labels.rotation();
     String current = present == null ? labels.secretName() : present.source.name();
     return found.stream()
-        .filter(each -> !retired && !each.name().equals(current))
+        .filter(each -> !each.name().equals(current))
         .findFirst()
+        .filter(each -> !retired || stillNeeded.test(each))
         .map(KeyedChain::ofCa)
         .filter(old -> now.isBefore(old.certificate().getNotAfter().toInstant()));
   }

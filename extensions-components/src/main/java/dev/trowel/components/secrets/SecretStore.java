@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,12 +26,14 @@ import org.slf4j.LoggerFactory;
 final class SecretStore {
   private static final Logger LOG = LoggerFactory.getLogger(SecretStore.class);
 
-  private final ApiClient client;
+  /** Null if nothing is to be stored. */
+  private final @Nullable ApiClient client;
+
   private final String namespace;
   private final Map<String, Stored> known = new HashMap<>();
   private final Supplier<List<Stored>> offered;
 
-  SecretStore(ApiClient client, String namespace, Labels identity) {
+  SecretStore(@Nullable ApiClient client, String namespace, Labels identity) {
     this.client = client;
     this.namespace = namespace;
     this.offered = Suppliers.memoize(() -> list(client, namespace, Labels.USE_DATA_FOR));
@@ -43,6 +46,12 @@ final class SecretStore {
         .filter(each -> each.labels().get(Labels.NAME).equals(name))
         .sorted(Stored.OLDEST_FIRST.reversed())
         .toList();
+  }
+
+  boolean hasCertificateOf(Stored ca) {
+    String checksum = ca.labels().signedBy(ca.data()).get(Labels.SIGNER);
+    return known.values().stream()
+        .anyMatch(each -> each.labels().get(Labels.SIGNER).equals(checksum));
   }
 
   Optional<Stored> get(String secretName) {
@@ -82,6 +91,9 @@ final class SecretStore {
   /** Creates a Secret. If another writer was faster, the result is that writer's. */
   Stored create(Labels labels, Map<String, byte[]> data) {
     Stored draft = draft(labels, data);
+    if (client == null) {
+      return remember(draft.secret);
+    }
     try {
       Stored created = remember(client.create(draft.secret));
       LOG.info("Created {}", created);
@@ -96,6 +108,9 @@ final class SecretStore {
 
   /** Makes a Secret immutable and gives it exactly these labels, unless it is so already. */
   void label(Stored stored, Labels labels) {
+    if (client == null) {
+      return;
+    }
     if (!stored.labels().equals(labels) || !Boolean.TRUE.equals(stored.secret.getImmutable())) {
       remember(
           client
@@ -122,7 +137,9 @@ final class SecretStore {
   }
 
   void delete(Stored stored) {
-    client.delete(stored.secret);
+    if (client != null) {
+      client.delete(stored.secret);
+    }
     known.remove(stored.name());
     LOG.info("Deleted {}", stored);
   }
@@ -134,7 +151,10 @@ final class SecretStore {
     return stored;
   }
 
-  private static List<Stored> list(ApiClient client, String namespace, String selector) {
+  private static List<Stored> list(@Nullable ApiClient client, String namespace, String selector) {
+    if (client == null) {
+      return List.of();
+    }
     return client
         .list(Source.all(Secret.class).in(namespace).labelled(selector))
         .map(Stored::new)

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the CAs and certificates of one identity in immutable Secrets, with the names and labels of
@@ -61,6 +62,11 @@ public final class SecretsManager {
     return new Builder(client, namespace, Arguments.identity(identity));
   }
 
+  /** Starts to describe a pass that finds no Secrets and stores none, so all it issues is new. */
+  public static Builder inMemory() {
+    return new Builder(null, "", "in-memory");
+  }
+
   /**
    * Finds or creates a CA and its bundle.
    *
@@ -74,7 +80,13 @@ public final class SecretsManager {
     claim(spec.name + Labels.BUNDLE_SUFFIX, "a bundle");
     List<Stored> found = store.named(spec.name);
     Choice choice = Choice.ofCa(spec, identity, found, rotation, now);
-    Optional<KeyedChain> previous = choice.oldCa(spec, found, rotation, now);
+    Optional<KeyedChain> previous =
+        choice.oldCa(
+            spec,
+            found,
+            rotation,
+            now,
+            ca -> spec.outlastsCertificates && store.hasCertificateOf(ca));
     KeyedChain current =
         obtain(choice, KeyedChain::ofCa, () -> issuer.ca(spec, choice.labels().secretName()));
     Optional<KeyedChain> old =
@@ -188,14 +200,14 @@ public final class SecretsManager {
 
   /** The settings of a pass. */
   public static final class Builder {
-    private final ApiClient client;
+    private final @Nullable ApiClient client;
     private final String namespace;
     private final String identity;
     private Clock clock = Clock.systemUTC();
     private CaRotation rotation = CaRotation.none();
     private Supplier<KeyPair> keys = Issuer::newKey;
 
-    private Builder(ApiClient client, String namespace, String identity) {
+    private Builder(@Nullable ApiClient client, String namespace, String identity) {
       this.client = client;
       this.namespace = namespace;
       this.identity = identity;
