@@ -1,0 +1,121 @@
+package dev.trowel.webhook;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
+import dev.trowel.core.admission.Caller;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.model.Cluster;
+import java.util.function.Supplier;
+
+/**
+ * What a handler may know besides the object. Each lookup is made on first use, once for each
+ * request. Thread-safe. Do not keep it, or its clients, beyond the call.
+ */
+public final class RequestContext {
+  /** What the writer is doing. Trowel registers webhooks for the first two. */
+  public enum Operation {
+    CREATE,
+    UPDATE,
+    DELETE,
+    CONNECT
+  }
+
+  /** The calling shoot cannot be found or reached, which is no verdict on the object. */
+  static final class UnknownCallerException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    UnknownCallerException(RuntimeException cause) {
+      super("could not add additional values to context: " + cause.getMessage(), cause);
+    }
+  }
+
+  private final Operation operation;
+  private final boolean dryRun;
+  private final String namespace;
+  private final String subresource;
+  private final Caller caller;
+  private final Supplier<Cluster> cluster;
+  private final Supplier<ApiClient> shootClient;
+
+  RequestContext(JsonNode request, Operation operation, boolean fromShoot, Caller caller) {
+    this.operation = operation;
+    this.dryRun = request.path("dryRun").booleanValue();
+    this.namespace = request.path("namespace").asText("");
+    this.subresource = request.path("subResource").asText("");
+    this.caller = caller;
+    this.cluster =
+        Suppliers.memoize(
+            () ->
+                fromShoot
+                    ? ofCaller(() -> clusterOf(caller, caller.shootNamespace()))
+                    : clusterOf(caller, namespace));
+    this.shootClient =
+        Suppliers.memoize(
+            () -> {
+              if (!fromShoot) {
+                throw new ExtensionException("only a webhook that targets shoots has their client");
+              }
+              return ofCaller(caller::shootClient);
+            });
+  }
+
+  /** What the writer is doing. */
+  public Operation operation() {
+    return operation;
+  }
+
+  /** Whether the write is only tried out. A handler must have no side effects either way. */
+  public boolean dryRun() {
+    return dryRun;
+  }
+
+  /** The object's namespace; empty for a cluster-scoped object. */
+  public String namespace() {
+    return namespace;
+  }
+
+  /** Such as {@code status}; empty if the object itself is written. */
+  public String subresource() {
+    return subresource;
+  }
+
+  /**
+   * The seed or garden whose API server calls. In a shoot webhook it is the seed; see {@link
+   * #shootClient}.
+   */
+  public ApiClient client() {
+    return caller.client();
+  }
+
+  /**
+   * The Cluster that is named after the object's namespace, or in a shoot webhook that of the
+   * calling shoot. If there is none, as for the namespace {@code garden}, it throws, and the write
+   * is refused.
+   */
+  public Cluster cluster() {
+    return cluster.get();
+  }
+
+  /** In a shoot webhook, an uncached client for the calling shoot. */
+  public ApiClient shootClient() {
+    return shootClient.get();
+  }
+
+  private static Cluster clusterOf(Caller caller, String namespace) {
+    try {
+      return caller.cluster(namespace).orElseThrow(() -> new ExtensionException("not found"));
+    } catch (RuntimeException e) {
+      throw new ExtensionException(
+          "could not get cluster for namespace '%s': %s".formatted(namespace, e.getMessage()));
+    }
+  }
+
+  private static <T> T ofCaller(Supplier<T> lookup) {
+    try {
+      return lookup.get();
+    } catch (RuntimeException e) {
+      throw new UnknownCallerException(e);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package dev.trowel.webhook;
+
+import dev.trowel.core.FieldError;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether an object may be written. Its changes to the object are discarded. It is called
+ * from several threads at once. An {@code ExtensionException} or a checked exception also refuses
+ * the write, and the writer is shown its text.
+ *
+ * @param <T> the class that objects are read as
+ */
+@FunctionalInterface
+public interface Validator<T> {
+  /** What is wrong with the object; nothing allows the write. There is no old one on creation. */
+  List<FieldError> validate(T object, @Nullable T old) throws Exception;
+
+  /**
+   * A validator that also needs the request's context.
+   *
+   * @param <T> the class that objects are read as
+   */
+  @FunctionalInterface
+  interface InContext<T> {
+    /** What is wrong with the object; nothing allows the write. There is no old one on creation. */
+    List<FieldError> validate(T object, @Nullable T old, RequestContext context) throws Exception;
+  }
+}

@@ -1,0 +1,368 @@
+package dev.trowel.webhook;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableList;
+import dev.trowel.core.admission.AdmissionWebhook;
+import dev.trowel.core.admission.Caller;
+import dev.trowel.core.model.ExtensionClass;
+import dev.trowel.core.resource.ResourceKind;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
+import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An admission webhook: how it is registered, and what it does with each kind. It mutates or
+ * validates, never both. Get one from {@link Webhooks}. Immutable; each {@code with…} method
+ * returns a copy.
+ */
+public final class Webhook implements AdmissionWebhook {
+  /** Whose API server calls. */
+  public enum Target {
+    /** The cluster that the extension runs against, which for admission is the garden. */
+    SEED,
+    /** Each of the extension's shoots. */
+    SHOOT
+  }
+
+  /** What becomes of a write if the call fails. A refusal blocks the write under both. */
+  public enum FailurePolicy {
+    FAIL,
+    IGNORE
+  }
+
+  /** A resource or subresource whose creations and updates are sent to the webhook. Immutable. */
+  public static final class Type {
+    private final ResourceKind<?> kind;
+    private final String subresource;
+
+    private Type(ResourceKind<?> kind, String subresource) {
+      this.kind = kind;
+      this.subresource = subresource;
+    }
+
+    /** The resource of a class. */
+    public static Type of(Class<? extends HasMetadata> type) {
+      return of(ResourceKind.of(type));
+    }
+
+    /** The resource of a kind. */
+    public static Type of(ResourceKind<?> kind) {
+      return new Type(kind, "");
+    }
+
+    /** A subresource of this resource, such as {@code status}. */
+    public Type withSubresource(String name) {
+      checkArgument(LABEL.matcher(name).matches(), "\"%s\" is not a subresource's name", name);
+      return new Type(kind, name);
+    }
+
+    /** The kind. */
+    public ResourceKind<?> kind() {
+      return kind;
+    }
+
+    /** As a rule names it: {@code shoots} or {@code shoots/status}. */
+    public String resource() {
+      return subresource.isEmpty() ? kind.plural() : kind.plural() + "/" + subresource;
+    }
+  }
+
+  private static final Pattern LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+  private static final Pattern NAME = Pattern.compile(LABEL + "(\\." + LABEL + ")*");
+  private static final Pattern PATH = Pattern.compile("(/" + NAME + ")+/?");
+
+  /** Changed only before a webhook holds it. */
+  private static final class Parts {
+    String name = "";
+    String path = "";
+    Target target = Target.SEED;
+    @Nullable FailurePolicy failurePolicy;
+    Duration timeout = Duration.ofSeconds(10);
+    List<Type> types = List.of();
+    List<LabelSelector> namespaceSelectors = List.of();
+    @Nullable LabelSelector objectSelector;
+    Predicate<HasMetadata> predicate = object -> true;
+    List<Handler<?>> handlers = List.of();
+
+    Parts copy() {
+      Parts copy = new Parts();
+      copy.name = name;
+      copy.path = path;
+      copy.target = target;
+      copy.failurePolicy = failurePolicy;
+      copy.timeout = timeout;
+      copy.types = types;
+      copy.namespaceSelectors = namespaceSelectors;
+      copy.objectSelector = objectSelector;
+      copy.predicate = predicate;
+      copy.handlers = handlers;
+      return copy;
+    }
+  }
+
+  private final boolean mutating;
+  private final Parts parts;
+
+  private Webhook(boolean mutating, Parts parts) {
+    this.mutating = mutating;
+    this.parts = parts;
+  }
+
+  /** One that has no handler yet. */
+  static Webhook mutating(String name) {
+    return new Webhook(true, new Parts()).withName(name);
+  }
+
+  /** One that has no handler yet. */
+  static Webhook validating(String name) {
+    return new Webhook(false, new Parts()).withName(name);
+  }
+
+  @Override
+  public String name() {
+    return parts.name;
+  }
+
+  /** Where it is served. The default is {@code /<name>}. */
+  public String path() {
+    return parts.path.isEmpty() ? "/" + parts.name : parts.path;
+  }
+
+  /** Whether it mutates. If not, it validates. */
+  public boolean isMutating() {
+    return mutating;
+  }
+
+  /** Whose API server calls. The default is the seed's. */
+  public Target target() {
+    return parts.target;
+  }
+
+  /** The default is to fail in the seed, and to ignore in a shoot. */
+  public FailurePolicy failurePolicy() {
+    if (parts.failurePolicy != null) {
+      return parts.failurePolicy;
+    }
+    return parts.target == Target.SEED ? FailurePolicy.FAIL : FailurePolicy.IGNORE;
+  }
+
+  /** How long the API server waits for an answer. The default is 10 seconds. */
+  public Duration timeout() {
+    return parts.timeout;
+  }
+
+  @Override
+  public List<ResourceKind<?>> kinds() {
+    return parts.handlers.stream().<ResourceKind<?>>map(Handler::kind).toList();
+  }
+
+  /** What it is registered for. The default is each of its kinds, in the order of their adding. */
+  public List<Type> types() {
+    return parts.types.isEmpty() ? kinds().stream().map(Type::of).toList() : parts.types;
+  }
+
+  /**
+   * Alternatives, each of which is registered as an entry of its own. None means all namespaces.
+   */
+  public List<LabelSelector> namespaceSelectors() {
+    return parts.namespaceSelectors.stream().map(Webhook::copy).toList();
+  }
+
+  /** Empty means all objects. */
+  public Optional<LabelSelector> objectSelector() {
+    return Optional.ofNullable(parts.objectSelector).map(Webhook::copy);
+  }
+
+  /** A copy with another name, which is a DNS name in lower case. A default path follows it. */
+  public Webhook withName(String name) {
+    checkArgument(
+        NAME.matcher(name).matches(),
+        "webhook \"%s\": a name is made of lower-case letters, digits, '-' and '.'",
+        name);
+    return with(next -> next.name = name);
+  }
+
+  /** A copy that is served at a path, which gains a leading slash. Empty means the default. */
+  public Webhook withPath(String path) {
+    String absolute = path.isEmpty() || path.startsWith("/") ? path : "/" + path;
+    checkArgument(
+        absolute.isEmpty() || PATH.matcher(absolute).matches(),
+        "webhook %s: path \"%s\": each segment is made of lower-case letters, digits, '-' and '.'",
+        name(),
+        path);
+    return with(next -> next.path = absolute);
+  }
+
+  /** A copy that another API server calls. */
+  public Webhook withTarget(Target target) {
+    return with(next -> next.target = target);
+  }
+
+  /** A copy with this policy, whatever its target. */
+  public Webhook withFailurePolicy(FailurePolicy policy) {
+    return with(next -> next.failurePolicy = policy);
+  }
+
+  /** A copy with a timeout of 1 to 30 whole seconds. */
+  public Webhook withTimeout(Duration timeout) {
+    checkArgument(
+        timeout.getNano() == 0 && timeout.getSeconds() >= 1 && timeout.getSeconds() <= 30,
+        "webhook %s: the timeout must be 1 to 30 whole seconds, but is %s",
+        name(),
+        timeout);
+    return with(next -> next.timeout = timeout);
+  }
+
+  /** A copy that is registered for just these, such as fewer kinds or a subresource. */
+  public Webhook withTypes(Type... types) {
+    checkArgument(types.length > 0, "webhook %s: it needs at least one type", name());
+    return with(next -> next.types = List.of(types));
+  }
+
+  /** A copy for the namespaces that match any of these; with none, for all namespaces. */
+  public Webhook withNamespaceSelectors(LabelSelector... alternatives) {
+    List<LabelSelector> copies = List.of(alternatives).stream().map(Webhook::copy).toList();
+    return with(next -> next.namespaceSelectors = copies);
+  }
+
+  /** A copy for the namespaces that have all of these labels. */
+  public Webhook withNamespaceLabels(Map<String, String> labels) {
+    return withNamespaceSelectors(expressions(labels));
+  }
+
+  /**
+   * A copy for the namespaces where an extension is at work: those of the shoots that use it for
+   * the class {@code shoot} or no class, and {@code garden} for the other classes.
+   */
+  public Webhook withNamespacesOfExtension(String type, Set<ExtensionClass> classes) {
+    List<LabelSelector> selectors = new ArrayList<>();
+    if (classes.isEmpty() || classes.contains(ExtensionClass.SHOOT)) {
+      selectors.add(expressions(Map.of("extensions.gardener.cloud/" + type, "true")));
+    }
+    if (classes.contains(ExtensionClass.GARDEN) || classes.contains(ExtensionClass.SEED)) {
+      selectors.add(expressions(Map.of("kubernetes.io/metadata.name", "garden")));
+    }
+    return withNamespaceSelectors(selectors.toArray(LabelSelector[]::new));
+  }
+
+  /** A copy for the objects that match; with null, for all objects. */
+  public Webhook withObjectSelector(@Nullable LabelSelector selector) {
+    return with(next -> next.objectSelector = selector == null ? null : copy(selector));
+  }
+
+  /** A copy for the objects that have all of these labels. */
+  public Webhook withObjectLabels(Map<String, String> labels) {
+    return withObjectSelector(
+        new LabelSelectorBuilder().withMatchLabels(new TreeMap<>(labels)).build());
+  }
+
+  /** A copy that lets an object pass untouched unless this and all earlier predicates hold. */
+  public Webhook withPredicate(Predicate<HasMetadata> predicate) {
+    return with(next -> next.predicate = parts.predicate.and(predicate));
+  }
+
+  /** A copy that has no predicates. */
+  public Webhook withoutPredicates() {
+    return with(next -> next.predicate = object -> true);
+  }
+
+  /** A copy that also mutates a fabric8 class. It replaces an earlier handler of that kind. */
+  public <T extends HasMetadata> Webhook withMutator(Class<T> type, Mutator<T> mutator) {
+    return withMutator(type, (object, old, context) -> mutator.mutate(object, old));
+  }
+
+  /** A copy that also mutates a fabric8 class. It replaces an earlier handler of that kind. */
+  public <T extends HasMetadata> Webhook withMutator(Class<T> type, Mutator.InContext<T> mutator) {
+    return withHandler(true, Handler.mutating(type, mutator));
+  }
+
+  /** A copy that also edits a kind. It replaces an earlier handler of that kind. */
+  public <T extends HasMetadata> Webhook withEditor(Class<T> type, Editor<T> editor) {
+    return withEditor(ResourceKind.of(type), editor);
+  }
+
+  /** A copy that also edits a kind. It replaces an earlier handler of that kind. */
+  public <T extends HasMetadata> Webhook withEditor(ResourceKind<T> kind, Editor<T> editor) {
+    return withHandler(true, Handler.editing(kind, editor));
+  }
+
+  /** A copy that also validates a kind. It replaces an earlier handler of that kind. */
+  public <T extends HasMetadata> Webhook withValidator(Class<T> type, Validator<T> validator) {
+    return withValidator(type, (object, old, context) -> validator.validate(object, old));
+  }
+
+  /** A copy that also validates a kind. It replaces an earlier handler of that kind. */
+  public <T extends HasMetadata> Webhook withValidator(
+      Class<T> type, Validator.InContext<T> validator) {
+    return withValidator(ResourceKind.of(type), validator);
+  }
+
+  /** A copy that also validates a kind. It replaces an earlier handler of that kind. */
+  public <T extends HasMetadata> Webhook withValidator(
+      ResourceKind<T> kind, Validator.InContext<T> validator) {
+    return withHandler(false, Handler.validating(kind, validator));
+  }
+
+  @Override
+  public String answer(String review, Caller caller) {
+    return Review.of(review).answer(this, caller).json();
+  }
+
+  @Override
+  public String toString() {
+    return "webhook " + name();
+  }
+
+  List<Handler<?>> handlers() {
+    return parts.handlers;
+  }
+
+  boolean selects(HasMetadata object) {
+    return parts.predicate.test(object);
+  }
+
+  private Webhook withHandler(boolean mutates, Handler<?> handler) {
+    checkArgument(mutates == mutating, "%s cannot both mutate and validate", this);
+    ResourceKind<?> kind = handler.kind();
+    List<Handler<?>> handlers = new ArrayList<>(parts.handlers);
+    handlers.replaceAll(
+        each -> each.handles(kind.group(), kind.version(), kind.kind()) ? handler : each);
+    if (!handlers.contains(handler)) {
+      handlers.add(handler);
+    }
+    return with(next -> next.handlers = ImmutableList.copyOf(handlers));
+  }
+
+  private Webhook with(Consumer<Parts> change) {
+    Parts next = parts.copy();
+    change.accept(next);
+    return new Webhook(mutating, next);
+  }
+
+  private static LabelSelector expressions(Map<String, String> labels) {
+    LabelSelectorBuilder selector = new LabelSelectorBuilder();
+    new TreeMap<>(labels)
+        .forEach(
+            (key, value) ->
+                selector.addToMatchExpressions(
+                    new LabelSelectorRequirement(key, "In", List.of(value))));
+    return selector.build();
+  }
+
+  private static LabelSelector copy(LabelSelector selector) {
+    return Codec.read(LabelSelector.class, Codec.tree(selector));
+  }
+}
