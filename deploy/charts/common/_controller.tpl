@@ -63,7 +63,7 @@ subjects: {{ toJson $subjects }}
 {{/*
 One controller process: the objects of trowel.rbac, and its Deployment. It takes that template's dict, with:
   args          the container's arguments, before the flags that every process has
-  env, podLabels, deploymentLabels, volumes, volumeMounts, priorityClassName, checksum
+  env, podLabels, deploymentLabels, ports, volumes, volumeMounts, priorityClassName, checksum
 */}}
 {{- define "trowel.controller" }}
 {{- $values := .root.Values }}
@@ -124,6 +124,9 @@ spec:
           ports:
             - {name: metrics, containerPort: {{ int $values.metricsPort }}}
             - {name: health, containerPort: {{ int $values.healthPort }}}
+            {{- range .ports }}
+            - {{ toJson . }}
+            {{- end }}
           startupProbe:
             httpGet: {path: /healthz, port: health}
             periodSeconds: 2

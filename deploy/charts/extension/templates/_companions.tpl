@@ -1,6 +1,10 @@
-{{/* What stands beside an extension's Deployment: its metrics Service, disruption budget and autoscaler. */}}
+{{/*
+What stands beside a Deployment: its metrics Service, disruption budget and autoscaler. It takes a dict with root and
+the Deployment's name.
+*/}}
 {{- define "extension.companions" }}
-{{- $name := .Release.Name }}
+{{- $name := .name }}
+{{- with .root }}
 {{- $labels := include "trowel.labels" (dict "root" . "name" $name) }}
 {{- $metadata := dict "name" $name "namespace" .Release.Namespace "labels" (fromJson $labels) | toJson }}
 {{- $port := int .Values.metricsPort }}
@@ -12,11 +16,15 @@ metadata:
   name: {{ printf "metrics-%s" $name | replace "." "-" | trunc 63 | trimSuffix "-" | quote }}
   namespace: {{ quote .Release.Namespace }}
   labels: {{ $labels }}
-  # Gardener makes of these the network policies that let the seed's Prometheus reach the pods.
+  # Gardener makes of these the network policies that let Prometheus reach the pods.
   annotations:
+    {{- if include "extension.isAdmission" . }}
+    networking.resources.gardener.cloud/from-all-garden-scrape-targets-allowed-ports: '[{"port":{{ $port }},"protocol":"TCP"}]'
+    {{- else }}
     networking.resources.gardener.cloud/from-all-seed-scrape-targets-allowed-ports: '[{"port":{{ $port }},"protocol":"TCP"}]'
     networking.resources.gardener.cloud/namespace-selectors: '[{"matchLabels":{"kubernetes.io/metadata.name":"garden"}}]'
     networking.resources.gardener.cloud/pod-label-selector-namespace-alias: extensions
+    {{- end }}
 spec:
   clusterIP: None
   selector: {{ $labels }}
@@ -46,5 +54,6 @@ spec:
     containerPolicies:
       # The JVM sizes its heap by the memory limit, so that stays.
       - {containerName: controller, controlledValues: RequestsOnly}
+{{- end }}
 {{- end }}
 {{- end }}

@@ -3,7 +3,8 @@
 {{- range .Values.serves }}
 {{- $kinds = append $kinds (required "each entry of serves needs a kind" .kind) }}
 {{- end }}
-{{- if not $kinds }}
+{{- $webhooks := include "trowel.isOn" (.Values.webhooks).enabled }}
+{{- if not (or $kinds $webhooks) }}
 {{- fail "serves must list at least one kind and type" }}
 {{- end }}
 {{- $secrets := list }}
@@ -28,6 +29,15 @@
 {{- /* There the Garden, and not a Shoot, says when CAs rotate. */}}
 {{- if include "trowel.isOn" ((.Values.gardener).runtimeCluster).enabled }}
 - {apiGroups: [operator.gardener.cloud], resources: [gardens], verbs: [list]}
+{{- end }}
+{{- end }}
+{{- if $webhooks }}
+- {apiGroups: [extensions.gardener.cloud], resources: [clusters], verbs: [get]}
+{{- /* The instance in a garden's runtime cluster leaves shoots to the seed's own. */}}
+{{- if and (include "trowel.isOn" .Values.webhooks.shoots) (not (include "trowel.isOn" ((.Values.gardener).runtimeCluster).enabled)) }}
+{{- $secrets = concat $secrets (list "create" "patch" "delete") }}
+- {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get, create, patch, delete]}
+- {apiGroups: [""], resources: [pods], verbs: [list]}
 {{- end }}
 {{- end }}
 - {apiGroups: [""], resources: [secrets], verbs: {{ prepend $secrets "get" | uniq | toJson }}}
@@ -88,6 +98,7 @@
 {{- toJson $files }}
 {{- end }}
 
+{{- if not (include "extension.isAdmission" .) }}
 {{- $gardener := .Values.gardener | default dict }}
 {{- $runtimeCluster := $gardener.runtimeCluster | default dict }}
 {{- $priorityClassName := empty $gardener | ternary "" "gardener-system-900" }}
@@ -114,6 +125,20 @@
 {{- $env = append $env (dict "name" "IMAGEVECTOR_OVERWRITE" "value" "/etc/extension/images.yaml") }}
 {{- end }}
 
+{{- $rules := include "extension.rules" . | fromYamlArray }}
+{{- $roles := dict }}
+{{- $ports := list }}
+{{- $webhookName := "" }}
+{{- if include "trowel.isOn" (.Values.webhooks).enabled }}
+{{- $webhookName = include "extension.webhookName" (dict "root" . "name" (.Values.webhooks.name | default .Chart.Name)) }}
+{{- $args = concat $args (include "extension.webhookArgs" (dict "root" . "disabled" .Values.webhooks.disabled) | fromJsonArray) }}
+{{- /* By this variable, and not by the flag, the process knows that it is in a garden's runtime cluster. */}}
+{{- $env = append $env (dict "name" "WEBHOOK_CONFIG_NAMESPACE" "value" .Release.Namespace) }}
+{{- $ports = list (dict "name" "webhooks" "containerPort" (include "extension.webhookPorts" . | fromJson).server) }}
+{{- $rules = concat $rules (include "extension.registrationRules" (dict "name" $webhookName "ownerNamespace" .Release.Namespace) | fromYamlArray) }}
+{{- $_ := set $roles .Release.Namespace (include "extension.certificateRules" . | fromYamlArray) }}
+{{- end }}
+
 {{- if include "trowel.isOn" $runtimeCluster.enabled }}
 {{- $args = concat $args (include "extension.runtimeClusterArgs" . | fromJsonArray) }}
 {{- $priorityClassName = $runtimeCluster.priorityClassName }}
@@ -135,16 +160,21 @@
   "volumes" $volumes
   "volumeMounts" $mounts
   "checksum" (empty $files | ternary "" (toJson $files | sha256sum))
-  "clusterRules" (concat (include "extension.rules" . | fromYamlArray) .Values.extraRules)
+  "ports" $ports
+  "clusterRules" (concat $rules .Values.extraRules)
+  "roles" $roles
   "priorityClassName" $priorityClassName
-  "deploymentLabels" (dict "high-availability-config.resources.gardener.cloud/type" "controller")
+  "deploymentLabels" (dict "high-availability-config.resources.gardener.cloud/type" (empty $webhookName | ternary "controller" "server"))
   "podLabels" (dict
     "networking.gardener.cloud/to-dns" "allowed"
     "networking.gardener.cloud/to-runtime-apiserver" "allowed"
     "networking.gardener.cloud/to-public-networks" "allowed"
     "networking.gardener.cloud/to-private-networks" "allowed"
     "networking.resources.gardener.cloud/to-all-shoots-kube-apiserver-tcp-443" "allowed")) }}
-{{- include "extension.companions" . }}
+{{- with $webhookName }}
+{{- include "extension.webhookService" (dict "root" $ "name" . "deployment" $.Release.Name) }}
+{{- end }}
+{{- include "extension.companions" (dict "root" . "name" .Release.Name) }}
 {{- with $files }}
 ---
 apiVersion: v1
@@ -157,4 +187,5 @@ data:
   {{- range $file, $text := . }}
   {{ $file }}: {{ quote $text }}
   {{- end }}
+{{- end }}
 {{- end }}

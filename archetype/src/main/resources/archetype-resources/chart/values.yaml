@@ -35,6 +35,33 @@ certificates: false
 # Lets the ready-made health checks read workloads and ManagedResources in the seed.
 healthChecks: false
 
+webhooks:
+  # Whether the extension serves admission webhooks. It may then register them and keep their certificates.
+#if ($flavour == "service")
+  enabled: false
+#else
+  enabled: true
+#end
+  # The name that the program passes to ExtensionRunner.named. Without a value, it is the chart's.
+  name: null
+  # Whether some webhooks are for shoots. It may then write ManagedResources and Secrets, and list Pods.
+  shoots: false
+  # The webhooks that stay off, by name; "*" stands for all.
+  disabled: []
+  port: 10250
+  servicePort: 443
+
+# The separate process that checks objects in the garden, if gardener-operator is given this chart as an admission.
+admission:
+  # The name that its program passes to ExtensionRunner.named. Without a value, it is admission-acme for provider-acme.
+  name: null
+  # Without a value, it is the extension's image.
+  image: null
+  args: []
+  disabled: []
+  # What its webhooks may read in the garden, as the rules of a ClusterRole.
+  gardenRules: []
+
 # Further permissions in all namespaces, as the rules of a ClusterRole.
 extraRules: []
 
