@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -63,6 +65,35 @@ final class RegistrationCommand implements Callable<Integer> {
       description = "Which seeds get it: ${COMPLETION-CANDIDATES}. Default: OnDemand.")
   Policy policy = Policy.OnDemand;
 
+  @Option(
+      names = "--annotation",
+      paramLabel = "KEY=VALUE",
+      description = "An annotation of the ControllerRegistration or the Extension. Repeatable.")
+  Map<String, String> annotations = new LinkedHashMap<>();
+
+  @Option(
+      names = "--inject-garden-kubeconfig",
+      description = "Have the gardenlet give the pods a kubeconfig of the garden.")
+  boolean injectGardenKubeconfig;
+
+  @Option(
+      names = "--admission-oci",
+      paramLabel = "REFERENCE",
+      description = "The chart of the garden's admission, with its tag. It needs --operator.")
+  String admissionOci = "";
+
+  @Option(
+      names = "--admission-virtual-oci",
+      paramLabel = "REFERENCE",
+      description = "The admission's chart for the virtual garden. Default: --admission-oci.")
+  String admissionVirtualOci = "";
+
+  @Option(
+      names = "--admission-values",
+      paramLabel = "FILE",
+      description = "Values for the admission's charts. Default: --values.")
+  @Nullable Path admissionValuesFile;
+
   @Override
   public Integer call() {
     Registration registration = Commands.checked(this::registration);
@@ -81,21 +112,46 @@ final class RegistrationCommand implements Callable<Integer> {
     Chart chart = new Chart(directory);
     String name = chart.name();
     ObjectNode values = valuesFile == null ? Json.object() : Chart.yaml(valuesFile);
-    ObjectNode helm = Json.object();
     try {
-      if (oci.isEmpty()) {
-        helm.put("rawChart", Base64.getEncoder().encodeToString(chart.archive()));
-      } else {
-        helm.putObject("ociRepository").put("ref", oci.replaceFirst("^oci://", ""));
-      }
+      ObjectNode helm =
+          oci.isEmpty()
+              ? Json.object().put("rawChart", Base64.getEncoder().encodeToString(chart.archive()))
+              : pushedTo(oci);
       return new Registration(
           name,
           MergePatch.apply(chart.values(), values).path("serves"),
           helm,
           values,
-          policy.name());
+          policy.name(),
+          annotations,
+          injectGardenKubeconfig,
+          admission(values));
     } catch (IOException e) {
       throw new IllegalArgumentException("--chart " + directory, e);
     }
+  }
+
+  private ObjectNode admission(ObjectNode extensionValues) {
+    ObjectNode admission = Json.object();
+    if (admissionOci.isEmpty()) {
+      checkArgument(
+          admissionVirtualOci.isEmpty() && admissionValuesFile == null,
+          "--admission-virtual-oci and --admission-values need --admission-oci");
+      return admission;
+    }
+    checkArgument(operator, "--admission-oci needs --operator, which installs the admission");
+    admission.putObject("runtimeCluster").set("helm", pushedTo(admissionOci));
+    admission
+        .putObject("virtualCluster")
+        .set("helm", pushedTo(admissionVirtualOci.isEmpty() ? admissionOci : admissionVirtualOci));
+    ObjectNode values =
+        admissionValuesFile == null ? extensionValues : Chart.yaml(admissionValuesFile);
+    return values.isEmpty() ? admission : admission.set("values", values);
+  }
+
+  private static ObjectNode pushedTo(String reference) {
+    ObjectNode helm = Json.object();
+    helm.putObject("ociRepository").put("ref", reference.replaceFirst("^oci://", ""));
+    return helm;
   }
 }

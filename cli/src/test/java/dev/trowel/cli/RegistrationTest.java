@@ -70,6 +70,58 @@ class RegistrationTest {
         .isEqualTo(spec.at("/deployment/extension/values"));
   }
 
+  @Test
+  void theRegistrationIsAnnotatedAndTheDeploymentAsksForTheGardensKubeconfig() {
+    List<JsonNode> objects =
+        objects(
+            Invocation.of(
+                "extension",
+                "registration",
+                "--chart",
+                CHART,
+                "--inject-garden-kubeconfig",
+                "--annotation=example.com/on=true",
+                "--annotation=a=b=c,d"));
+
+    assertThat(objects.get(0).path("injectGardenKubeconfig")).hasToString("true");
+    assertThat(objects.get(1).at("/metadata/annotations"))
+        .hasToString("{\"example.com/on\":\"true\",\"a\":\"b=c,d\"}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--policy=OnDemand, r/a:1", "--admission-virtual-oci=oci://r/v:1, r/v:1"})
+  void theOperatorsExtensionHasAnAdmissionForBothClusters(String flag, String virtualChart)
+      throws IOException {
+    Path values = Files.writeString(directory.resolve("v.yaml"), "replicas: 3");
+
+    JsonNode extension =
+        objects(
+                Invocation.of(
+                    "extension",
+                    "registration",
+                    "--chart",
+                    CHART,
+                    "--operator",
+                    "--oci=r/e:1",
+                    "--admission-oci=r/a:1",
+                    "--admission-values=" + values,
+                    "--inject-garden-kubeconfig",
+                    "--annotation=a=b",
+                    flag))
+            .get(0);
+
+    assertThat(
+            Stream.of(
+                    "/admission/runtimeCluster/helm/ociRepository/ref",
+                    "/admission/virtualCluster/helm/ociRepository/ref",
+                    "/admission/values/replicas",
+                    "/extension/values/replicas",
+                    "/extension/injectGardenKubeconfig")
+                .map(path -> extension.at("/spec/deployment" + path).asText()))
+        .containsExactly("r/a:1", virtualChart, "3", "", "true");
+    assertThat(extension.at("/metadata/annotations/a").asText()).isEqualTo("b");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -78,6 +130,9 @@ class RegistrationTest {
         "serves: [{kind: Worker}] | --policy=OnDemand | serves[0].type: Required value",
         "serves: [ | --policy=OnDemand | v.yaml, line 1",
         "{} | --operator | --operator needs --oci",
+        "{} | --admission-oci=a:1 | --admission-oci needs --operator",
+        "{} | --admission-virtual-oci=a:1 | need --admission-oci",
+        "{} | --annotation=a b=c | is not a key",
         "{} | --chart=absent | Chart.yaml: no such file"
       })
   void aMistakeGetsOneLine(String values, String flag, String message) throws IOException {

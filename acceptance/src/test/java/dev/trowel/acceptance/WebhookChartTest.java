@@ -1,0 +1,147 @@
+package dev.trowel.acceptance;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.json.Json;
+import dev.trowel.testkit.WithSeed;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The extension's chart with webhooks, and as the garden's admission. */
+@WithSeed
+class WebhookChartTest {
+  private static final Path CHART = Helm.CHARTS.resolve("extension");
+  private static final String POLICY = "networking.resources.gardener.cloud/";
+  private static final String CONTAINER = "/spec/template/spec/containers/0";
+
+  /** What gardener-operator passes to an admission's chart in either cluster. */
+  private static final String FOR_THE_RUNTIME_CLUSTER =
+      "gardener: {runtimeCluster: {priorityClassName: gardener-garden-system-400}, virtualCluster:"
+          + " {enabled: true, namespace: %s}}";
+
+  private static final String FOR_THE_VIRTUAL_GARDEN =
+      "gardener: {virtualCluster: {enabled: true, serviceAccount: {name: extension-admission-test,"
+          + " namespace: kube-system}}}";
+
+  @TempDir Path directory;
+
+  @BeforeEach
+  void needHelm() {
+    Helm.assumeInstalled();
+  }
+
+  @Test
+  void withoutTheSwitchThereIsNoTraceOfWebhooks() throws Exception {
+    assertThat(render("extension-a", "webhooks: {enabled: 'false', shoots: true}").toString())
+        .doesNotContainIgnoringCase("webhook")
+        .doesNotContain("\"pods\"");
+  }
+
+  @Test
+  void theServiceLeadsApiServersToThePortThatTheProcessOpens() throws Exception {
+    Map<String, JsonNode> objects =
+        render(
+            "extension-a",
+            """
+            webhooks: {enabled: true, name: provider-a, shoots: true, disabled: ["*"]}
+            usablePorts: [40001, 40002, 40003]
+            """);
+
+    JsonNode deployment = objects.get("Deployment test");
+    JsonNode service = objects.get("Service gardener-extension-provider-a");
+    assertThat(args(deployment))
+        .contains(
+            "--webhook-config-namespace=extension-a",
+            "--webhook-config-server-port=40003",
+            "--webhook-config-service-port=443",
+            "--disable-webhooks=*");
+    assertThat(service.at("/spec/selector")).isEqualTo(deployment.at("/spec/selector/matchLabels"));
+    assertThat(service.at("/spec/ports/0").toString())
+        .contains("\"port\":443", "\"targetPort\":40003");
+    assertThat(
+            List.of(
+                "from-world-to-ports",
+                "from-all-webhook-targets-allowed-ports",
+                "namespace-selectors",
+                "pod-label-selector-namespace-alias"))
+        .map(key -> service.at("/metadata/annotations").path(POLICY + key).asText())
+        .containsExactly(
+            "[{\"protocol\":\"TCP\",\"port\":40003}]",
+            "[{\"protocol\":\"TCP\",\"port\":40003}]",
+            "[{\"matchLabels\":{\"kubernetes.io/metadata.name\":\"garden\"}},"
+                + "{\"matchLabels\":{\"gardener.cloud/role\":\"shoot\"}}]",
+            "extensions");
+    assertThat(objects.get("ClusterRole extension-a:test").toString())
+        .contains("managedresources", "\"pods\"");
+  }
+
+  @Test
+  void theRuntimeClustersInstanceHasANameOfItsOwnAndNoRightsForShoots() throws Exception {
+    Map<String, JsonNode> objects =
+        render(
+            "runtime-extension-a",
+            "webhooks: {enabled: true, name: provider-a, shoots: true}\n"
+                + ExtensionChartTest.FROM_THE_OPERATOR);
+
+    assertThat(objects).containsKey("Service gardener-extension-provider-a-runtime");
+    assertThat(objects.get("Deployment test").at(CONTAINER + "/env/1"))
+        .hasToString("{\"name\":\"WEBHOOK_CONFIG_NAMESPACE\",\"value\":\"runtime-extension-a\"}");
+    assertThat(objects.get("ClusterRole runtime-extension-a:test").toString())
+        .contains("gardener-extension-provider-a-runtime")
+        .doesNotContain("managedresources", "\"pods\"");
+  }
+
+  @Test
+  void aNameThatNoServiceCanHaveIsRefused() {
+    assertThatThrownBy(() -> render("a", "webhooks: {enabled: true, name: provider.a}"))
+        .hasMessageContaining("cannot be named \"gardener-extension-provider.a\"");
+  }
+
+  @Test
+  void eachClusterGetsItsOwnPartOfTheAdmission() throws Exception {
+    String name = "gardener-extension-admission-a";
+    String values =
+        "admission: {name: admission-a, image: 'a:1', gardenRules: [{apiGroups: [a], resources:"
+            + " [cloudprofiles], verbs: [get]}]}\n";
+
+    Map<String, JsonNode> virtual = render("extension-a", values + FOR_THE_VIRTUAL_GARDEN);
+    Map<String, JsonNode> runtime =
+        render("garden", values + FOR_THE_RUNTIME_CLUSTER.formatted("extension-a"));
+
+    assertThat(virtual).containsOnlyKeys("ClusterRole " + name, "ClusterRoleBinding " + name);
+    assertThat(virtual.get("ClusterRole " + name).toString()).contains("cloudprofiles");
+    assertThat(runtime.keySet()).noneMatch(key -> key.startsWith("Cluster"));
+    JsonNode deployment = runtime.get("Deployment " + name);
+    assertThat(deployment.at(CONTAINER + "/image").asText()).isEqualTo("a:1");
+    assertThat(args(deployment))
+        .contains(
+            "--webhook-config-mode=url",
+            "--webhook-config-url=" + name + ".garden",
+            "--webhook-config-owner-namespace=extension-a")
+        .doesNotContain("--cloud-dir=/tmp/cloud");
+    assertThat(deployment.at("/spec/template").toString())
+        .contains(
+            POLICY + "to-virtual-garden-kube-apiserver-tcp-443", "gardener-garden-system-400");
+    assertThat(runtime.get("Service " + name).at("/metadata/annotations").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrder(
+            POLICY + "from-world-to-ports", POLICY + "from-all-webhook-targets-allowed-ports");
+  }
+
+  private Map<String, JsonNode> render(String namespace, String values) throws Exception {
+    return new Helm(directory)
+        .render(CHART, namespace, values).stream()
+            .collect(toMap(it -> it.getKind() + " " + it.getMetadata().getName(), Json::tree));
+  }
+
+  private static List<String> args(JsonNode deployment) {
+    return deployment.at(CONTAINER + "/args").valueStream().map(JsonNode::asText).toList();
+  }
+}
