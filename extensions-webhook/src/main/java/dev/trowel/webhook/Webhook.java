@@ -2,9 +2,11 @@ package dev.trowel.webhook;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.trowel.core.admission.AdmissionWebhook;
 import dev.trowel.core.admission.Caller;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -78,6 +80,15 @@ public final class Webhook implements AdmissionWebhook {
     public String resource() {
       return subresource.isEmpty() ? kind.plural() : kind.plural() + "/" + subresource;
     }
+
+    private ObjectNode rule() {
+      ObjectNode rule = Json.object();
+      rule.putArray("operations").add("CREATE").add("UPDATE");
+      rule.putArray("apiGroups").add(kind.group());
+      rule.putArray("apiVersions").add(kind.version());
+      rule.putArray("resources").add(resource());
+      return rule;
+    }
   }
 
   private static final Pattern LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
@@ -142,6 +153,7 @@ public final class Webhook implements AdmissionWebhook {
   }
 
   /** Whether it mutates. If not, it validates. */
+  @Override
   public boolean isMutating() {
     return mutating;
   }
@@ -149,6 +161,16 @@ public final class Webhook implements AdmissionWebhook {
   /** Whose API server calls. The default is the seed's. */
   public Target target() {
     return parts.target;
+  }
+
+  @Override
+  public boolean targetsShoots() {
+    return parts.target == Target.SHOOT;
+  }
+
+  @Override
+  public List<ObjectNode> rules() {
+    return types().stream().map(Type::rule).toList();
   }
 
   /** The default is to fail in the seed, and to ignore in a shoot. */
@@ -160,6 +182,7 @@ public final class Webhook implements AdmissionWebhook {
   }
 
   /** How long the API server waits for an answer. The default is 10 seconds. */
+  @Override
   public Duration timeout() {
     return parts.timeout;
   }
@@ -177,11 +200,13 @@ public final class Webhook implements AdmissionWebhook {
   /**
    * Alternatives, each of which is registered as an entry of its own. None means all namespaces.
    */
+  @Override
   public List<LabelSelector> namespaceSelectors() {
     return parts.namespaceSelectors.stream().map(Webhook::copy).toList();
   }
 
   /** Empty means all objects. */
+  @Override
   public Optional<LabelSelector> objectSelector() {
     return Optional.ofNullable(parts.objectSelector).map(Webhook::copy);
   }
