@@ -107,6 +107,7 @@ public final class Webhook implements AdmissionWebhook {
     @Nullable LabelSelector objectSelector;
     Predicate<HasMetadata> predicate = object -> true;
     List<Handler<?>> handlers = List.of();
+    boolean specChangesOnly;
 
     Parts copy() {
       Parts copy = new Parts();
@@ -120,6 +121,7 @@ public final class Webhook implements AdmissionWebhook {
       copy.objectSelector = objectSelector;
       copy.predicate = predicate;
       copy.handlers = handlers;
+      copy.specChangesOnly = specChangesOnly;
       return copy;
     }
   }
@@ -299,6 +301,14 @@ public final class Webhook implements AdmissionWebhook {
     return with(next -> next.predicate = parts.predicate.and(predicate));
   }
 
+  /**
+   * A copy that lets an update pass if only metadata or status change, so that an object which is
+   * no longer valid can still lose its finalizers. With false, handlers see every update.
+   */
+  public Webhook withSpecChangesOnly(boolean only) {
+    return with(next -> next.specChangesOnly = only);
+  }
+
   /** A copy that has no predicates. */
   public Webhook withoutPredicates() {
     return with(next -> next.predicate = object -> true);
@@ -352,7 +362,9 @@ public final class Webhook implements AdmissionWebhook {
   }
 
   List<Handler<?>> handlers() {
-    return parts.handlers;
+    return parts.specChangesOnly
+        ? parts.handlers.stream().<Handler<?>>map(SpecChanges::only).toList()
+        : parts.handlers;
   }
 
   boolean selects(HasMetadata object) {

@@ -1,13 +1,21 @@
 package dev.trowel.webhook;
 
+import dev.trowel.core.SecretData;
+import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.kinds.Network;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Makes webhooks. Hand one to the runner, which serves and registers it. The {@code with…} methods
  * of {@link Webhook} add further kinds and override the defaults.
  */
 public final class Webhooks {
+  private static final String SHOOT_PROVIDER = "shoot.gardener.cloud/provider";
+
   private Webhooks() {}
 
   /** A webhook that changes fabric8 objects in place. */
@@ -50,5 +58,122 @@ public final class Webhooks {
   public static <T extends HasMetadata> Webhook validating(
       String name, ResourceKind<T> kind, Validator.InContext<T> validator) {
     return Webhook.validating(name).withValidator(kind, validator);
+  }
+
+  /**
+   * The webhook {@code controlplane}, for the control planes of a provider's shoots. Several
+   * Ensurers are called in turn for each part. It selects only the objects that Gardener labels for
+   * this webhook, unless an Ensurer needs one that lacks the label: an Etcd, the VPN's StatefulSet
+   * or the resource manager.
+   *
+   * @param type the provider, such as {@code aws}
+   */
+  public static Webhook controlPlane(String type, Ensurer... ensurers) {
+    return ensuring("controlplane", SHOOT_PROVIDER, type, ensurers);
+  }
+
+  /**
+   * The webhook {@code seedprovider}: as {@link #controlPlane}, for shoots on a provider's seeds.
+   */
+  public static Webhook seedProvider(String type, Ensurer... ensurers) {
+    return ensuring("seedprovider", "seed.gardener.cloud/provider", type, ensurers);
+  }
+
+  /**
+   * The webhook {@code controlplanebackup}: as {@link #controlPlane}, for shoots whose backups a
+   * provider stores.
+   */
+  public static Webhook backup(String type, Ensurer... ensurers) {
+    return ensuring("controlplanebackup", "backup.gardener.cloud/provider", type, ensurers);
+  }
+
+  /** The webhook {@code cloudprovider}, for the Secret of that name unless it is in deletion. */
+  public static Webhook cloudProvider(String type, CloudProviderSecret.Completer completer) {
+    return editing(
+            "cloudprovider",
+            ResourceKind.untyped(Secret.class),
+            (draft, old, context) -> completer.complete(new CloudProviderSecret(draft), context))
+        .withNamespaceLabels(Map.of(SHOOT_PROVIDER, type))
+        .withObjectLabels(Map.of("gardener.cloud/purpose", "cloudprovider"))
+        .withPredicate(secret -> secret.getMetadata().getName().equals("cloudprovider"))
+        .withPredicate(Webhooks::isAlive);
+  }
+
+  /**
+   * The webhook {@code network}, for a provider's Networks of one type unless they are in deletion.
+   *
+   * @param networkType such as {@code calico}
+   */
+  public static Webhook network(String type, String networkType, Editor<Network> editor) {
+    return editing("network", Network.class, editor)
+        .withNamespaceLabels(
+            Map.of(SHOOT_PROVIDER, type, "networking.shoot.gardener.cloud/provider", networkType))
+        .withPredicate(Webhooks::isAlive);
+  }
+
+  /** The webhook {@code shoot}, for objects in the {@code kube-system} of each shoot. */
+  public static <T extends HasMetadata> Webhook shoot(Class<T> kind, Mutator<T> mutator) {
+    return shoot(kind, (object, old, context) -> mutator.mutate(object, old));
+  }
+
+  /** The webhook {@code shoot}, for a mutator that needs the shoot's Cluster or client. */
+  public static <T extends HasMetadata> Webhook shoot(Class<T> kind, Mutator.InContext<T> mutator) {
+    return mutating("shoot", kind, mutator)
+        .withTarget(Webhook.Target.SHOOT)
+        .withNamespaceLabels(Map.of("gardener.cloud/purpose", "kube-system"));
+  }
+
+  /**
+   * The garden's webhook {@code validator}, for the Shoots, CloudProfiles or the like of an
+   * extension type. For each kind, also one that is added later, an update is validated only if the
+   * spec changes.
+   */
+  public static <T extends HasMetadata> Webhook gardenValidator(
+      String type, Class<T> kind, Validator<T> validator) {
+    return gardenValidator(type, kind, (object, old, context) -> validator.validate(object, old));
+  }
+
+  /** The garden's webhook {@code validator}, for a validator that looks things up in the garden. */
+  public static <T extends HasMetadata> Webhook gardenValidator(
+      String type, Class<T> kind, Validator.InContext<T> validator) {
+    return inGarden(validating("validator", kind, validator), "/webhooks/validate", type)
+        .withSpecChangesOnly(true);
+  }
+
+  /** The garden's webhook {@code mutator}, for the Shoots or the like of an extension type. */
+  public static <T extends HasMetadata> Webhook gardenMutator(
+      String type, Class<T> kind, Editor<T> editor) {
+    return inGarden(editing("mutator", kind, editor), "/webhooks/mutate", type);
+  }
+
+  /**
+   * The garden's webhook {@code secrets.validator}, for the credentials that a provider's shoots
+   * use. An update is validated only if the content changes. Put no value into an error.
+   */
+  public static Webhook secretsValidator(String type, Validator<SecretData> validator) {
+    return validating(
+            "secrets.validator",
+            ResourceKind.untyped(Secret.class),
+            (secret, old, context) ->
+                validator.validate(SecretData.of(secret), old == null ? null : SecretData.of(old)))
+        .withPath("/webhooks/validate/secrets")
+        .withObjectLabels(Map.of("provider.shoot.gardener.cloud/" + type, "true"))
+        .withSpecChangesOnly(true);
+  }
+
+  private static Webhook ensuring(String name, String label, String type, Ensurer[] ensurers) {
+    return ControlPlaneObjects.webhook(name, new Ensurers(List.of(ensurers)))
+        .withNamespaceLabels(Map.of(label, type))
+        .withPredicate(Webhooks::isAlive);
+  }
+
+  private static Webhook inGarden(Webhook webhook, String path, String type) {
+    return webhook
+        .withPath(path)
+        .withObjectLabels(Map.of("provider.extensions.gardener.cloud/" + type, "true"));
+  }
+
+  private static boolean isAlive(HasMetadata object) {
+    return !(object instanceof ApiObject model ? model.isDeleting() : object.isMarkedForDeletion());
   }
 }

@@ -1,0 +1,254 @@
+package dev.trowel.webhook;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.kinds.OperatingSystemConfig.File;
+import dev.trowel.kinds.OperatingSystemConfig.Inline;
+import dev.trowel.kinds.OperatingSystemConfig.Unit;
+import dev.trowel.webhook.Ensurers.Call;
+import dev.trowel.webhook.edit.FileContents;
+import dev.trowel.webhook.edit.Items;
+import dev.trowel.webhook.edit.UnitFile;
+import dev.trowel.webhook.edit.UnitOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one OperatingSystemConfig through the Ensurers. A text is written back only if what it
+ * means has changed, since other bytes restart the kubelets.
+ */
+final class NodeConfig {
+  /** The methods of an Ensurer that are called from here. */
+  static final List<String> METHODS =
+      List.of(
+          "provisionFiles",
+          "provisionUnits",
+          "kubeletService",
+          "kubeletConfiguration",
+          "kernelSettings",
+          "kubeletCloudProviderConfig",
+          "files",
+          "units",
+          "criConfig");
+
+  private static final String KUBELET_SERVICE = "kubelet.service";
+  private static final String KUBELET_CONFIG = "/var/lib/kubelet/config/kubelet";
+  private static final String KERNEL_SETTINGS = "/etc/sysctl.d/99-k8s-general.conf";
+  private static final String CLOUD_PROVIDER_CONFIG = "/var/lib/kubelet/cloudprovider.conf";
+
+  /** A list in the spec. */
+  private record Section<T>(String field, Class<T> type, Function<T, String> nameOf) {
+    List<T> read(JsonNode spec) {
+      return spec.path(field).valueStream().map(item -> Codec.read(type, item)).toList();
+    }
+  }
+
+  private static final Section<File> FILES = new Section<>("files", File.class, File::path);
+  private static final Section<Unit> UNITS = new Section<>("units", Unit.class, Unit::name);
+
+  private final Ensurers ensurers;
+  private final ObjectNode object;
+  private final JsonNode spec;
+  private final @Nullable AnyObject old;
+  private final RequestContext request;
+
+  NodeConfig(
+      Ensurers ensurers, ObjectNode object, @Nullable AnyObject old, RequestContext request) {
+    this.ensurers = ensurers;
+    this.object = object;
+    this.spec = object.path("spec");
+    this.old = old;
+    this.request = request;
+  }
+
+  void ensure() throws Exception {
+    String purpose = spec.path("purpose").asText();
+    if (purpose.equals("provision")) {
+      list(FILES, "provisionFiles", Ensurer::provisionFiles);
+      list(UNITS, "provisionUnits", Ensurer::provisionUnits);
+    } else if (purpose.equals("reconcile")) {
+      kubeletService();
+      kubeletConfiguration();
+      kernelSettings();
+      kubeletCloudProviderConfig();
+      list(FILES, "files", Ensurer::files);
+      list(UNITS, "units", Ensurer::units);
+      criConfig();
+    }
+  }
+
+  private void kubeletService() throws Exception {
+    UnitFile unit = read("kubeletService", this::kubeletUnit).orElse(null);
+    if (unit == null) {
+      return;
+    }
+    List<UnitOption> before = List.copyOf(unit.options());
+    ensurers.call("kubeletService", Ensurer::kubeletService, unit, context(this::kubeletUnit));
+    if (!unit.options().equals(before)) {
+      find(spec, "units", "name", KUBELET_SERVICE).orElseThrow().put("content", unit.text());
+    }
+  }
+
+  private void kubeletConfiguration() throws Exception {
+    Function<JsonNode, Optional<ObjectNode>> reader =
+        in -> file(in, KUBELET_CONFIG, KubeletYaml::read);
+    ObjectNode config = read("kubeletConfiguration", reader).orElse(null);
+    if (config == null) {
+      return;
+    }
+    // By way of text, 64 and 64L are equal.
+    JsonNode before = Json.tree(config);
+    ensurers.call("kubeletConfiguration", Ensurer::kubeletConfiguration, config, context(reader));
+    JsonNode after = Json.tree(config);
+    if (!after.equals(before)) {
+      write(KUBELET_CONFIG, KubeletYaml.write(after));
+    }
+  }
+
+  private void kernelSettings() throws Exception {
+    Function<JsonNode, Optional<String>> reader = in -> file(in, KERNEL_SETTINGS, text -> text);
+    String before = read("kernelSettings", reader).orElse(null);
+    if (before == null) {
+      return;
+    }
+    String text = before;
+    EnsurerContext<String> context = context(reader);
+    for (Ensurer ensurer : ensurers.overriding("kernelSettings")) {
+      String result = ensurer.kernelSettings(text, context);
+      text = result.isEmpty() ? text : result;
+    }
+    if (!text.equals(before)) {
+      write(KERNEL_SETTINGS, text);
+    }
+  }
+
+  private void kubeletCloudProviderConfig() throws Exception {
+    for (Ensurer ensurer : ensurers.overriding("kubeletCloudProviderConfig")) {
+      String text =
+          ensurer.kubeletCloudProviderConfig(
+              context(in -> file(in, CLOUD_PROVIDER_CONFIG, stored -> stored)));
+      if (!text.isEmpty()) {
+        List<File> before = FILES.read(spec);
+        List<File> after = new ArrayList<>(before);
+        Items.of(after, File::path).put(FileContents.file(CLOUD_PROVIDER_CONFIG, 0644, text));
+        store(FILES, before, after);
+      }
+    }
+  }
+
+  private void criConfig() throws Exception {
+    Function<JsonNode, Optional<ObjectNode>> reader = in -> objectAt(in, "/criConfig");
+    ObjectNode config = read("criConfig", reader).orElse(null);
+    if (config != null) {
+      ensurers.call("criConfig", Ensurer::criConfig, config, context(reader));
+    }
+  }
+
+  private <T> void list(Section<T> section, String method, Call<Items<T>, List<T>> call)
+      throws Exception {
+    if (ensurers.override(method)) {
+      List<T> before = section.read(spec);
+      List<T> after = new ArrayList<>(before);
+      ensurers.call(
+          method,
+          call,
+          Items.of(after, section.nameOf()),
+          context(in -> Optional.of(section.read(in))));
+      store(section, before, after);
+    }
+  }
+
+  /** Stores a list. An item that stays, or replaces its namesake, keeps the unknown fields. */
+  private <T> void store(Section<T> section, List<T> before, List<T> after) {
+    if (after.equals(before)) {
+      return;
+    }
+    JsonNode stored = spec.path(section.field());
+    List<String> names = before.stream().map(section.nameOf()).toList();
+    ArrayNode list = object.withObjectProperty("spec").putArray(section.field());
+    for (T item : after) {
+      int same = before.indexOf(item);
+      int namesake = names.indexOf(section.nameOf().apply(item));
+      if (same >= 0) {
+        list.add(stored.get(same));
+      } else if (namesake >= 0) {
+        ObjectNode known = (ObjectNode) Codec.tree(before.get(namesake));
+        Changes changes = Changes.watch(stored.get(namesake), known);
+        known.removeAll().setAll((ObjectNode) Codec.tree(item));
+        list.add(changes.result());
+      } else {
+        list.add(Codec.tree(item));
+      }
+    }
+  }
+
+  /** A part of the spec, if it is there and an Ensurer wants it. */
+  private <T> Optional<T> read(String method, Function<JsonNode, Optional<T>> reader) {
+    return ensurers.override(method) ? reader.apply(spec) : Optional.empty();
+  }
+
+  private <T> EnsurerContext<T> context(Function<JsonNode, Optional<T>> reader) {
+    return new EnsurerContext<>(
+        request,
+        object,
+        () ->
+            Optional.ofNullable(old)
+                .flatMap(it -> it.field(JsonNode.class, "spec"))
+                .flatMap(reader));
+  }
+
+  private Optional<UnitFile> kubeletUnit(JsonNode in) {
+    return find(in, "units", "name", KUBELET_SERVICE)
+        .map(unit -> unit.path("content").textValue())
+        .map(text -> naming("unit " + KUBELET_SERVICE, () -> UnitFile.parse(text)));
+  }
+
+  private <T> Optional<T> file(JsonNode in, String path, Function<String, T> parser) {
+    return inline(in, path)
+        .map(it -> new Inline(it.path("encoding").asText(""), it.path("data").asText("")))
+        .map(content -> naming("file " + path, () -> parser.apply(FileContents.text(content))));
+  }
+
+  private void write(String path, String text) {
+    ObjectNode inline = inline(spec, path).orElseThrow();
+    String encoding = inline.path("encoding").asText("");
+    inline.put("data", FileContents.encode(text.getBytes(UTF_8), encoding).data());
+  }
+
+  private <T> T naming(String part, Supplier<T> decoder) {
+    try {
+      return decoder.get();
+    } catch (ExtensionException e) {
+      throw new ExtensionException(
+          "OperatingSystemConfig %s/%s: %s: %s"
+              .formatted(
+                  request.namespace(), object.at("/metadata/name").asText(), part, e.getMessage()));
+    }
+  }
+
+  private static Optional<ObjectNode> inline(JsonNode in, String path) {
+    return find(in, "files", "path", path).flatMap(file -> objectAt(file, "/content/inline"));
+  }
+
+  private static Optional<ObjectNode> find(JsonNode in, String list, String key, String name) {
+    return in.path(list)
+        .valueStream()
+        .filter(item -> name.equals(item.path(key).textValue()))
+        .findFirst()
+        .map(ObjectNode.class::cast);
+  }
+
+  private static Optional<ObjectNode> objectAt(JsonNode node, String pointer) {
+    return node.at(pointer) instanceof ObjectNode found ? Optional.of(found) : Optional.empty();
+  }
+}
