@@ -52,7 +52,6 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -61,7 +60,6 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-model-apiextensions</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

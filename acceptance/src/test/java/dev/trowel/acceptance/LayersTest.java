@@ -89,6 +89,19 @@ class LayersTest {
     assertThat(modulesIn(ROOT)).containsExactlyInAnyOrderElementsOf(LAYERS.keySet());
   }
 
+  /** A module's own scope wins over the core's, so the jar would be missing at run time. */
+  @Test
+  void noModuleKeepsWhatTheCoreNeedsForItsTestsAlone() throws Exception {
+    List<String> needed = fromPom(ROOT.resolve("extensions-core"), SHIPPED_DEPENDENCIES);
+    for (String module : modulesIn(ROOT)) {
+      if (Files.exists(ROOT.resolve(module + "/src/main/java"))) {
+        assertThat(fromPom(ROOT.resolve(module), "//dependency[scope = 'test']/artifactId"))
+            .as(module)
+            .noneMatch(it -> needed.contains(it) || it.startsWith("kubernetes-model-"));
+      }
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.components.RecordedAnswers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -26,7 +27,7 @@ class ChecksumsTest {
 
   @TestFactory
   Stream<DynamicTest> givesGardenersAnswersForSecrets() throws IOException {
-    return AnswerLines.of(
+    return RecordedAnswers.of(
         "webhook-helpers.jsonl",
         "SecretChecksum",
         (input, output) ->
@@ -36,7 +37,7 @@ class ChecksumsTest {
 
   @TestFactory
   Stream<DynamicTest> givesGardenersAnswersForConfigMaps() throws IOException {
-    return AnswerLines.of(
+    return RecordedAnswers.of(
         "webhook-helpers.jsonl",
         "ConfigMapChecksum",
         (input, output) ->
@@ -46,7 +47,7 @@ class ChecksumsTest {
 
   @TestFactory
   Stream<DynamicTest> givesGardenersAnswersForUniqueObjects() throws IOException {
-    return AnswerLines.of(
+    return RecordedAnswers.of(
         "components.jsonl",
         "unique",
         (input, output) -> {
@@ -62,7 +63,7 @@ class ChecksumsTest {
 
   @TestFactory
   Stream<DynamicTest> givesGardenersAnswersForReferences() throws IOException {
-    return AnswerLines.of(
+    return RecordedAnswers.of(
         "components.jsonl",
         "references",
         (input, output) ->

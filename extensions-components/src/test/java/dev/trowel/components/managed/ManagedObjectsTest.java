@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.components.checksum.AnswerLines;
+import dev.trowel.components.RecordedAnswers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.manifest.ManifestReader;
 import dev.trowel.core.resource.AnyObject;
@@ -68,7 +68,7 @@ class ManagedObjectsTest {
 
   @TestFactory
   Stream<DynamicTest> givesGardenersAnswersForHealth() throws IOException {
-    return AnswerLines.of(
+    return RecordedAnswers.of(
         "components.jsonl",
         "managedResourceHealth",
         (input, output) -> {

@@ -11,7 +11,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.components.checksum.AnswerLines;
+import dev.trowel.components.RecordedAnswers;
 import dev.trowel.components.checksum.Unique;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
@@ -85,7 +85,7 @@ class ManagedResourcesTest {
 
   @TestFactory
   Stream<DynamicTest> givesGardenersAnswers() throws IOException {
-    return AnswerLines.of("components.jsonl", "managedResource", this::checkAnswer);
+    return RecordedAnswers.of("components.jsonl", "managedResource", this::checkAnswer);
   }
 
   @Test
