@@ -107,7 +107,7 @@ final class ControlPlaneObjects {
     if (NodeConfig.METHODS.stream().anyMatch(ensurers::override)) {
       webhook =
           webhook.withEditor(
-              ResourceKind.untyped(OperatingSystemConfig.class),
+              OperatingSystemConfig.class,
               (draft, old, request) ->
                   new NodeConfig(ensurers, draft.json(), old, request).ensure());
     }

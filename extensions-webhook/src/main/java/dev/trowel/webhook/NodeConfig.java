@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ApiObject;
 import dev.trowel.kinds.OperatingSystemConfig.File;
 import dev.trowel.kinds.OperatingSystemConfig.Inline;
 import dev.trowel.kinds.OperatingSystemConfig.Unit;
@@ -59,11 +59,11 @@ final class NodeConfig {
   private final Ensurers ensurers;
   private final ObjectNode object;
   private final JsonNode spec;
-  private final @Nullable AnyObject old;
+  private final @Nullable ApiObject old;
   private final RequestContext request;
 
   NodeConfig(
-      Ensurers ensurers, ObjectNode object, @Nullable AnyObject old, RequestContext request) {
+      Ensurers ensurers, ObjectNode object, @Nullable ApiObject old, RequestContext request) {
     this.ensurers = ensurers;
     this.object = object;
     this.spec = object.path("spec");
