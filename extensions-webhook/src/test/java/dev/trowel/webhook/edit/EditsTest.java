@@ -87,17 +87,20 @@ class EditsTest {
   void aUnitIsReadWithoutCommentsAndWrittenBySection() {
     UnitFile unit =
         UnitFile.parse(
-            "\ufeff# goes on \\\n"
-                + "[Hidden]\n"
-                + "[Service]\r\n"
-                + " A = 1 \r\n"
-                + "[Unit]\n"
-                + "B=x \\\n"
-                + "  y\n"
-                + "; note\n"
-                + "[Service]\n"
-                + "C=z \\\n\n"
-                + "D=4");
+            """
+            \ufeff# goes on \\
+            [Hidden]
+            [Service]\r
+             A = 1 \r
+            [Unit]
+            B=x \\
+              y
+            ; note
+            [Service]
+            C=z \\
+
+            D=4\
+            """);
 
     unit.add("Service", "A", "1").add("Service", "A", "2").remove("Service", "D");
 
