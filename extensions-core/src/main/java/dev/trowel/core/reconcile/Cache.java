@@ -27,7 +27,12 @@ public interface Cache<T extends HasMetadata> {
      * For large objects: work starts before its first list, which may be a little old. Listeners
      * hear of each object as it arrives.
      */
-    IN_BACKGROUND
+    IN_BACKGROUND,
+    /**
+     * For what may never be read: unless another controller needs the same objects, the watch
+     * starts with the first {@link #get}. Readiness does not wait for it. It implies the other two.
+     */
+    ON_DEMAND
   }
 
   /**

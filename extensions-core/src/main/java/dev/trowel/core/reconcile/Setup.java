@@ -49,6 +49,11 @@ public interface Setup {
   /** Adds figures to the process's metrics. The reporter is asked at each scrape. */
   void export(Consumer<Gauges> reporter);
 
+  /** Counters and histograms among the process's metrics. They outlast a term. */
+  default Meters meters() {
+    return Meters.NONE;
+  }
+
   /** Runs an action at the end, once the passes have ended or are given up. */
   void atEnd(Runnable action);
 }

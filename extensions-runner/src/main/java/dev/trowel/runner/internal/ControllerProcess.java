@@ -7,6 +7,7 @@ import dev.trowel.core.internal.runtime.LoopMetrics;
 import dev.trowel.core.internal.runtime.RuntimeOptions;
 import dev.trowel.core.internal.runtime.Supervisor;
 import dev.trowel.core.internal.runtime.WatchSettings;
+import dev.trowel.core.reconcile.Meters;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ public record ControllerProcess(
             workers,
             WatchSettings.DEFAULT,
             loop -> metrics.map(all -> all.of(loop)).orElse(LoopMetrics.NONE),
+            metrics.map(Meters.class::cast).orElse(Meters.NONE),
             () -> exitCode.complete(1));
     CompletableFuture<Supervisor> started = new CompletableFuture<>();
     try (Endpoint probes =

@@ -7,6 +7,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.LoopMetrics;
+import dev.trowel.core.reconcile.Meters;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.Setup;
 import io.fabric8.kubernetes.client.http.AsyncBody;
@@ -32,7 +33,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 
 /** The metrics of controller-runtime, under the names that a seed's dashboards query. */
-final class Metrics {
+final class Metrics implements Meters {
   private static final Duration[] BUCKETS =
       LongStream.of(
               1, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000, 60_000, 300_000,
@@ -57,6 +58,16 @@ final class Metrics {
                     name, absent -> MultiGauge.builder(name).register(registry)));
     exported.forEach((name, gauge) -> gauge.register(rows.get(name), true));
     return registry.scrape();
+  }
+
+  @Override
+  public void count(String name, Map<String, String> labels, double amount) {
+    registry.counter(name, tags(labels)).increment(amount);
+  }
+
+  @Override
+  public void observe(String name, Map<String, String> labels, Duration took) {
+    histogram(name, tags(labels)).record(took);
   }
 
   private static Tags tags(Map<String, String> labels) {

@@ -5,6 +5,7 @@ import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ClientPool;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Meters;
 import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.Tasks;
@@ -72,7 +73,10 @@ final class Scope implements Setup {
 
   @Override
   public <T extends HasMetadata> Cache<T> cache(Source<T> source, Cache.Option... given) {
-    Set<Cache.Option> tolerated = Set.copyOf(List.of(given));
+    Set<Cache.Option> tolerated =
+        Set.copyOf(
+            List.of(
+                List.of(given).contains(Cache.Option.ON_DEMAND) ? Cache.Option.values() : given));
     String objects = source.path("");
     SharedWatch watch =
         Optional.ofNullable(outer)
@@ -118,6 +122,11 @@ final class Scope implements Setup {
   }
 
   @Override
+  public Meters meters() {
+    return options.meters();
+  }
+
+  @Override
   public void atEnd(Runnable action) {
     endings.add(action);
   }
@@ -143,7 +152,7 @@ final class Scope implements Setup {
   void begin() {
     demands.forEach(demand -> demand.view().open());
     loops.forEach(Loop::start);
-    watches.values().forEach(SharedWatch::start);
+    watches.values().forEach(SharedWatch::startUnlessOnDemand);
     var unused = tasks.every(Duration.ofMinutes(1), clients::dropIdle);
     working = true;
   }
@@ -190,7 +199,7 @@ final class Scope implements Setup {
   }
 
   private boolean isFilled() {
-    return working && demands.stream().allMatch(demand -> demand.filled().isDone());
+    return working && without(Cache.Option.ON_DEMAND).allMatch(demand -> demand.filled().isDone());
   }
 
   private Stream<Demand> without(Cache.Option option) {

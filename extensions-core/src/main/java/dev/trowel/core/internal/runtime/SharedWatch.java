@@ -22,20 +22,27 @@ final class SharedWatch {
   private final Set<Cache.Option> options = EnumSet.allOf(Cache.Option.class);
   private volatile Source<?> source;
   private volatile @Nullable Informer informer;
+  private boolean stopped;
 
   SharedWatch(ApiClient api, Source<?> first, WatchSettings settings, Tasks tasks) {
     this.client = api.fabric8();
     this.settings = settings;
     this.tasks = tasks;
     this.source = first;
-    this.store = new Store(key -> api.get(storedKind(), key).map(ApiObject.class::cast), tasks);
+    this.store =
+        new Store(
+            key -> {
+              startIfOnDemand();
+              return api.get(storedKind(), key).map(ApiObject.class::cast);
+            },
+            tasks);
   }
 
   /**
    * Objects are held as the model that someone has asked for, which may know to hold them
    * compactly.
    */
-  void demand(Source<?> wanted, Set<Cache.Option> tolerated) {
+  synchronized void demand(Source<?> wanted, Set<Cache.Option> tolerated) {
     if (informer == null) {
       options.retainAll(tolerated);
       source = isModel(wanted) && !isModel(source) ? wanted : source;
@@ -47,8 +54,8 @@ final class SharedWatch {
   }
 
   /** Does nothing if it has started. */
-  void start() {
-    if (informer == null) {
+  synchronized void start() {
+    if (informer == null && !stopped) {
       informer =
           new Informer(
               new Transport(client, 0, Transport.TIMEOUT), source, options, store, settings);
@@ -56,11 +63,24 @@ final class SharedWatch {
     }
   }
 
+  synchronized void startUnlessOnDemand() {
+    if (!options.contains(Cache.Option.ON_DEMAND)) {
+      start();
+    }
+  }
+
+  private synchronized void startIfOnDemand() {
+    if (options.contains(Cache.Option.ON_DEMAND)) {
+      start();
+    }
+  }
+
   boolean isDeaf() {
     return informer != null && informer.isDeaf();
   }
 
-  void stop() {
+  synchronized void stop() {
+    stopped = true;
     if (informer != null) {
       informer.close();
     }
