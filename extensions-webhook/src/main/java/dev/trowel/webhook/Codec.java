@@ -1,16 +1,39 @@
 package dev.trowel.webhook;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.json.Json;
-import dev.trowel.core.resource.ResourceKind;
-import io.fabric8.kubernetes.api.model.HasMetadata;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Converts between JSON and the classes that handlers see. */
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.trowel.core.json.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** Converts between the classes that handlers see and trees that hold each number exactly. */
 final class Codec {
+  static final int MAX_DEPTH = 200;
+
+  private static final ObjectMapper EXACT =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+                  .build())
+          .enable(
+              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
+              DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+          .build();
+
   private Codec() {}
 
-  static <T extends HasMetadata> T read(ResourceKind<T> kind, JsonNode json) {
-    return kind.read(json);
+  /** The message of its exception may quote the input. */
+  static JsonNode parse(byte[] json) throws IOException {
+    return EXACT.readTree(json);
   }
 
   static <T> T read(Class<T> type, JsonNode json) {
@@ -18,6 +41,10 @@ final class Codec {
   }
 
   static JsonNode tree(Object value) {
-    return Json.tree(value);
+    try {
+      return parse(Json.text(value).getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -33,7 +33,7 @@ public final class Draft<T extends HasMetadata> {
 
   /** A copy of the object, with the changes made so far. */
   public T object() {
-    return Codec.read(kind, json);
+    return kind.read(json);
   }
 
   /** The object's JSON itself. What you change in it is changed in the object. */

@@ -44,7 +44,7 @@ record Handler<T extends HasMetadata>(ResourceKind<T> kind, Action<T> action) {
         (received, object, old, context) -> {
           Draft<T> draft = new Draft<>(kind, received.deepCopy());
           editor.edit(draft, old, context);
-          return draft.json();
+          return Codec.tree(draft.json()); // So that equal numbers have equal nodes.
         });
   }
 

@@ -2,83 +2,165 @@ package dev.trowel.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import com.google.common.base.Enums;
 import dev.trowel.core.admission.Caller;
 import dev.trowel.core.json.Json;
+import dev.trowel.webhook.RequestContext.Operation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.zjsonpatch.DiffFlags;
 import io.fabric8.zjsonpatch.JsonDiff;
+import java.io.IOException;
 import java.util.Base64;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** One AdmissionReview. */
+/** One AdmissionReview as it was received, and its answers as JSON. */
 final class Review {
-  record Answer(String json) {}
+  private static final String V1 = "admission.k8s.io/v1";
+  private static final Set<String> VERSIONS = Set.of(V1, "admission.k8s.io/v1beta1");
 
-  private final JsonNode review;
+  private final String version;
+  private final JsonNode request;
 
-  private Review(JsonNode review) {
-    this.review = review;
+  /** Why this is no review. */
+  private final @Nullable String flaw;
+
+  private Review(JsonNode review, @Nullable String flaw) {
+    String given = review.path("apiVersion").asText(V1);
+    this.version = VERSIONS.contains(given) ? given : V1;
+    this.request = review.path("request");
+    this.flaw = flaw;
   }
 
-  static Review of(String text) {
-    return new Review(Json.read(text, JsonNode.class));
-  }
-
-  Answer answer(Webhook webhook, Caller caller) {
-    JsonNode kind = review.at("/request/kind");
-    ObjectNode answer =
-        Json.object()
-            .put("apiVersion", review.path("apiVersion").asText())
-            .put("kind", "AdmissionReview");
-    ObjectNode response =
-        answer.putObject("response").put("uid", review.at("/request/uid").asText());
+  /** Never fails: what is no review is refused when it is answered. */
+  static Review of(byte[] body) {
     try {
-      Handler<?> handler =
-          webhook.handlers().stream()
-              .filter(
-                  each ->
-                      each.handles(
-                          kind.path("group").asText(),
-                          kind.path("version").asText(),
-                          kind.path("kind").asText()))
-              .findFirst()
-              .orElseThrow();
-      JsonNode patch = patch(webhook, handler, caller);
-      response.put("allowed", true).putObject("status").put("code", 200);
-      if (!patch.isEmpty()) {
-        response
-            .put("patchType", "JSONPatch")
-            .put("patch", Base64.getEncoder().encodeToString(Json.text(patch).getBytes(UTF_8)));
-      }
-    } catch (Exception e) {
-      response
-          .put("allowed", false)
-          .putObject("status")
-          .put("code", 403)
-          .put("message", e.getMessage());
+      JsonNode review = Codec.parse(body);
+      return new Review(review, flawOf(review));
+    } catch (StreamConstraintsException e) {
+      return unread(
+          "the request body exceeds the limit of %s levels of nesting, or holds an oversized value"
+              .formatted(Codec.MAX_DEPTH));
+    } catch (IOException | NumberFormatException e) {
+      return unread("the request body is not valid JSON");
     }
-    return new Answer(Json.text(answer));
+  }
+
+  private static Review unread(String flaw) {
+    return new Review(Json.object(), flaw);
+  }
+
+  private static @Nullable String flawOf(JsonNode review) {
+    if (review.isMissingNode()) {
+      return "the request body is empty";
+    }
+    if (!VERSIONS.contains(review.path("apiVersion").asText(V1))
+        || !review.path("kind").asText("AdmissionReview").equals("AdmissionReview")) {
+      return "the request body is not an AdmissionReview of admission.k8s.io/v1 or v1beta1";
+    }
+    return review.path("request").isObject() ? null : "the AdmissionReview has no request";
+  }
+
+  String answer(Webhook webhook, Caller caller) {
+    try {
+      JsonNode patch = patch(webhook, handlerIn(webhook), caller);
+      ObjectNode response = Json.object().put("allowed", true);
+      response.putObject("status").put("code", 200);
+      if (!patch.isEmpty()) {
+        response.put("patchType", "JSONPatch");
+        response.put("patch", Base64.getEncoder().encodeToString(Json.text(patch).getBytes(UTF_8)));
+      }
+      return wrap(response);
+    } catch (Throwable thrown) {
+      if (thrown instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      return refuse(Refusal.of(thrown, webhook.name()));
+    }
+  }
+
+  String refuse(Refusal refusal) {
+    ObjectNode response = Json.object().put("allowed", false);
+    ObjectNode status = response.putObject("status");
+    status.put("code", refusal.code()).put("message", refusal.getMessage());
+    if (refusal.code() == 403) {
+      status.put("reason", "Forbidden");
+    }
+    return wrap(response);
+  }
+
+  private String wrap(ObjectNode response) {
+    ObjectNode review = Json.object().put("apiVersion", version).put("kind", "AdmissionReview");
+    review.putObject("response").put("uid", request.path("uid").asText("")).setAll(response);
+    return Json.text(review);
+  }
+
+  private Handler<?> handlerIn(Webhook webhook) {
+    if (flaw != null) {
+      throw new Refusal(400, flaw);
+    }
+    String group = request.at("/kind/group").asText("");
+    String kindVersion = request.at("/kind/version").asText("");
+    String kind = request.at("/kind/kind").asText("");
+    return webhook.handlers().stream()
+        .filter(handler -> handler.handles(group, kindVersion, kind))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    400,
+                    Ascii.truncate(
+                        "unexpected request kind %s/%s, Kind=%s"
+                            .formatted(group, kindVersion, kind),
+                        500,
+                        "...")));
   }
 
   private <T extends HasMetadata> JsonNode patch(Webhook webhook, Handler<T> handler, Caller caller)
       throws Exception {
-    JsonNode request = review.path("request");
-    ObjectNode received = (ObjectNode) request.path("object");
-    T object = Codec.read(handler.kind(), received);
+    JsonNode received = request.path("object");
+    T object = decode(handler, received, "request object");
     T old =
         request.hasNonNull("oldObject")
-            ? Codec.read(handler.kind(), request.get("oldObject"))
+            ? decode(handler, request.get("oldObject"), "old object")
             : null;
     RequestContext context =
-        new RequestContext(
-            request,
-            old == null ? RequestContext.Operation.CREATE : RequestContext.Operation.UPDATE,
-            webhook.target() == Webhook.Target.SHOOT,
-            caller);
+        new RequestContext(request, operation(), webhook.target() == Webhook.Target.SHOOT, caller);
+    JsonNode wanted =
+        webhook.selects(object)
+            ? handler.action().apply((ObjectNode) received, object, old, context)
+            : received;
     return JsonDiff.asJson(
         received,
-        webhook.selects(object)
-            ? handler.action().apply(received, object, old, context)
-            : received);
+        wanted,
+        EnumSet.of(
+            DiffFlags.OMIT_MOVE_OPERATION,
+            DiffFlags.OMIT_COPY_OPERATION,
+            DiffFlags.OMIT_VALUE_ON_REMOVE));
+  }
+
+  private Operation operation() {
+    String implied = request.hasNonNull("oldObject") ? "UPDATE" : "CREATE";
+    return Enums.getIfPresent(Operation.class, request.path("operation").asText(implied))
+        .toJavaUtil()
+        .orElseThrow(
+            () -> new Refusal(400, "request.operation must be CREATE, UPDATE, DELETE or CONNECT"));
+  }
+
+  private static <T extends HasMetadata> T decode(Handler<T> handler, JsonNode json, String what) {
+    String failed = "could not decode %s as %s".formatted(what, handler.kind().kind());
+    if (!json.isObject()) {
+      throw new Refusal(400, failed + ": it must be an object");
+    }
+    try {
+      return handler.kind().read(json);
+    } catch (RuntimeException e) {
+      throw Refusal.undecodable(failed, e);
+    }
   }
 }

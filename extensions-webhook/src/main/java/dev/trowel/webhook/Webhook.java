@@ -1,6 +1,7 @@
 package dev.trowel.webhook;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
@@ -353,7 +354,7 @@ public final class Webhook implements AdmissionWebhook {
 
   @Override
   public String answer(String review, Caller caller) {
-    return Review.of(review).answer(this, caller).json();
+    return Review.of(review.getBytes(UTF_8)).answer(this, caller);
   }
 
   @Override

@@ -1,0 +1,146 @@
+package dev.trowel.webhook;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Meters;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.Tasks;
+import dev.trowel.webhook.internal.https.Request;
+import dev.trowel.webhook.internal.https.Response;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hands each HTTP request to the webhook at its path, limits its time, and counts it. */
+final class Endpoints {
+  /** The API server takes objects of 3 MiB, and a review holds two. */
+  static final int LARGEST_BODY = 7 << 20;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Endpoints.class);
+  private static final String REQUESTS = "controller_runtime_webhook_requests_total";
+
+  /** For each webhook. It bounds the threads of a handler that ignores interruption. */
+  private static final int MOST_CALLS = 256;
+
+  private record Endpoint(Webhook webhook, AtomicInteger inFlight, Semaphore calls) {}
+
+  private final Map<String, Endpoint> byPath = new HashMap<>();
+  private final ApiClient client;
+  private final ClientPool shoots;
+  private final Cache<Cluster> clusters;
+  private final Tasks tasks;
+  private final Meters meters;
+
+  Endpoints(Setup replica, List<Webhook> webhooks) {
+    client = replica.client();
+    shoots = replica.clients();
+    tasks = replica.tasks();
+    meters = replica.meters();
+    clusters = replica.cache(Cluster.ALL, Cache.Option.ON_DEMAND);
+    for (Webhook webhook : webhooks) {
+      String path = webhook.path();
+      checkArgument(
+          byPath.put(path, new Endpoint(webhook, new AtomicInteger(), new Semaphore(MOST_CALLS)))
+              == null,
+          "two webhooks have the path %s",
+          path);
+      meters.count(REQUESTS, Map.of("webhook", path, "code", "200"), 0);
+      meters.count(REQUESTS, Map.of("webhook", path, "code", "500"), 0);
+    }
+    replica.export(
+        gauges ->
+            byPath.forEach(
+                (path, endpoint) ->
+                    gauges.set(
+                        "controller_runtime_webhook_requests_in_flight",
+                        Map.of("webhook", path),
+                        endpoint.inFlight.get())));
+  }
+
+  Response answer(Request request) {
+    Endpoint endpoint = byPath.get(request.path());
+    if (endpoint == null) {
+      return Response.text(404, "no webhook has this path");
+    }
+    long start = System.nanoTime();
+    endpoint.inFlight.incrementAndGet();
+    try {
+      Response response = inTime(endpoint, request);
+      meters.count(
+          REQUESTS,
+          Map.of("webhook", request.path(), "code", Integer.toString(response.status())),
+          1);
+      meters.observe(
+          "controller_runtime_webhook_latency_seconds",
+          Map.of("webhook", request.path()),
+          Duration.ofNanos(System.nanoTime() - start));
+      return response;
+    } finally {
+      endpoint.inFlight.decrementAndGet();
+    }
+  }
+
+  /** Running out of time is a failed call and no refusal, so that the failure policy decides. */
+  private Response inTime(Endpoint endpoint, Request request) {
+    Webhook webhook = endpoint.webhook;
+    // A little before the API server gives up, so that the writer learns the cause.
+    Duration limit = webhook.timeout().multipliedBy(9).dividedBy(10);
+    Future<Response> call = tasks.submit(() -> call(endpoint, request));
+    try {
+      return call.get(limit.toNanos(), NANOSECONDS);
+    } catch (TimeoutException e) {
+      return failed("the %s gave no answer within %s ms".formatted(webhook, limit.toMillis()));
+    } catch (ExecutionException e) {
+      return failed(
+          "the %s failed with %s"
+              .formatted(
+                  webhook,
+                  String.valueOf(e.getCause() == null ? null : e.getCause().getClass().getName())));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return Response.text(503, "the server is shutting down");
+    } finally {
+      call.cancel(true);
+    }
+  }
+
+  private Response call(Endpoint endpoint, Request request) {
+    if (!endpoint.calls.tryAcquire()) {
+      return failed("the %s is busy with %s calls".formatted(endpoint.webhook, MOST_CALLS));
+    }
+    try (RemoteCaller caller = new RemoteCaller(client, clusters, shoots, request.remote())) {
+      Review review = Review.of(request.body());
+      if (request.isTooLarge()) {
+        return Response.json(
+            review.refuse(
+                new Refusal(
+                    413,
+                    "the request body exceeds the limit of %s MiB".formatted(LARGEST_BODY >> 20))));
+      }
+      return Response.json(
+          request.mediaType().equals("application/json")
+              ? review.answer(endpoint.webhook, caller)
+              : review.refuse(new Refusal(400, "the content type must be application/json")));
+    } finally {
+      endpoint.calls.release();
+    }
+  }
+
+  private static Response failed(String why) {
+    LOG.warn("A call has failed: {}", why);
+    return Response.text(500, why);
+  }
+}
