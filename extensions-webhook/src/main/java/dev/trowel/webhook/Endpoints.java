@@ -44,8 +44,8 @@ final class Endpoints {
   private final Tasks tasks;
   private final Meters meters;
 
-  Endpoints(Setup replica, List<Webhook> webhooks) {
-    client = replica.client();
+  Endpoints(Setup replica, ApiClient lookups, List<Webhook> webhooks) {
+    client = lookups;
     shoots = replica.clients();
     tasks = replica.tasks();
     meters = replica.meters();

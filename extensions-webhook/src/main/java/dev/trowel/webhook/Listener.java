@@ -1,6 +1,7 @@
 package dev.trowel.webhook;
 
 import dev.trowel.components.secrets.SignedCertificate;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.webhook.internal.https.HttpsListener;
 import java.io.IOException;
@@ -22,9 +23,12 @@ final class Listener {
   /**
    * Binds the port, which is closed when the replica ends. The replica is unready until it has a
    * {@linkplain #use certificate}.
+   *
+   * @param lookups the cluster in which handlers look objects up
    */
-  static Listener open(Setup replica, InetSocketAddress address, List<Webhook> webhooks) {
-    Endpoints endpoints = new Endpoints(replica, webhooks);
+  static Listener open(
+      Setup replica, ApiClient lookups, InetSocketAddress address, List<Webhook> webhooks) {
+    Endpoints endpoints = new Endpoints(replica, lookups, webhooks);
     try {
       HttpsListener https = new HttpsListener(address, replica.tasks(), LIMITS, endpoints::answer);
       replica.atEnd(https::close);

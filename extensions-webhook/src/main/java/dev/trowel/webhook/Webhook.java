@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.trowel.core.admission.AdmissionWebhook;
 import dev.trowel.core.admission.Caller;
+import dev.trowel.core.admission.WebhookSet;
+import dev.trowel.core.admission.WebhookSettings;
+import dev.trowel.core.controller.Controller;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.resource.ResourceKind;
@@ -355,6 +358,11 @@ public final class Webhook implements AdmissionWebhook {
   @Override
   public String answer(String review, Caller caller) {
     return Review.of(review.getBytes(UTF_8)).answer(this, caller);
+  }
+
+  @Override
+  public Controller server(WebhookSettings settings, List<? extends WebhookSet> all) {
+    return WebhookServer.of(settings, all);
   }
 
   @Override

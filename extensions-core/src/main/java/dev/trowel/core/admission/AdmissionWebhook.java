@@ -11,7 +11,7 @@ import java.util.Optional;
  * An admission webhook. Get one from {@code Webhooks} in the module {@code extensions-webhook}.
  * Trowel implements this interface and may add methods to it.
  */
-public interface AdmissionWebhook {
+public interface AdmissionWebhook extends WebhookSet {
   /** The name in flags and registrations, such as {@code controlplane}. */
   String name();
 

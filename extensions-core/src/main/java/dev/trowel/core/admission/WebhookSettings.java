@@ -54,6 +54,7 @@ public final class WebhookSettings {
   private @Nullable KubernetesClient garden;
   private Clock clock = Clock.systemUTC();
   private Duration interval = Duration.ofMinutes(5);
+  private Duration caValidity = Duration.ofDays(30);
   private @Nullable Supplier<KeyPair> keys;
 
   private WebhookSettings(String extension) {
@@ -155,6 +156,18 @@ public final class WebhookSettings {
     return with(copy -> copy.interval = Durations.requirePositive("the interval", period));
   }
 
+  /**
+   * How long a CA is valid: 12 to 3650 days, by default 30. It is renewed after 80% of that, or 10
+   * days before its end if that is earlier.
+   */
+  public WebhookSettings withCaValidity(Duration life) {
+    checkArgument(
+        life.toDays() >= 12 && life.toDays() <= 3650,
+        "the CA's validity must be 12 to 3650 days, but is %s",
+        life);
+    return with(copy -> copy.caValidity = life);
+  }
+
   /** The source of RSA keys. By default each is new and has 3072 bits, which is slow for tests. */
   public WebhookSettings withKeys(Supplier<KeyPair> source) {
     return with(copy -> copy.keys = requireNonNull(source, "source"));
@@ -235,6 +248,11 @@ public final class WebhookSettings {
     return interval;
   }
 
+  /** See {@link #withCaValidity}. */
+  public Duration caValidity() {
+    return caValidity;
+  }
+
   /** See {@link #withKeys}. */
   public Optional<Supplier<KeyPair>> keys() {
     return Optional.ofNullable(keys);
@@ -296,6 +314,7 @@ public final class WebhookSettings {
     copy.garden = garden;
     copy.clock = clock;
     copy.interval = interval;
+    copy.caValidity = caValidity;
     copy.keys = keys;
     change.accept(copy);
     return copy;

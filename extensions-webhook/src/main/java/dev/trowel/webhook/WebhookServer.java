@@ -1,0 +1,243 @@
+package dev.trowel.webhook;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Comparators;
+import dev.trowel.components.managed.ManagedResource;
+import dev.trowel.core.admission.WebhookSet;
+import dev.trowel.core.admission.WebhookSettings;
+import dev.trowel.core.client.Access;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.controller.Controller;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.QueueOptions;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.reconcile.WorkQueue;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.webhook.Webhook.Target;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Serves and registers an extension's webhooks, and keeps their certificates. Start it like any
+ * controller. Each replica serves, and is ready once it has a certificate. The leader writes the
+ * configurations and rotates the CA, and is ready once the seed has the configurations.
+ *
+ * <p>An instance stands for one replica: it can be started again, but not twice at a time.
+ *
+ * <pre>{@code
+ * WebhookSettings settings = WebhookSettings.named("acme").withNamespace("acme").withPort(10250);
+ * Controllers.start(client, WebhookServer.of(settings, webhook));
+ * }</pre>
+ */
+public final class WebhookServer implements Controller {
+  private static final Logger LOG = LoggerFactory.getLogger(WebhookServer.class);
+
+  /** What {@link #serve} has set up. */
+  private record Service(Listener listener, ServerCertificates certificates) {}
+
+  private final WebhookSettings settings;
+  private final List<Webhook> enabled;
+  private final List<ShootWebhooks> handles;
+  private volatile @Nullable Service service;
+
+  private WebhookServer(WebhookSettings settings, List<Webhook> all, List<ShootWebhooks> handles) {
+    this.settings = settings;
+    this.enabled = all.stream().filter(webhook -> settings.isEnabled(webhook.name())).toList();
+    this.handles = handles;
+  }
+
+  /** See {@link #of(WebhookSettings, List)}. */
+  public static WebhookServer of(WebhookSettings settings, WebhookSet... webhooks) {
+    return of(settings, List.of(webhooks));
+  }
+
+  /**
+   * A server for {@link Webhook}s and at most one {@link ShootWebhooks}. If all are disabled it
+   * opens no port, and only deletes the configurations that it has left earlier.
+   *
+   * @throws IllegalArgumentException if two have the same name or path, or the settings do not fit
+   */
+  public static WebhookServer of(WebhookSettings settings, List<? extends WebhookSet> webhooks) {
+    List<Webhook> all = webhooks.stream().flatMap(WebhookServer::members).toList();
+    requireDistinct(all, "name", Webhook::name);
+    requireDistinct(all, "path", Webhook::path);
+    settings.check(all.stream().map(Webhook::name).toList());
+    List<ShootWebhooks> handles =
+        webhooks.stream()
+            .filter(ShootWebhooks.class::isInstance)
+            .map(ShootWebhooks.class::cast)
+            .toList();
+    checkArgument(
+        handles.size() <= 1,
+        "a shoot's configurations travel in one ManagedResource; put all its webhooks into one"
+            + " ShootWebhooks");
+    return new WebhookServer(settings, all, handles);
+  }
+
+  /**
+   * The port that it listens on, which tells what 0 has become.
+   *
+   * @throws IllegalStateException if it has not been started, or all webhooks are disabled
+   */
+  public int port() {
+    return service().listener().port();
+  }
+
+  @Override
+  public String name() {
+    return "webhooks";
+  }
+
+  @Override
+  public List<Class<? extends HasMetadata>> kinds() {
+    return delivery().isPresent() ? List.of(ManagedResource.class) : List.of();
+  }
+
+  @Override
+  public void serve(Setup replica) {
+    if (enabled.isEmpty()) {
+      return;
+    }
+    if (handles.isEmpty() && hasShootWebhooks() && !settings.isSelfHostedShoot()) {
+      LOG.warn("No shoot will call the webhooks for shoots; wrap them in ShootWebhooks");
+    }
+    ServerCertificates certificates = new ServerCertificates(settings);
+    ApiClient caller = settings.garden().map(ApiClient::of).orElseGet(replica::client);
+    Service started = new Service(Listener.open(replica, caller, address(), enabled), certificates);
+    service = started;
+    List<Access> needed = new SeedConfigurations(registration()).access();
+    if (settings.garden().isPresent()) {
+      requireInGarden(caller, needed);
+    } else {
+      needed.forEach(replica::require);
+    }
+    WorkQueue reloads =
+        replica.queue(
+            queue("webhook-certificate-reloader"),
+            pass -> {
+              started.listener().use(certificates.toServe(pass.client()));
+              return Outcome.after(settings.interval());
+            });
+    reloads.add(key());
+    if (certificates.areStored()) {
+      replica.require(
+          Access.to(ResourceKind.of(Secret.class), "get", "list", "create", "patch", "delete")
+              .in(settings.namespace()));
+      // The watch only spares a replica the wait for its next look.
+      replica
+          .cache(
+              certificates.secrets().untyped(), Cache.Option.OPTIONAL, Cache.Option.IN_BACKGROUND)
+          .listen((before, after) -> reloads.add(key()));
+    }
+  }
+
+  @Override
+  public void install(Setup term) {
+    handles.forEach(handle -> handle.connect(settings, delivery().isPresent()));
+    QueueOptions options = queue("webhook-certificate");
+    if (enabled.isEmpty()) {
+      SeedConfigurations leftOver = new SeedConfigurations(new Registration(settings, enabled, 0));
+      term.queue(
+              options,
+              pass -> {
+                leftOver.deleteUnused(Publisher.callingCluster(settings, pass));
+                return Outcome.done();
+              })
+          .add(key());
+      return;
+    }
+    if (delivery().isPresent()) {
+      ShootWebhooks.access().forEach(term::require);
+    }
+    Publisher publisher =
+        new Publisher(
+            registration(), service().certificates(), delivery(), service().listener()::use);
+    term.readyOnlyIf(publisher::hasRegistered);
+    term.queue(options, publisher::publish).add(key());
+  }
+
+  /** What brings the configurations to the shoots, if this instance has any for them. */
+  private Optional<ShootWebhooks> delivery() {
+    return handles.stream()
+        .findFirst()
+        .filter(handle -> hasShootWebhooks() && !settings.isRuntimeInstance());
+  }
+
+  private boolean hasShootWebhooks() {
+    return enabled.stream().anyMatch(webhook -> webhook.target() == Target.SHOOT);
+  }
+
+  private Registration registration() {
+    return new Registration(settings, enabled, port());
+  }
+
+  private Service service() {
+    Service started = service;
+    checkState(started != null, "the webhook server does not listen");
+    return started;
+  }
+
+  private InetSocketAddress address() {
+    return settings.host().isEmpty()
+        ? new InetSocketAddress(settings.port())
+        : new InetSocketAddress(settings.host(), settings.port());
+  }
+
+  private ObjectKey key() {
+    return new ObjectKey(settings.namespace(), settings.fullName());
+  }
+
+  private QueueOptions queue(String name) {
+    Duration longest = settings.interval();
+    return QueueOptions.named(name)
+        .withWorkers(1)
+        .withBackoff(Comparators.min(Duration.ofMillis(100), longest), longest);
+  }
+
+  private static void requireInGarden(ApiClient garden, List<Access> needed) {
+    try {
+      String denied =
+          needed.stream()
+              .flatMap(access -> access.deniedTo(garden).stream())
+              .collect(joining("; "));
+      checkState(denied.isEmpty(), "missing permissions at %s: %s", garden.server(), denied);
+    } catch (KubernetesClientException e) {
+      throw new IllegalStateException("cannot use the garden: " + Failure.messageOf(e), e);
+    }
+  }
+
+  private static Stream<Webhook> members(WebhookSet set) {
+    if (set instanceof ShootWebhooks several) {
+      return several.webhooks().stream();
+    }
+    checkArgument(set instanceof Webhook, "%s does not come from Webhooks", set);
+    return Stream.of((Webhook) set);
+  }
+
+  private static void requireDistinct(
+      List<Webhook> all, String what, Function<Webhook, String> of) {
+    Set<String> seen = new HashSet<>();
+    for (Webhook webhook : all) {
+      checkArgument(
+          seen.add(of.apply(webhook)), "two webhooks have the %s %s", what, of.apply(webhook));
+    }
+  }
+}
