@@ -78,7 +78,7 @@ final class ExtensionFlags {
       arity = "0..1",
       fallbackValue = "true",
       paramLabel = "BOOL",
-      description = "Whether this runs in a self-hosted shoot, for the provider's own use.")
+      description = "Whether this runs in a self-hosted shoot, which then gets the shoot webhooks.")
   boolean selfHostedShootCluster;
 
   @Option(
@@ -87,21 +87,7 @@ final class ExtensionFlags {
       description = "The provider's own settings.")
   String configFile = "";
 
-  /** Charts that come from a Go extension pass these. */
-  @Option(
-      hidden = true,
-      names = {
-        "--disable-webhooks",
-        "--webhook-config-cert-dir",
-        "--webhook-config-mode",
-        "--webhook-config-namespace",
-        "--webhook-config-owner-namespace",
-        "--webhook-config-server-host",
-        "--webhook-config-server-port",
-        "--webhook-config-service-port",
-        "--webhook-config-url"
-      })
-  List<String> webhookSettings = new ArrayList<>();
+  @Mixin WebhookFlags webhooks = new WebhookFlags();
 
   /** The controller with what the flags decide for extension objects, where they are given. */
   Controller applyTo(Controller controller) {

@@ -5,17 +5,23 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.admission.WebhookSet;
+import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.runner.internal.Commands;
+import dev.trowel.runner.internal.ConnectionFlags;
 import dev.trowel.runner.internal.ControllerProcess;
 import dev.trowel.runner.internal.UsageException;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -25,8 +31,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
- * Runs controllers as a Gardener extension: with the flags, probes, metrics, logs, leader election
- * and heartbeat that charts and dashboards expect. It owns the process. Not thread-safe.
+ * Runs controllers and webhooks as a Gardener extension: with the flags, probes, metrics, logs,
+ * leader election and heartbeat that charts and dashboards expect. It owns the process. Not
+ * thread-safe.
  *
  * <pre>{@code
  * ExtensionRunner.named("provider-acme").with(controller).run(args);
@@ -40,6 +47,9 @@ public final class ExtensionRunner {
   private final String name;
   private final List<Function<Flags, List<Controller>>> factories = new ArrayList<>();
   private final List<OwnFlag> ownFlags = new ArrayList<>();
+  private final List<Function<Flags, List<? extends WebhookSet>>> webhooks = new ArrayList<>();
+  private Predicate<Flags> servesWebhooks = flags -> true;
+  private boolean admitsInGarden;
 
   private ExtensionRunner(String name) {
     this.name = name;
@@ -73,6 +83,43 @@ public final class ExtensionRunner {
   public ExtensionRunner with(Function<Flags, Controller> factory) {
     requireNonNull(factory, "factory");
     return withAll(flags -> List.of(factory.apply(flags)));
+  }
+
+  /** Adds webhooks. One server serves and registers all of them, as the webhook flags say. */
+  @CanIgnoreReturnValue
+  public ExtensionRunner with(WebhookSet... more) {
+    List<WebhookSet> copy = List.of(more);
+    return withWebhooks(flags -> copy);
+  }
+
+  /** Adds any number of webhooks that are built from the flags. */
+  @CanIgnoreReturnValue
+  public ExtensionRunner withWebhooks(Function<Flags, List<? extends WebhookSet>> factory) {
+    webhooks.add(requireNonNull(factory, "factory"));
+    return this;
+  }
+
+  /**
+   * Disables all webhooks unless a condition holds, such as {@link Flags#hasWebhookConfig}. By
+   * default only {@code --disable-webhooks} does that, and {@code --controllers} has no say.
+   */
+  @CanIgnoreReturnValue
+  public ExtensionRunner webhooksOnlyIf(Predicate<Flags> condition) {
+    servesWebhooks = requireNonNull(condition, "condition");
+    return this;
+  }
+
+  /**
+   * Makes this an admission process for the garden, which sends no heartbeat. Its webhooks are
+   * registered in the cluster of {@code $GARDEN_KUBECONFIG}, if that is set, and look objects up
+   * there. The certificates, the Lease and any controllers stay where it runs.
+   *
+   * <p>The variable alone has no effect, since the gardenlet sets it for extensions in seeds too.
+   */
+  @CanIgnoreReturnValue
+  public ExtensionRunner admissionInGarden() {
+    admitsInGarden = true;
+    return this;
   }
 
   /** Adds any number of controllers that are built from the flags. */
@@ -156,7 +203,7 @@ public final class ExtensionRunner {
                               ? 0
                               : guarded(
                                   second,
-                                  () -> start(flags, controllers, workers(all, controllers))));
+                                  () -> start(flags, own, controllers, workers(all, controllers))));
                   return Commands.execute(second, args);
                 }));
     return first.execute(args);
@@ -222,25 +269,51 @@ public final class ExtensionRunner {
   }
 
   private int start(
-      ExtensionFlags flags, List<Controller> controllers, Map<String, Integer> workers) {
+      ExtensionFlags flags, Flags own, List<Controller> controllers, Map<String, Integer> workers) {
     Heartbeat heartbeat = flags.heartbeat(name);
     List<Controller> selected =
         new ArrayList<>(
             flags.select(Stream.concat(controllers.stream(), Stream.of(heartbeat)).toList()));
+    if (admitsInGarden) {
+      selected.remove(heartbeat);
+    }
     boolean silenced = heartbeat.namespace().isEmpty() && selected.remove(heartbeat);
-    return new ControllerProcess(
-            name, flags.process, selected.stream().map(flags::applyTo).toList(), workers)
-        .run(
-            () -> {
-              if (silenced) {
-                LOG.warn(
-                    "No heartbeat is sent, because its namespace is unknown; see"
-                        + " --heartbeat-namespace");
-              }
-              if (flags.webhookSettings.stream().anyMatch(value -> !value.isEmpty())) {
-                LOG.warn(
-                    "The webhook flags are ignored, because this extension has no webhook server");
-              }
-            });
+    List<WebhookSet> served =
+        webhooks.stream().<WebhookSet>flatMap(factory -> factory.apply(own).stream()).toList();
+    Optional<KubernetesClient> garden =
+        admitsInGarden ? ConnectionFlags.connectByVariable("GARDEN_KUBECONFIG") : Optional.empty();
+    try {
+      if (!served.isEmpty()) {
+        selected.add(
+            Commands.checked(
+                () -> served.get(0).server(webhookSettings(flags, own, garden), served)));
+      }
+      return new ControllerProcess(
+              name, flags.process, selected.stream().map(flags::applyTo).toList(), workers)
+          .run(
+              () -> {
+                if (silenced) {
+                  LOG.warn(
+                      "No heartbeat is sent, because its namespace is unknown; see"
+                          + " --heartbeat-namespace");
+                }
+                if (served.isEmpty() && flags.webhooks.isConfigured()) {
+                  LOG.warn("The webhook flags are ignored, because this extension has no webhooks");
+                }
+              });
+    } finally {
+      garden.ifPresent(KubernetesClient::close);
+    }
+  }
+
+  private WebhookSettings webhookSettings(
+      ExtensionFlags flags, Flags own, Optional<KubernetesClient> garden) {
+    WebhookSettings given =
+        flags
+            .webhooks
+            .settings(name, System.getenv())
+            .withSelfHostedShoot(flags.selfHostedShootCluster);
+    WebhookSettings settings = garden.map(given::withGarden).orElse(given);
+    return servesWebhooks.test(own) ? settings : settings.withDisabled(List.of("*"));
   }
 }

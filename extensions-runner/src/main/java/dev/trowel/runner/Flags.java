@@ -42,6 +42,11 @@ public final class Flags {
     return Optional.of(standard.gardenerVersion).filter(version -> !version.isEmpty());
   }
 
+  /** Whether any {@code --webhook-config-…} flag was given a value. */
+  public boolean hasWebhookConfig() {
+    return standard.webhooks.isConfigured();
+  }
+
   /** The value of {@code --self-hosted-shoot-cluster}. */
   public boolean isSelfHostedShootCluster() {
     return standard.selfHostedShootCluster;

@@ -59,7 +59,20 @@ public final class ConnectionFlags {
 
   KubernetesClient connect(
       Map<String, String> environment, Path serviceAccount, Consumer<HttpClient.Builder> http) {
-    Origin origin = find(environment, serviceAccount);
+    return connect(find(environment, serviceAccount), environment, http);
+  }
+
+  /** A new client for the kubeconfig file that a variable names, if it is set. */
+  public static Optional<KubernetesClient> connectByVariable(String variable) {
+    ConnectionFlags none = new ConnectionFlags();
+    return Optional.ofNullable(System.getenv(variable))
+        .filter(file -> !file.isEmpty())
+        .map(file -> none.read(variable + "=" + file, List.of(Path.of(file))))
+        .map(origin -> none.connect(origin, System.getenv(), http -> {}));
+  }
+
+  private KubernetesClient connect(
+      Origin origin, Map<String, String> environment, Consumer<HttpClient.Builder> http) {
     try {
       Kubeconfig found = origin.loader().get().withProxyVariables(environment);
       return (master.isEmpty() ? found : found.withServer(masterUrl()))
