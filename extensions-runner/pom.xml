@@ -91,5 +91,10 @@
       <artifactId>extensions-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-webhook</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

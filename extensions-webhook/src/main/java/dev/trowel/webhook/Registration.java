@@ -52,7 +52,7 @@ record Registration(WebhookSettings settings, List<Webhook> webhooks, int port) 
         .filter(webhook -> Phase.of(webhook) == phase)
         .filter(
             webhook ->
-                webhook.target() == place || settings.isSelfHostedShoot() && place == Target.SEED)
+                webhook.target() == place || (settings.isSelfHostedShoot() && place == Target.SEED))
         .sorted(comparing(Webhook::name))
         .toList();
   }
