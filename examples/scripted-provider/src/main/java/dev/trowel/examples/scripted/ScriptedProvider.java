@@ -28,11 +28,13 @@ import java.util.function.BiFunction;
 public final class ScriptedProvider {
   private ScriptedProvider() {}
 
-  /** Takes the runner's flags, {@code --workers} and {@code --all-kinds}. */
+  /** Takes the runner's flags, {@code --workers}, {@code --all-kinds} and {@code --webhooks}. */
   public static void main(String[] args) {
     ExtensionRunner.named("provider-scripted")
         .flag("--workers", "5", "How many objects of each kind are served at once.")
         .toggle("--all-kinds", "Serve all twelve extension kinds, and not only Infrastructure.")
+        .toggle("--webhooks", "Serve the controlplane webhook too.")
+        .withWebhooks(flags -> flags.isOn("--webhooks") ? ScriptedEnsurer.webhooks() : List.of())
         .withAll(flags -> controllers(workers(flags.get("--workers")), flags.isOn("--all-kinds")))
         .run(args);
   }
