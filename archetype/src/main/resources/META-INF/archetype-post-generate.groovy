@@ -2,7 +2,8 @@
 def sources = request.getPackage().replace('.', '/')
 def files = [
     provider: ["src/main/java/$sources/Cloud.java", "src/main/java/$sources/InfrastructureActuator.java",
-               "src/main/java/$sources/Provider.java", "src/test/java/$sources/ProviderTest.java"],
+               "src/main/java/$sources/Provider.java", "src/test/java/$sources/ProviderTest.java",
+               "src/main/java/$sources/ControlPlaneEnsurer.java", "src/test/java/$sources/ControlPlaneEnsurerTest.java"],
     service : ["src/main/java/$sources/ServiceExtension.java", "src/test/java/$sources/ServiceExtensionTest.java",
                'src/main/resources/images.yaml', 'src/main/resources/seed.yaml', 'src/main/resources/shoot.yaml',
                'src/main/resources'],

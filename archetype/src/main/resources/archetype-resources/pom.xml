@@ -39,6 +39,10 @@
       <groupId>dev.trowel</groupId>
       <artifactId>controller-infrastructure</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-webhook</artifactId>
+    </dependency>
 #end
     <dependency>
       <groupId>dev.trowel</groupId>

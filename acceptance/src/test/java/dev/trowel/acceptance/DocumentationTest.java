@@ -118,6 +118,7 @@ class DocumentationTest {
     compile(sources);
     assertThat(directory.resolve("com/example/ProviderTest.class")).exists();
     assertThat(directory.resolve("com/example/ServiceExtensionTest.class")).exists();
+    assertThat(directory.resolve("com/example/ControlPlaneEnsurerTest.class")).exists();
   }
 
   @Test
