@@ -7,7 +7,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "benchmarks/run",
     mixinStandardHelpOptions = true,
-    subcommands = {Comparison.class, LargeGarden.class, Soak.class})
+    subcommands = {Comparison.class, LargeGarden.class, Soak.class, WebhookLatency.class})
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -1,10 +1,15 @@
 package dev.trowel.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Shoot;
+import java.util.Base64;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /** Objects of a realistic size and shape. */
 final class Fixtures {
@@ -81,6 +86,61 @@ final class Fixtures {
           .put("lastTransitionTime", TIME);
     }
     return shoot;
+  }
+
+  /** About 9 KB, with as many flags and volumes as Gardener's has. */
+  static ObjectNode apiServer() {
+    ObjectNode deployment = named("kube-apiserver");
+    deployment.withObject("/spec/selector/matchLabels").put("role", "apiserver");
+    deployment.withObject("/spec/template/metadata/labels").put("role", "apiserver");
+    ObjectNode pod = deployment.withObject("/spec/template/spec");
+    ObjectNode container =
+        pod.putArray("containers").addObject().put("name", "kube-apiserver").put("image", "api:1");
+    for (int i = 0; i < 60; i++) {
+      container
+          .withArrayProperty("args")
+          .add("--setting-%d=/srv/kubernetes/setting/value".formatted(i));
+    }
+    for (int i = 0; i < 20; i++) {
+      String name = "certificate-" + i;
+      container
+          .withArrayProperty("volumeMounts")
+          .addObject()
+          .put("name", name)
+          .put("mountPath", "/srv/kubernetes/" + name);
+      pod.withArrayProperty("volumes")
+          .addObject()
+          .put("name", name)
+          .putObject("secret")
+          .put("secretName", name + "-1a2b3c4d");
+      deployment
+          .withObject("/spec/template/metadata/annotations")
+          .put("reference.resources.gardener.cloud/secret-" + i, name + "-1a2b3c4d");
+    }
+    return deployment;
+  }
+
+  /** An OperatingSystemConfig of about 45 KB, with the kubelet's configuration among its files. */
+  static ObjectNode nodeConfig() {
+    ObjectNode config = named("pool-0");
+    ObjectNode spec = config.putObject("spec").put("type", "os").put("purpose", "reconcile");
+    String kubelet =
+        "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nmaxPods: 110\n"
+            + IntStream.range(0, 70).mapToObj("setting%d: value\n"::formatted).collect(joining());
+    for (int i = 0; i < 16; i++) {
+      String text = i == 0 ? kubelet : "echo a line of a script\n".repeat(70);
+      spec.withArrayProperty("files")
+          .addObject()
+          .put("path", i == 0 ? "/var/lib/kubelet/config/kubelet" : "/opt/bin/script-" + i)
+          .withObject("/content/inline")
+          .put("encoding", "b64")
+          .put("data", Base64.getEncoder().encodeToString(text.getBytes(UTF_8)));
+      spec.withArrayProperty("units")
+          .addObject()
+          .put("name", i == 0 ? "kubelet.service" : "unit-" + i + ".service")
+          .put("content", "[Service]\n" + "Environment=NAME=a-value\n".repeat(15));
+    }
+    return config;
   }
 
   static ObjectNode named(String name) {
