@@ -50,7 +50,7 @@ which is the one that the program passes to its runner.
 
 {{/* What it takes to keep the webhooks' certificates, in the release's namespace. */}}
 {{- define "extension.certificateRules" }}
-- {apiGroups: [""], resources: [secrets], verbs: [get, list, create, patch, delete]}
+- {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create, patch, delete]}
 {{- end }}
 
 {{/* The Service by which API servers call the webhooks. It takes a dict with root, name and deployment. */}}

@@ -32,7 +32,7 @@
 {{- end }}
 {{- end }}
 {{- if $webhooks }}
-- {apiGroups: [extensions.gardener.cloud], resources: [clusters], verbs: [get]}
+- {apiGroups: [extensions.gardener.cloud], resources: [clusters], verbs: [get, list, watch]}
 {{- /* The instance in a garden's runtime cluster leaves shoots to the seed's own. */}}
 {{- if and (include "trowel.isOn" .Values.webhooks.shoots) (not (include "trowel.isOn" ((.Values.gardener).runtimeCluster).enabled)) }}
 {{- $secrets = concat $secrets (list "create" "patch" "delete") }}

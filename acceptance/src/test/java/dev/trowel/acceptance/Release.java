@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -91,6 +92,12 @@ final class Release implements AutoCloseable {
 
   /** Starts the container's program, and checks that it may not list all Secrets. */
   void start(String mainClass) throws IOException {
+    start(mainClass, List.of(), Map.of());
+  }
+
+  /** Starts it with further flags, which come last, and further variables. */
+  void start(String mainClass, List<String> flags, Map<String, String> variables)
+      throws IOException {
     var container = pod().getContainers().get(0);
     Path kubeconfig = server.kubeconfigFor(namespace, pod().getServiceAccountName());
     for (VolumeMount mount : container.getVolumeMounts()) {
@@ -108,13 +115,10 @@ final class Release implements AutoCloseable {
       args.add("--kubeconfig=" + kubeconfig);
     }
     args.addAll(List.of("--health-bind-address=0", "--metrics-bind-address=0"));
-    process =
-        new ChildJvm(
-            directory,
-            mainClass,
-            args,
-            container.getEnv().stream()
-                .collect(toMap(env -> env.getName(), env -> env.getValue())));
+    args.addAll(flags);
+    Map<String, String> environment = new HashMap<>(variables);
+    container.getEnv().forEach(env -> environment.put(env.getName(), env.getValue()));
+    process = new ChildJvm(directory, mainClass, args, environment);
 
     try (KubernetesClient own =
         new KubernetesClientBuilder()

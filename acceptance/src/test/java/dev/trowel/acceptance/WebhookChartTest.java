@@ -5,12 +5,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.json.Json;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.runner.ExtensionRunner;
+import dev.trowel.testkit.LocalApiServer;
+import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
+import dev.trowel.testkit.internal.ChildJvm;
+import dev.trowel.webhook.Webhook;
+import dev.trowel.webhook.Webhooks;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -133,6 +150,120 @@ class WebhookChartTest {
         .toIterable()
         .containsExactlyInAnyOrder(
             POLICY + "from-world-to-ports", POLICY + "from-all-webhook-targets-allowed-ports");
+  }
+
+  @Test
+  void aProviderMutatesUnderTheChartsPermissions(TestSeed seed) throws Exception {
+    seed.install(Infrastructure.class);
+    seed.labelNamespace(Map.of("shoot.gardener.cloud/provider", "scripted"));
+    String values =
+        "{serves: [{kind: Infrastructure, type: scripted}], args: [--webhooks], webhooks: {enabled:"
+            + " true, name: provider-scripted}}";
+    String deployment =
+        """
+        {"metadata": {"name": "kube-apiserver"}, "spec": {"selector": {"matchLabels": {"a": "b"}},
+          "template": {"metadata": {"labels": {"a": "b"}},
+            "spec": {"containers": [{"name": "kube-apiserver", "image": "a", "args": ["--v=2"]}]}}}}
+        """;
+    String path = "/apis/apps/v1/namespaces/" + seed.namespace() + "/deployments";
+
+    try (Release release = new Release(directory, CHART, seed.namespace(), values)) {
+      release.start("dev.trowel.examples.scripted.ScriptedProvider", onLoopback(), Map.of());
+
+      release.waitUntil(
+          () -> tryOut(path, deployment).contains("[\"--v=2\",\"--cloud-provider=external\"]"));
+    } finally {
+      remove("mutatingwebhookconfigurations/gardener-extension-provider-scripted");
+    }
+  }
+
+  /** The admission of {@link #theAdmissionRunsInOneClusterAndIsCalledByTheOther}. */
+  static final class Admission {
+    private Admission() {}
+
+    public static void main(String[] args) {
+      Webhook webhook =
+          Webhooks.validating(
+              "validator",
+              ConfigMap.class,
+              (map, old, context) -> {
+                ObjectKey key = new ObjectKey(context.namespace(), "cloudprovider");
+                throw new ExtensionException(
+                    "has credentials: " + context.client().get(Secret.class, key).isPresent());
+              });
+      ExtensionRunner.named("admission-extension")
+          .admissionInGarden()
+          .with(webhook.withObjectLabels(Map.of("admission", "test")))
+          .run(args);
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void theAdmissionRunsInOneClusterAndIsCalledByTheOther(TestSeed seed) throws Exception {
+    String namespace = seed.namespace();
+    String rules =
+        "admission: {gardenRules: [{apiGroups: [''], resources: [secrets], verbs: [get]}]}\n";
+    ApiClient.of(seed.client())
+        .createOrPatch(
+            ResourceKind.untyped(ServiceAccount.class),
+            new ObjectKey("kube-system", "extension-admission-test"),
+            json -> {});
+    Path garden = LocalApiServer.shared().kubeconfigFor("kube-system", "extension-admission-test");
+
+    try (LocalApiServer runtimeCluster = LocalApiServer.start();
+        Release inGarden =
+            new Release(directory, CHART, namespace, rules + FOR_THE_VIRTUAL_GARDEN);
+        Release release =
+            new Release(
+                runtimeCluster,
+                directory,
+                CHART,
+                "default",
+                "vpa: {enabled: false}\n" + FOR_THE_RUNTIME_CLUSTER.formatted(namespace))) {
+      release.start(
+          Admission.class.getName(), onLoopback(), Map.of("GARDEN_KUBECONFIG", garden.toString()));
+
+      release.waitUntil(
+          () ->
+              tryOut(
+                      "/api/v1/namespaces/" + namespace + "/configmaps",
+                      "{\"metadata\": {\"name\": \"a\", \"labels\": {\"admission\": \"test\"}}}")
+                  .contains("has credentials: true"));
+      assertThat(runtimeCluster.client().secrets().inNamespace("default").list().getItems())
+          .hasSize(3);
+    } finally {
+      remove("validatingwebhookconfigurations/gardener-extension-admission-extension");
+    }
+  }
+
+  /** No Service leads anywhere without a kubelet. */
+  private static List<String> onLoopback() throws IOException {
+    int port = ChildJvm.freePort();
+    return List.of(
+        "--webhook-config-mode=url",
+        "--webhook-config-url=127.0.0.1:" + port,
+        "--webhook-config-server-host=127.0.0.1",
+        "--webhook-config-server-port=" + port);
+  }
+
+  /** What a creation would store, or why it is refused. */
+  private static String tryOut(String path, String object) {
+    try {
+      return ApiClient.of(LocalApiServer.shared().client())
+          .withoutRepeats()
+          .send("POST", path + "?dryRun=All", "application/json", object);
+    } catch (KubernetesClientException e) {
+      return e.getMessage();
+    }
+  }
+
+  private static void remove(String configuration) {
+    ApiClient api = ApiClient.of(LocalApiServer.shared().client());
+    String path = "/apis/admissionregistration.k8s.io/v1/" + configuration;
+    if (!Release.read(api, path).isEmpty()) {
+      api.send("DELETE", path, "application/json", null);
+    }
   }
 
   private Map<String, JsonNode> render(String namespace, String values) throws Exception {
