@@ -56,8 +56,8 @@ final class Changes {
     }
 
     private static boolean agree(JsonNode one, JsonNode other) {
-      if (one.isTextual() && other.isTextual()
-          || one.isIntegralNumber() && other.isIntegralNumber()) {
+      if ((one.isTextual() && other.isTextual())
+          || (one.isIntegralNumber() && other.isIntegralNumber())) {
         return one.equals(other);
       }
       return other
