@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** The CA and the certificate of a webhook server, under the names that Go gives them. */
+/**
+ * The CA and the certificate of a webhook server, under the names that Go gives them. Calls take
+ * turns, so that a leader makes no key twice.
+ */
 final class ServerCertificates {
   /**
    * What one pass has found or issued.
@@ -57,7 +60,7 @@ final class ServerCertificates {
   }
 
   /** The newest certificate. If there is none, any replica makes the first. */
-  SignedCertificate toServe(ApiClient client) {
+  synchronized SignedCertificate toServe(ApiClient client) {
     if (!areStored()) {
       return inMemory.get().certificate();
     }
@@ -72,7 +75,7 @@ final class ServerCertificates {
    *
    * @param isTrusted whether all callers know the newest CA. Until then, the previous one signs.
    */
-  Issued ensure(ApiClient client, Predicate<CertificateAuthority> isTrusted) {
+  synchronized Issued ensure(ApiClient client, Predicate<CertificateAuthority> isTrusted) {
     return areStored() ? ensure(open(client), isTrusted) : inMemory.get();
   }
 
