@@ -88,7 +88,7 @@ final class Fixtures {
     return shoot;
   }
 
-  /** About 9 KB, with as many flags and volumes as Gardener's has. */
+  /** About 7 KB, with as many flags and volumes as Gardener's has. */
   static ObjectNode apiServer() {
     ObjectNode deployment = named("kube-apiserver");
     deployment.withObject("/spec/selector/matchLabels").put("role", "apiserver");
@@ -120,7 +120,7 @@ final class Fixtures {
     return deployment;
   }
 
-  /** An OperatingSystemConfig of about 45 KB, with the kubelet's configuration among its files. */
+  /** An OperatingSystemConfig of about 42 KB, with the kubelet's configuration among its files. */
   static ObjectNode nodeConfig() {
     ObjectNode config = named("pool-0");
     ObjectNode spec = config.putObject("spec").put("type", "os").put("purpose", "reconcile");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.net.InetAddresses;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.trowel.core.json.Json;
@@ -47,7 +48,7 @@ public final class LoopbackWebhooks implements AutoCloseable {
       authority = Base64.getEncoder().encodeToString(Files.readAllBytes(certificate));
       SSLContext tls = SSLContext.getInstance("TLS");
       tls.init(SSLUtils.keyManagers(files), null, null);
-      server = HttpsServer.create(new InetSocketAddress(HOST, 0), 0);
+      server = HttpsServer.create(new InetSocketAddress(InetAddresses.forString(HOST), 0), 0);
       server.setHttpsConfigurator(new HttpsConfigurator(tls));
     } catch (IOException | GeneralSecurityException e) {
       throw new IllegalStateException("cannot serve webhooks with " + certificate, e);
