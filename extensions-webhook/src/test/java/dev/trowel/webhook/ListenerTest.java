@@ -145,13 +145,15 @@ class ListenerTest {
         .contains("\"code\":413", "7 MiB");
     assertThat(sendAlone(start + "Content-Length: 8000000\r\n\r\n" + " ".repeat(8_000_000)))
         .contains("\"code\":413");
-    assertThat(sendAlone(start + "Transfer-Encoding: chunked\r\n\r\n1\r\n{\r\n700000\r\n"))
+    assertThat(
+            sendAlone(
+                start + "Transfer-Encoding: chunked\r\n\r\n800000\r\n" + " ".repeat(0x700001)))
         .contains("\"code\":413");
     assertThat(sendAlone(start + "A: " + "a".repeat(40_000)))
-        .isEqualTo("400 the headers exceed the limit of 32 KiB");
+        .isEqualTo("400 the headers exceed the limit of 64 lines of 8 KiB");
     assertThat(sendAlone(start + "Content-Length: 1\r\nContent-Length: 2\r\n\r\n"))
-        .isEqualTo("400 the length is malformed");
-    assertThat(sendAlone("hunter22\r\n")).isEqualTo("400 the request line is malformed");
+        .isEqualTo("400 the request is malformed");
+    assertThat(sendAlone("hunter22\r\n")).isEqualTo("400 the request is malformed");
   }
 
   @Test

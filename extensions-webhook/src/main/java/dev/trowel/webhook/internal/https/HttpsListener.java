@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trowel.core.reconcile.Tasks;
-import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
@@ -36,7 +34,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves HTTPS with a thread for each connection. Thread-safe.
+ * Serves HTTPS with the JDK's TLS, Apache's HttpCore and a thread for each connection. Thread-safe.
  *
  * <p>The JDK's {@code HttpsServer} takes {@code TCP_NODELAY} and its time limits only from system
  * properties, which belong to the host. Without the first, each answer waits 40 ms for an
@@ -186,16 +184,16 @@ public final class HttpsListener implements AutoCloseable {
       try (SSLSocket socket = (SSLSocket) requireNonNull(tls).createSocket(plain, null, true)) {
         plain.setTcpNoDelay(true);
         socket.startHandshake();
-        InputStream in = new BufferedInputStream(socket.getInputStream());
+        HttpConnection http = new HttpConnection(socket, limits.body);
         boolean open = true;
-        while (open && awaitRequest(in)) {
-          open = exchange(in, socket.getOutputStream());
+        while (open && awaitRequest(http)) {
+          open = exchange(http);
         }
         if (!open) {
           // Closing with bytes unread would reset the connection, and the answer could be lost.
           inRequest = false;
           socket.shutdownOutput();
-          in.transferTo(OutputStream.nullOutputStream());
+          socket.getInputStream().transferTo(OutputStream.nullOutputStream());
         }
       } catch (IOException e) {
         LOG.debug(
@@ -212,21 +210,18 @@ public final class HttpsListener implements AutoCloseable {
       closeQuietly(plain);
     }
 
-    private boolean awaitRequest(InputStream in) throws IOException {
+    private boolean awaitRequest(HttpConnection http) throws IOException {
       inRequest = false;
       allow(IDLE);
-      in.mark(1);
-      inRequest = !server.isClosed() && in.read() >= 0;
-      in.reset();
+      inRequest = !server.isClosed() && http.awaitRequest(IDLE);
       return inRequest;
     }
 
-    private boolean exchange(InputStream in, OutputStream out) throws IOException {
-      Exchange exchange = new Exchange(in, out, limits.body);
+    private boolean exchange(HttpConnection http) throws IOException {
       Response response;
       try {
         allow(limits.patience);
-        Request request = exchange.read(plain.getInetAddress());
+        Request request = http.read();
         deadline.cancel(false);
         answering = true;
         response = handler.apply(request);
@@ -235,7 +230,7 @@ public final class HttpsListener implements AutoCloseable {
       }
       allow(limits.patience);
       answering = false;
-      return exchange.respond(response, server.isClosed());
+      return http.respond(response, server.isClosed());
     }
 
     private void allow(Duration time) {
