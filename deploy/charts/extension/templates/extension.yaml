@@ -21,7 +21,7 @@
 {{- end }}
 {{- if include "trowel.isOn" .Values.components }}
 {{- $secrets = concat $secrets (list "create" "patch" "delete") }}
-- {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get, create, patch, delete]}
+- {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [configmaps], verbs: [get]}
 {{- end }}
 {{- if include "trowel.isOn" .Values.certificates }}
@@ -36,7 +36,7 @@
 {{- /* The instance in a garden's runtime cluster leaves shoots to the seed's own. */}}
 {{- if and (include "trowel.isOn" .Values.webhooks.shoots) (not (include "trowel.isOn" ((.Values.gardener).runtimeCluster).enabled)) }}
 {{- $secrets = concat $secrets (list "create" "patch" "delete") }}
-- {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get, create, patch, delete]}
+- {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [pods], verbs: [list]}
 {{- end }}
 {{- end }}

@@ -1,12 +1,16 @@
 package dev.trowel.core;
 
+import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Waits;
+import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.flow.Flow;
 import dev.trowel.core.flow.FlowContext;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.ResultField;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
@@ -79,7 +83,30 @@ public interface Context extends Surroundings, FlowContext {
   /** Emits a warning about the object as an Event. The reason is one word. */
   default void warning(String reason, String message) {}
 
-  /** Waits as {@link Waits#until} does, until there is no objection or the call is cancelled. */
+  /**
+   * Writes the provider status and the results that have been set at once, for the gardenlet to see
+   * while the call goes on. The operation stays {@code Processing}.
+   */
+  default void storeResults() {}
+
+  /**
+   * The objects of a source in one namespace of the seed, for the check of a {@linkplain #await
+   * wait}. They come from a watch of all namespaces, which starts with the first such call and then
+   * stays, so narrow the source. They may be older than a write that has just returned. Without the
+   * right to list and watch everywhere, each call asks the server.
+   */
+  default <T extends HasMetadata> List<T> watched(Source<T> source, String namespace)
+      throws InterruptedException {
+    return seed().list(source.in(namespace)).toList();
+  }
+
+  /**
+   * Waits until there is no objection or the call is cancelled. It asks at once, after pauses that
+   * grow to 5 s, and after each change of what the call has read through {@link #watched}. While it
+   * waits, the call does not count against the controller's workers.
+   *
+   * @throws ExtensionException with the last objection, at the limit
+   */
   default <E extends Exception> void await(Duration limit, Waits.Check<E> check)
       throws InterruptedException, E {
     Waits.until(

@@ -8,6 +8,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.Context;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
@@ -232,14 +233,24 @@ public final class ManagedResources {
     }
   }
 
-  /** All waits go through here. */
+  /**
+   * All waits go through here. The watch is of one name, since a seed has thousands of Gardener's
+   * own ManagedResources. Its copy may be older than our last write, so only the server's ends a
+   * wait.
+   */
   private void await(
       Context context,
       ManagedObjects objects,
       Duration limit,
       Function<Optional<ManagedResource>, Optional<String>> objection)
       throws InterruptedException {
-    context.await(limit, () -> objection.apply(find(objects.name())));
+    Source<ManagedResource> ofThatName = Source.all(KIND).where("metadata.name", objects.name());
+    context.await(
+        limit,
+        () ->
+            objection
+                .apply(context.watched(ofThatName, namespace).stream().findFirst())
+                .or(() -> objection.apply(find(objects.name()))));
   }
 
   private ObjectKey keyOf(ManagedObjects objects) {

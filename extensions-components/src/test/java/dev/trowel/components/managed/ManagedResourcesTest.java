@@ -76,6 +76,7 @@ class ManagedResourcesTest {
     admin = ApiClient.of(seed.client());
     watched = seed.faults().newClient(LocalApiServer.shared());
     resources = ManagedResources.in(ApiClient.of(watched), seed.namespace());
+    context.withSeedClient(watched);
   }
 
   @AfterEach

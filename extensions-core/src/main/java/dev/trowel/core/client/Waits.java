@@ -20,7 +20,14 @@ public final class Waits {
   @FunctionalInterface
   public interface Check<E extends Exception> {
     /** What is still missing, such as {@code the gateway is pending}; empty if nothing is. */
-    Optional<String> objection() throws E;
+    Optional<String> objection() throws InterruptedException, E;
+  }
+
+  /** The time between two looks. */
+  @FunctionalInterface
+  public interface Pause {
+    /** Returns after this time, or earlier if another look is worth while. */
+    void atMost(Duration length) throws InterruptedException;
   }
 
   private Waits() {}
@@ -32,6 +39,12 @@ public final class Waits {
    */
   public static <E extends Exception> void until(Duration limit, Check<E> check)
       throws InterruptedException, E {
+    until(limit, check, length -> TimeUnit.MILLISECONDS.sleep(length.toMillis()));
+  }
+
+  /** Waits as {@link #until(Duration, Check)} does, with pauses that may end early. */
+  public static <E extends Exception> void until(Duration limit, Check<E> check, Pause between)
+      throws InterruptedException, E {
     Stopwatch waited = Stopwatch.createStarted();
     for (Optional<String> lack = check.objection(); lack.isPresent(); lack = check.objection()) {
       long left = limit.minus(waited.elapsed()).toMillis();
@@ -42,7 +55,7 @@ public final class Waits {
       long pause =
           Longs.constrainToRange(
               waited.elapsed().toMillis() / 4, FIRST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
-      TimeUnit.MILLISECONDS.sleep(Math.min(pause, left));
+      between.atMost(Duration.ofMillis(Math.min(pause, left)));
     }
   }
 }

@@ -2,7 +2,12 @@ package dev.trowel.core.reconcile;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.client.Waits;
 import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
@@ -38,6 +43,23 @@ public interface Pass {
 
   /** Runs an action on another thread once the pass is cancelled, and gives it the reason. */
   void onCancel(Consumer<String> action);
+
+  /**
+   * Waits as {@link Waits#until(Duration, Waits.Check)} does, but not at the cost of a worker:
+   * other passes run meanwhile. It also looks again after each change of what this pass has read
+   * through {@link #watched}. Call it inside {@link #interruptibly}, so that a cancellation ends it
+   * at once.
+   */
+  <E extends Exception> void await(Duration limit, Waits.Check<E> check)
+      throws InterruptedException, E;
+
+  /**
+   * The objects of one namespace, from a watch that starts with the first such call and that all
+   * passes share. They may be older than a write that has just returned. While the source may not
+   * be watched, each call asks the server.
+   */
+  <T extends HasMetadata> List<T> watched(Source<T> source, String namespace)
+      throws InterruptedException;
 
   /**
    * Runs work that may block. The thread is interrupted on cancellation, and never afterwards.

@@ -119,7 +119,7 @@ final class Metrics implements Meters {
         "controller_runtime_max_concurrent_reconciles",
         controllerLabel,
         () -> loop.settings().workers());
-    gauge("controller_runtime_active_workers", controllerLabel, () -> loop.runningFor().size());
+    gauge("controller_runtime_active_workers", controllerLabel, loop::busy);
     gauge("workqueue_depth", queueLabels, loop::depth);
     gauge("workqueue_unfinished_work_seconds", queueLabels, () -> secondsRunning(loop).sum());
     gauge(

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.Context;
 import dev.trowel.core.client.ClientPool;
 import dev.trowel.core.client.Events;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.client.Waits;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.json.ProviderJson;
@@ -15,6 +17,9 @@ import dev.trowel.core.model.ResultField;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.core.shoot.CallSurroundings;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -102,6 +107,24 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundi
     if (field.isStatusField()) {
       status.results.put(field.name(), encoded);
     }
+  }
+
+  @Override
+  public void storeResults() {
+    requireOpen();
+    status.writeResults();
+  }
+
+  @Override
+  public <E extends Exception> void await(Duration limit, Waits.Check<E> check)
+      throws InterruptedException, E {
+    pass.await(limit, check);
+  }
+
+  @Override
+  public <T extends HasMetadata> List<T> watched(Source<T> source, String namespace)
+      throws InterruptedException {
+    return pass.watched(source, namespace);
   }
 
   @Override

@@ -89,6 +89,11 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
             });
   }
 
+  /** Writes the results so far, unless they are stored already. The last operation stays. */
+  void writeResults() {
+    writer.editStatusJson(Writer.Guard.IDENTITY, status -> status.setAll(results));
+  }
+
   /** Reports it if a cancelled pass goes on. */
   void watchOverrun(Pass pass, long generation) {
     pass.onCancel(reason -> tasks.after(PATIENCE, () -> reportOverrun(pass, reason, generation)));

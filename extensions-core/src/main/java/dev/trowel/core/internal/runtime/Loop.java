@@ -2,7 +2,6 @@ package dev.trowel.core.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.Failure;
 import dev.trowel.core.reconcile.Outcome;
@@ -18,10 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,16 +36,19 @@ public final class Loop implements WorkQueue {
   private final PendingKeys queue;
   private final Map<ObjectKey, Integer> failures = new ConcurrentHashMap<>();
   private final Set<RunningPass> passes = new HashSet<>();
-  private final List<Thread> workers = new CopyOnWriteArrayList<>();
+  private final Workers workers;
+  private final LateWatches watches;
   private volatile LoopMetrics metrics = LoopMetrics.NONE;
   private RunningPass.@Nullable Reason stopped;
 
-  Loop(QueueOptions settings, Handler handler, ApiClient client, Tasks tasks) {
+  Loop(QueueOptions settings, Handler handler, ApiClient client, Tasks tasks, LateWatches watches) {
     this.settings = settings;
     this.handler = handler;
     this.client = client;
     this.tasks = tasks;
     this.queue = new PendingKeys(tasks, () -> metrics);
+    this.workers = new Workers(settings.name(), settings.workers(), this::serveNext);
+    this.watches = watches;
   }
 
   @Override
@@ -72,6 +71,11 @@ public final class Loop implements WorkQueue {
     return queue.depth();
   }
 
+  /** How many passes are at work. Those that wait do not count. */
+  public int busy() {
+    return workers.busy();
+  }
+
   /** How long each running pass has run. */
   public List<Duration> runningFor() {
     return queue.runningFor();
@@ -82,17 +86,12 @@ public final class Loop implements WorkQueue {
   }
 
   void start() {
-    ThreadFactory threads = Tasks.threads(settings.name());
-    for (int i = 0; i < settings.workers(); i++) {
-      Thread worker = threads.newThread(this::work);
-      worker.start();
-      workers.add(worker);
-    }
+    workers.start();
   }
 
   /** Whether a worker has ended although nobody stopped it. */
   synchronized boolean hasLostAWorker() {
-    return stopped == null && !workers.stream().allMatch(Thread::isAlive);
+    return stopped == null && !workers.areAllAlive();
   }
 
   /** Starts no further pass, and cancels the running ones. */
@@ -104,39 +103,34 @@ public final class Loop implements WorkQueue {
 
   /** Returns whether all workers ended in time. */
   boolean awaitStopped(long deadlineNanos) {
-    workers.forEach(
-        worker ->
-            Uninterruptibles.joinUninterruptibly(
-                worker, deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS));
-    return workers.stream().noneMatch(Thread::isAlive);
+    return workers.awaitEnded(deadlineNanos);
   }
 
-  private void work() {
-    while (true) {
-      ObjectKey key;
-      try {
-        key = queue.take();
-      } catch (InterruptedException e) {
-        continue; // A stray interrupt from a provider's code must not cost a worker.
-      }
-      if (key == null) {
-        return;
-      }
-      MDC.put("controller", settings.name());
-      MDC.put("namespace", key.namespace());
-      MDC.put("name", key.name());
-      MDC.put("reconcileID", UUID.randomUUID().toString());
-      try {
-        schedule(key, pass(key));
-      } finally {
-        MDC.clear();
-        queue.done(key);
-      }
+  private boolean serveNext() {
+    ObjectKey key;
+    try {
+      key = queue.take();
+    } catch (InterruptedException e) {
+      return true; // A stray interrupt from a provider's code must not cost a worker.
     }
+    if (key == null) {
+      return false;
+    }
+    MDC.put("controller", settings.name());
+    MDC.put("namespace", key.namespace());
+    MDC.put("name", key.name());
+    MDC.put("reconcileID", UUID.randomUUID().toString());
+    try (PassWaits waits = new PassWaits(workers.awaitTurn(), watches)) {
+      schedule(key, pass(key, waits));
+    } finally {
+      MDC.clear();
+      queue.done(key);
+    }
+    return true;
   }
 
-  private Outcome pass(ObjectKey key) {
-    RunningPass running = admit(key);
+  private Outcome pass(ObjectKey key, PassWaits waits) {
+    RunningPass running = admit(key, waits);
     Future<?> limit =
         tasks.after(
             settings.timeLimit(),
@@ -164,8 +158,8 @@ public final class Loop implements WorkQueue {
     return outcome;
   }
 
-  private synchronized RunningPass admit(ObjectKey key) {
-    RunningPass running = new RunningPass(key, client, tasks);
+  private synchronized RunningPass admit(ObjectKey key, PassWaits waits) {
+    RunningPass running = new RunningPass(key, client, tasks, waits);
     if (stopped != null) {
       running.cancel(stopped, "the controller is stopping");
     }

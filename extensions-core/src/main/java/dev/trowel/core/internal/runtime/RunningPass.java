@@ -1,9 +1,14 @@
 package dev.trowel.core.internal.runtime;
 
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.client.Waits;
 import dev.trowel.core.error.Failure;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -32,14 +37,16 @@ final class RunningPass implements Pass {
   private final ObjectKey key;
   private final ApiClient client;
   private final Executor callbacks;
+  private final PassWaits waits;
   private final CompletableFuture<String> cancelled = new CompletableFuture<>();
   private volatile @Nullable Reason reason;
   private @Nullable Thread waiting;
 
-  RunningPass(ObjectKey key, ApiClient client, Executor callbacks) {
+  RunningPass(ObjectKey key, ApiClient client, Executor callbacks, PassWaits waits) {
     this.key = key;
     this.client = client;
     this.callbacks = callbacks;
+    this.waits = waits;
   }
 
   /** Interrupts the pass if it is inside {@link #interruptibly}. The first message stays. */
@@ -110,6 +117,18 @@ final class RunningPass implements Pass {
               }
             },
             callbacks);
+  }
+
+  @Override
+  public <E extends Exception> void await(Duration limit, Waits.Check<E> check)
+      throws InterruptedException, E {
+    waits.await(this, limit, check);
+  }
+
+  @Override
+  public <T extends HasMetadata> List<T> watched(Source<T> source, String namespace)
+      throws InterruptedException {
+    return waits.watched(source, namespace);
   }
 
   @Override

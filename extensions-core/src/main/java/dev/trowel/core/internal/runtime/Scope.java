@@ -13,12 +13,12 @@ import dev.trowel.core.reconcile.WorkQueue;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -41,7 +41,8 @@ final class Scope implements Setup {
   private final @Nullable Scope outer;
   private final Tasks tasks = new Tasks();
   private final ClientPool clients = new ClientPool();
-  private final Map<String, SharedWatch> watches = new HashMap<>();
+  private final Map<String, SharedWatch> watches = new ConcurrentHashMap<>();
+  private final LateWatches lateWatches;
   private final List<Demand> demands = new ArrayList<>();
   private final List<Loop> loops = new ArrayList<>();
   private final List<Access> required = new ArrayList<>();
@@ -54,6 +55,7 @@ final class Scope implements Setup {
     this.client = client;
     this.options = options;
     this.outer = outer;
+    this.lateWatches = new LateWatches(client, this::startWatch);
   }
 
   @Override
@@ -77,15 +79,7 @@ final class Scope implements Setup {
         Set.copyOf(
             List.of(
                 List.of(given).contains(Cache.Option.ON_DEMAND) ? Cache.Option.values() : given));
-    String objects = source.path("");
-    SharedWatch watch =
-        Optional.ofNullable(outer)
-            .map(services -> services.watches.get(objects))
-            .orElseGet(
-                () ->
-                    watches.computeIfAbsent(
-                        objects,
-                        absent -> new SharedWatch(client, source, options.watches(), tasks)));
+    SharedWatch watch = watchOf(source);
     watch.demand(source, tolerated);
     CacheView<T> view =
         new CacheView<>(
@@ -100,7 +94,7 @@ final class Scope implements Setup {
   @Override
   public WorkQueue queue(QueueOptions given, WorkQueue.Handler handler) {
     int workers = options.workers().getOrDefault(given.name(), given.workers());
-    Loop loop = new Loop(given.withWorkers(workers), handler, client, tasks);
+    Loop loop = new Loop(given.withWorkers(workers), handler, client, tasks, lateWatches);
     loop.reportTo(options.metrics().apply(loop));
     loops.add(loop);
     return loop;
@@ -194,8 +188,26 @@ final class Scope implements Setup {
   void end() {
     try (tasks;
         clients) {
+      watches.values().forEach(SharedWatch::stop); // A pass may have added one as it ended.
       endings.forEach(Runnable::run);
     }
+  }
+
+  private SharedWatch watchOf(Source<?> source) {
+    String objects = source.path("");
+    return Optional.ofNullable(outer)
+        .map(services -> services.watches.get(objects))
+        .orElseGet(
+            () ->
+                watches.computeIfAbsent(
+                    objects, absent -> new SharedWatch(client, source, options.watches(), tasks)));
+  }
+
+  private Store startWatch(Source<?> source) {
+    SharedWatch watch = watchOf(source);
+    watch.demand(source, Set.of(Cache.Option.OPTIONAL));
+    watch.start();
+    return watch.store();
   }
 
   private boolean isFilled() {

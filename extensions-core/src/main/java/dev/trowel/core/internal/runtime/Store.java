@@ -49,7 +49,6 @@ final class Store {
   /** How many objects may still be read ahead of the first list. More would only slow that down. */
   private final AtomicInteger earlyReads = new AtomicInteger(10);
 
-  /** Whether an object that is not here does not exist. */
   private volatile boolean complete;
 
   Store(Function<ObjectKey, Optional<ApiObject>> server, Executor executor) {
@@ -71,6 +70,11 @@ final class Store {
   Optional<ApiObject> get(ObjectKey key) {
     boolean trusted = complete;
     return known(key).or(() -> trusted ? Optional.empty() : server.apply(key));
+  }
+
+  /** Whether an object that is not here does not exist. */
+  boolean isComplete() {
+    return complete;
   }
 
   /** See {@link Cache#awaits}. */

@@ -8,8 +8,10 @@ import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.core.resource.ObjectKey;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -21,6 +23,7 @@ class LoopTest {
   private static final ObjectKey B = new ObjectKey("n", "b");
 
   private final Tasks tasks = new Tasks();
+  private final LateWatches watches = new LateWatches(null, null);
   private final PendingKeys queue = new PendingKeys(tasks, () -> LoopMetrics.NONE);
 
   @AfterEach
@@ -74,7 +77,8 @@ class LoopTest {
               return Outcome.done();
             },
             null,
-            tasks);
+            tasks,
+            watches);
     loop.start();
 
     loop.add(A);
@@ -85,8 +89,70 @@ class LoopTest {
   }
 
   @Test
+  void passesThatWaitCostNoWorkerAndGoOnWithinTheLimit() {
+    AtomicInteger waiting = new AtomicInteger();
+    AtomicInteger working = new AtomicInteger();
+    AtomicInteger mostAtWork = new AtomicInteger();
+    AtomicInteger ended = new AtomicInteger();
+    Loop loop =
+        new Loop(
+            QueueOptions.named("patient").withWorkers(2),
+            pass -> {
+              waiting.incrementAndGet();
+              pass.await(
+                  Duration.ofMinutes(1),
+                  () -> waiting.get() < 41 ? Optional.of("not all wait") : Optional.empty());
+              mostAtWork.accumulateAndGet(working.incrementAndGet(), Math::max);
+              Thread.yield();
+              working.decrementAndGet();
+              ended.incrementAndGet();
+              return Outcome.done();
+            },
+            null,
+            tasks,
+            watches);
+    loop.start();
+
+    IntStream.range(0, 40).forEach(i -> loop.add(ObjectKey.clusterScoped("key-" + i)));
+    await().until(() -> waiting.get() == 40 && loop.busy() == 0);
+    waiting.incrementAndGet();
+
+    await().until(() -> ended.get() == 40 && threadsOf("patient") == 2);
+    assertThat(mostAtWork.get()).isBetween(1, 2);
+    assertThat(loop.hasLostAWorker()).isFalse();
+    loop.stop(RunningPass.Reason.SHUTDOWN);
+    await().until(() -> threadsOf("patient") == 0);
+  }
+
+  @Test
+  void aPassWhoseWaitIsOverTakesItsTurnUnlessItIsInterrupted() throws Exception {
+    Workers workers = new Workers("turns", 1, () -> false);
+    Workers.Turn first = workers.awaitTurn();
+    first.giveUp();
+    Workers.Turn second = workers.awaitTurn();
+
+    Thread resuming = new Thread(() -> first.takeBack(false));
+    resuming.start();
+    await().until(() -> resuming.getState() == Thread.State.WAITING);
+    assertThat(workers.busy()).isEqualTo(1);
+    resuming.interrupt();
+    resuming.join();
+
+    assertThat(workers.busy()).isEqualTo(2);
+    first.close();
+    second.close();
+    assertThat(workers.busy()).isZero();
+  }
+
+  private static long threadsOf(String queue) {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().startsWith("trowel-" + queue))
+        .count();
+  }
+
+  @Test
   void aWorkerThatDiesIsNoticed() {
-    Loop loop = new Loop(QueueOptions.named("test"), pass -> Outcome.done(), null, tasks);
+    Loop loop = new Loop(QueueOptions.named("test"), pass -> Outcome.done(), null, tasks, watches);
     loop.reportTo(
         new LoopMetrics() {
           @Override

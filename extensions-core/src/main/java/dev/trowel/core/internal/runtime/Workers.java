@@ -1,0 +1,156 @@
+package dev.trowel.core.internal.runtime;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.trowel.core.reconcile.Tasks;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The threads of one queue, and the limit on how many passes work at once. A pass that waits keeps
+ * its thread but gives up its turn, and a further thread is started to use that. Thread-safe.
+ */
+final class Workers {
+  /** First come, first served, so that new passes do not starve those whose wait is over. */
+  private static final class Turns extends Semaphore {
+    Turns(int count) {
+      super(count, true);
+    }
+
+    void overdraw() {
+      reducePermits(1);
+    }
+  }
+
+  private final int limit;
+  private final Turns turns;
+  private final ThreadFactory factory;
+  private final BooleanSupplier serveNext;
+  private final Set<Thread> threads = new HashSet<>();
+  private int waiting;
+
+  /**
+   * Starts no thread yet.
+   *
+   * @param serveNext waits for a key and serves it; false once there will be no more
+   */
+  Workers(String name, int limit, BooleanSupplier serveNext) {
+    this.limit = limit;
+    this.turns = new Turns(limit);
+    this.factory = Tasks.threads(name);
+    this.serveNext = serveNext;
+  }
+
+  /** Starts the threads that are missing. */
+  synchronized void start() {
+    while (threads.size() < limit + waiting) {
+      Thread thread = factory.newThread(this::work);
+      thread.start();
+      threads.add(thread);
+    }
+  }
+
+  /** Waits until fewer passes than the limit are at work. */
+  Turn awaitTurn() {
+    turns.acquireUninterruptibly();
+    return new Turn();
+  }
+
+  /** How many passes are at work. Those that wait do not count. */
+  int busy() {
+    return limit - turns.availablePermits();
+  }
+
+  synchronized boolean areAllAlive() {
+    return threads.stream().allMatch(Thread::isAlive);
+  }
+
+  /** Returns whether all threads ended in time. */
+  boolean awaitEnded(long deadlineNanos) {
+    for (Thread thread : snapshot()) {
+      Uninterruptibles.joinUninterruptibly(
+          thread, deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+    }
+    return snapshot().stream().noneMatch(Thread::isAlive);
+  }
+
+  private synchronized List<Thread> snapshot() {
+    return List.copyOf(threads);
+  }
+
+  private void work() {
+    boolean needed = true;
+    while (needed) {
+      needed = serveNext.getAsBoolean() && !retireIfSpare();
+    }
+  }
+
+  private synchronized boolean retireIfSpare() {
+    return threads.size() > limit + waiting && threads.remove(Thread.currentThread());
+  }
+
+  private synchronized void countWaiting(int change) {
+    waiting += change;
+  }
+
+  /** One pass's right to work. The steps of a flow share it: it is given up while any waits. */
+  final class Turn implements AutoCloseable {
+    private int waits;
+    private boolean held = true;
+    private boolean closed;
+
+    synchronized void giveUp() {
+      if (waits++ == 0 && held) {
+        held = false;
+        turns.release();
+        countWaiting(1);
+        start();
+      }
+    }
+
+    /** Ends a wait. A pass that is cancelled or interrupted goes on at once, to clear up. */
+    void takeBack(boolean cancelled) {
+      synchronized (this) {
+        if (--waits > 0 || closed) {
+          return;
+        }
+      }
+      acquire(cancelled);
+      synchronized (this) {
+        if (held || closed || waits > 0) {
+          turns.release();
+        } else {
+          held = true;
+          countWaiting(-1);
+        }
+      }
+    }
+
+    @Override
+    public synchronized void close() {
+      if (held) {
+        turns.release();
+      } else {
+        countWaiting(-1);
+      }
+      held = false;
+      closed = true;
+    }
+
+    private void acquire(boolean atOnce) {
+      try {
+        if (!atOnce) {
+          turns.acquire();
+          return;
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+      turns.overdraw();
+    }
+  }
+}
