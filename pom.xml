@@ -35,6 +35,7 @@
     <module>extensions-components</module>
     <module>controller-healthcheck</module>
     <module>extensions-webhook</module>
+    <module>extensions-actuators</module>
     <module>controller-maintenance</module>
     <module>controller-csimigration</module>
     <module>controller-seed</module>
@@ -132,6 +133,11 @@
       <dependency>
         <groupId>dev.trowel</groupId>
         <artifactId>extensions-webhook</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
+        <artifactId>extensions-actuators</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

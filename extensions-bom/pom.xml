@@ -64,6 +64,11 @@
       </dependency>
       <dependency>
         <groupId>dev.trowel</groupId>
+        <artifactId>extensions-actuators</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
         <artifactId>controller-healthcheck</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -41,6 +41,7 @@ class LayersTest {
           entry("controller-kinds", 1),
           entry("extensions-components", 1),
           entry("extensions-webhook", 2),
+          entry("extensions-actuators", 2),
           entry("controller-csimigration", 2),
           entry("controller-healthcheck", 2),
           entry("controller-maintenance", 2),
@@ -63,7 +64,10 @@ class LayersTest {
 
   /** The only dependencies within a layer. The demo exists to run that example. */
   private static final Set<String> WITHIN_A_LAYER =
-      Set.of("examples/demo -> examples/local-provider");
+      Set.of(
+          "extensions-actuators -> extensions-webhook",
+          "extensions-actuators -> controller-healthcheck",
+          "examples/demo -> examples/local-provider");
 
   private static final Set<String> MAY_USE_INTERNALS =
       Set.of(
