@@ -17,11 +17,12 @@ final class PassWaits implements AutoCloseable {
   private final Workers.Turn turn;
   private final LateWatches watches;
   private final Set<Semaphore> alarms = ConcurrentHashMap.newKeySet();
-  private final Runnable wake = () -> alarms.forEach(Semaphore::release);
+  private final Runnable wake;
 
   PassWaits(Workers.Turn turn, LateWatches watches) {
     this.turn = turn;
     this.watches = watches;
+    this.wake = () -> alarms.forEach(Semaphore::release);
   }
 
   <T extends HasMetadata> List<T> watched(Source<T> source, String namespace)
