@@ -608,8 +608,6 @@
                 </ignoreMissingClassesByRegularExpressions>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <!-- A module that is new has nothing to break. -->
-                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
                 <onlyModified>true</onlyModified>
               </parameter>
             </configuration>

@@ -103,7 +103,6 @@ class LoopTest {
                   Duration.ofMinutes(1),
                   () -> waiting.get() < 41 ? Optional.of("not all wait") : Optional.empty());
               mostAtWork.accumulateAndGet(working.incrementAndGet(), Math::max);
-              Thread.yield();
               working.decrementAndGet();
               ended.incrementAndGet();
               return Outcome.done();
