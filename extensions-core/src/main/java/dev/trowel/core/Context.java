@@ -1,5 +1,6 @@
 package dev.trowel.core;
 
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Waits;
 import dev.trowel.core.error.ExtensionException;
@@ -82,6 +83,24 @@ public interface Context extends Surroundings, FlowContext {
 
   /** Emits a warning about the object as an Event. The reason is one word. */
   default void warning(String reason, String message) {}
+
+  /**
+   * The version of the gardenlet that runs this extension, such as {@code v1.150.0}: the runner's
+   * {@code --gardener-version}. Empty if it was not given.
+   */
+  default Optional<String> gardenerVersion() {
+    return Optional.empty();
+  }
+
+  /**
+   * Reads and writes in the garden. Empty unless the extension has a garden kubeconfig, which the
+   * runner finds in {@code $GARDEN_KUBECONFIG}.
+   *
+   * @throws ExtensionException if that kubeconfig cannot be used
+   */
+  default Optional<ApiClient> garden() {
+    return Optional.empty();
+  }
 
   /**
    * Writes the provider status and the results that have been set at once, for the gardenlet to see

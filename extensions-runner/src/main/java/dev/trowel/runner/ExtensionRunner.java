@@ -8,8 +8,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.admission.WebhookSet;
 import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.controller.Controller;
+import dev.trowel.core.internal.runtime.Landscape;
 import dev.trowel.runner.internal.Commands;
-import dev.trowel.runner.internal.ConnectionFlags;
 import dev.trowel.runner.internal.ControllerProcess;
 import dev.trowel.runner.internal.UsageException;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -114,7 +114,8 @@ public final class ExtensionRunner {
    * registered in the cluster of {@code $GARDEN_KUBECONFIG}, if that is set, and look objects up
    * there. The certificates, the Lease and any controllers stay where it runs.
    *
-   * <p>The variable alone has no effect, since the gardenlet sets it for extensions in seeds too.
+   * <p>The variable alone does not do this, since the gardenlet sets it for extensions in seeds
+   * too.
    */
   @CanIgnoreReturnValue
   public ExtensionRunner admissionInGarden() {
@@ -280,16 +281,19 @@ public final class ExtensionRunner {
     boolean silenced = heartbeat.namespace().isEmpty() && selected.remove(heartbeat);
     List<WebhookSet> served =
         webhooks.stream().<WebhookSet>flatMap(factory -> factory.apply(own).stream()).toList();
-    Optional<KubernetesClient> garden =
-        admitsInGarden ? ConnectionFlags.connectByVariable("GARDEN_KUBECONFIG") : Optional.empty();
-    try {
+    try (GardenConnection connection = new GardenConnection()) {
+      Optional<KubernetesClient> garden = admitsInGarden ? connection.open() : Optional.empty();
       if (!served.isEmpty()) {
         selected.add(
             Commands.checked(
                 () -> served.get(0).server(webhookSettings(flags, own, garden), served)));
       }
       return new ControllerProcess(
-              name, flags.process, selected.stream().map(flags::applyTo).toList(), workers)
+              name,
+              flags.process,
+              selected.stream().map(flags::applyTo).toList(),
+              workers,
+              new Landscape(own.gardenerVersion(), connection::forCall))
           .run(
               () -> {
                 if (silenced) {
@@ -301,8 +305,6 @@ public final class ExtensionRunner {
                   LOG.warn("The webhook flags are ignored, because this extension has no webhooks");
                 }
               });
-    } finally {
-      garden.ifPresent(KubernetesClient::close);
     }
   }
 

@@ -9,10 +9,12 @@ import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.Context;
 import dev.trowel.core.SecretData;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.Redactor;
 import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Condition;
@@ -21,6 +23,7 @@ import dev.trowel.core.model.ResultField;
 import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
 import java.util.List;
@@ -56,8 +59,11 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
     void run(R resource, Context context) throws Exception;
   }
 
+  private record FakeSecret(
+      Map<String, byte[]> values, Map<String, String> labels, Map<String, String> annotations) {}
+
   private final ResourceKind<R> kind;
-  private final Map<String, Map<String, byte[]>> secrets = new ConcurrentHashMap<>();
+  private final Map<String, FakeSecret> secrets = new ConcurrentHashMap<>();
   private final Map<ResultField<?>, Object> results = new ConcurrentHashMap<>();
   private final List<String> events = new CopyOnWriteArrayList<>();
   private final List<String> progress = new CopyOnWriteArrayList<>();
@@ -67,6 +73,8 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
   private volatile Optional<Cluster> cluster = Optional.empty();
   private volatile @Nullable KubernetesClient seed;
   private volatile @Nullable KubernetesClient shoot;
+  private volatile Optional<ApiClient> garden = Optional.empty();
+  private volatile String gardenerVersion = TestSeed.GARDENER_VERSION;
   private @Nullable Thread caller;
 
   private FakeContext(ResourceKind<R> kind, R resource) {
@@ -123,7 +131,39 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
   /** Sets the values of the Secret with this name. */
   @CanIgnoreReturnValue
   public FakeContext<R> withSecret(String name, Map<String, String> values) {
-    secrets.put(name, Map.copyOf(Maps.transformValues(values, value -> value.getBytes(UTF_8))));
+    return withSecret(name, values, Map.of(), Map.of());
+  }
+
+  /**
+   * Sets a Secret with its labels and annotations, such as those of a workload identity. The Secret
+   * of {@link #withCredentials} is named {@code cloudprovider} by default.
+   */
+  @CanIgnoreReturnValue
+  public FakeContext<R> withSecret(
+      String name,
+      Map<String, String> values,
+      Map<String, String> labels,
+      Map<String, String> annotations) {
+    secrets.put(
+        name,
+        new FakeSecret(
+            Map.copyOf(Maps.transformValues(values, value -> value.getBytes(UTF_8))),
+            Map.copyOf(labels),
+            Map.copyOf(annotations)));
+    return this;
+  }
+
+  /** Sets {@link #gardenerVersion}, by default a current one. The empty text means unknown. */
+  @CanIgnoreReturnValue
+  public FakeContext<R> withGardenerVersion(String version) {
+    gardenerVersion = version;
+    return this;
+  }
+
+  /** Sets the client behind {@link #garden}, which is empty without one. */
+  @CanIgnoreReturnValue
+  public FakeContext<R> withGardenClient(KubernetesClient client) {
+    garden = Optional.of(ApiClient.of(client));
     return this;
   }
 
@@ -236,12 +276,42 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
   }
 
   private SecretData secret(ObjectKey key) {
-    Map<String, byte[]> values = secrets.get(key.name());
-    if (values == null) {
+    FakeSecret secret = secrets.get(key.name());
+    if (secret == null) {
       throw new ExtensionException("Secret " + key + " does not exist");
     }
-    values.values().forEach(redactor::hide);
-    return SecretData.of(key, values);
+    secret.values().values().forEach(redactor::hide);
+    Map<String, Object> metadata =
+        Map.of(
+            "namespace",
+            key.namespace(),
+            "name",
+            key.name(),
+            "labels",
+            secret.labels(),
+            "annotations",
+            secret.annotations());
+    return SecretData.of(
+        ResourceKind.untyped(Secret.class)
+            .read(Json.tree(Map.of("metadata", metadata, "data", secret.values()))));
+  }
+
+  @Override
+  public Optional<SecretData> readSecret(ObjectKey key) {
+    if (secrets.containsKey(key.name())) {
+      return Optional.of(secret(key));
+    }
+    return seed == null ? Optional.empty() : Context.super.readSecret(key);
+  }
+
+  @Override
+  public Optional<String> gardenerVersion() {
+    return Optional.of(gardenerVersion).filter(version -> !version.isEmpty());
+  }
+
+  @Override
+  public Optional<ApiClient> garden() {
+    return garden;
   }
 
   @Override

@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * there. {@link WithSeed} hands one to each test and closes it afterwards.
  */
 public final class TestSeed extends Gardenlet {
+  static final String GARDENER_VERSION = "v1.150.0";
+
   private static final int REQUESTS_SHOWN = 20;
 
   private final Deque<Runnable> running = new ArrayDeque<>();
@@ -40,6 +42,8 @@ public final class TestSeed extends Gardenlet {
   private final Invariants invariants = new Invariants();
   private volatile @Nullable String token;
   private volatile @Nullable KubernetesClient sharedClient;
+  private volatile String gardenerVersion = GARDENER_VERSION;
+  private volatile Optional<KubernetesClient> garden = Optional.empty();
 
   TestSeed() {
     super(LocalApiServer.shared().client(), newShootName());
@@ -81,12 +85,31 @@ public final class TestSeed extends Gardenlet {
         .forEach(this::install);
     KubernetesClient client = newClient();
     running.push(client::close);
-    RunningControllers started = Controllers.start(client, controllers);
+    Controllers.Builder all =
+        Controllers.builder(client).with(controllers).gardenerVersion(gardenerVersion);
+    garden.ifPresent(all::garden);
+    RunningControllers started = all.start();
     running.push(started::close);
     if (!poll(started::isReady)) {
       throw new AssertionError("the controllers did not get ready" + diagnostics());
     }
     return started;
+  }
+
+  /**
+   * Sets the gardenlet's version for the controllers that are started from now on. By default it is
+   * a current one; the empty text means unknown.
+   */
+  public void gardenerVersion(String version) {
+    gardenerVersion = version;
+  }
+
+  /**
+   * Gives the controllers that are started from now on a garden, for which this seed's own client
+   * will do. By default they have none.
+   */
+  public void garden(KubernetesClient client) {
+    garden = Optional.of(client);
   }
 
   /**

@@ -3,7 +3,10 @@ package dev.trowel.core.controller;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.runtime.Landscape;
 import dev.trowel.core.internal.runtime.LeaseSettings;
 import dev.trowel.core.internal.runtime.RuntimeOptions;
 import dev.trowel.core.internal.runtime.Supervisor;
@@ -11,6 +14,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +46,8 @@ public final class Controllers {
     private final KubernetesClient client;
     private final Map<String, Controller> controllers = new LinkedHashMap<>();
     private @Nullable LeaseSettings lease;
+    private Optional<String> gardenerVersion = Optional.empty();
+    private Optional<ApiClient> garden = Optional.empty();
 
     private Builder(KubernetesClient client) {
       this.client = client;
@@ -69,6 +75,20 @@ public final class Controllers {
       return this;
     }
 
+    /** Tells actuators the gardenlet's version, such as {@code v1.150.0}. */
+    @CanIgnoreReturnValue
+    public Builder gardenerVersion(String version) {
+      gardenerVersion = Optional.of(version).filter(given -> !given.isEmpty());
+      return this;
+    }
+
+    /** Gives actuators a client for the garden. It is never closed here. */
+    @CanIgnoreReturnValue
+    public Builder garden(KubernetesClient gardenClient) {
+      garden = Optional.of(ApiClient.of(gardenClient));
+      return this;
+    }
+
     /**
      * Checks CRDs and permissions, and returns while the controllers start in the background.
      *
@@ -78,7 +98,12 @@ public final class Controllers {
       checkArgument(!controllers.isEmpty(), "there is no controller to start");
       Controller all = combine("all", List.copyOf(controllers.values()));
       return new RunningControllers(
-          Supervisor.start(client, all::serve, all::install, RuntimeOptions.embedded(lease)));
+          Supervisor.start(
+              client,
+              all::serve,
+              all::install,
+              RuntimeOptions.embedded(lease)
+                  .with(new Landscape(gardenerVersion, Suppliers.ofInstance(garden)))));
     }
   }
 }

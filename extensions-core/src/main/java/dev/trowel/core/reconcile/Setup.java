@@ -6,6 +6,7 @@ import dev.trowel.core.client.ClientPool;
 import dev.trowel.core.client.Source;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -52,6 +53,16 @@ public interface Setup {
   /** Counters and histograms among the process's metrics. They outlast a term. */
   default Meters meters() {
     return Meters.NONE;
+  }
+
+  /** The version of the gardenlet that runs this process, if it was given. */
+  default Optional<String> gardenerVersion() {
+    return Optional.empty();
+  }
+
+  /** The garden, if the process has access. It is opened by the first call, which may fail. */
+  default Optional<ApiClient> garden() {
+    return Optional.empty();
   }
 
   /** Runs an action at the end, once the passes have ended or are given up. */

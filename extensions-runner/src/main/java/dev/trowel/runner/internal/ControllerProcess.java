@@ -2,6 +2,7 @@ package dev.trowel.runner.internal;
 
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.Controllers;
+import dev.trowel.core.internal.runtime.Landscape;
 import dev.trowel.core.internal.runtime.LeaseSettings;
 import dev.trowel.core.internal.runtime.LoopMetrics;
 import dev.trowel.core.internal.runtime.RuntimeOptions;
@@ -22,8 +23,18 @@ import org.slf4j.LoggerFactory;
  * @param workers overrides the number of workers, by controller name
  */
 public record ControllerProcess(
-    String name, ProcessFlags flags, List<Controller> controllers, Map<String, Integer> workers) {
+    String name,
+    ProcessFlags flags,
+    List<Controller> controllers,
+    Map<String, Integer> workers,
+    Landscape landscape) {
   private static final Logger LOG = LoggerFactory.getLogger(ControllerProcess.class);
+
+  /** A process that knows no gardenlet and no garden. */
+  public ControllerProcess(
+      String name, ProcessFlags flags, List<Controller> controllers, Map<String, Integer> workers) {
+    this(name, flags, controllers, workers, Landscape.UNKNOWN);
+  }
 
   /**
    * Runs until a signal arrives or the Lease is lost, and returns the exit code.
@@ -42,7 +53,8 @@ public record ControllerProcess(
             WatchSettings.DEFAULT,
             loop -> metrics.map(all -> all.of(loop)).orElse(LoopMetrics.NONE),
             metrics.map(Meters.class::cast).orElse(Meters.NONE),
-            () -> exitCode.complete(1));
+            () -> exitCode.complete(1),
+            landscape);
     CompletableFuture<Supervisor> started = new CompletableFuture<>();
     try (Endpoint probes =
             new Endpoint(

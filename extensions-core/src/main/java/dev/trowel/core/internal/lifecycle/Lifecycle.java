@@ -13,6 +13,7 @@ import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.ownership.OwnerCheckSettings;
 import dev.trowel.core.internal.ownership.Owners;
 import dev.trowel.core.internal.runtime.FurtherWatch;
+import dev.trowel.core.internal.runtime.Landscape;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.Shoot;
@@ -72,7 +73,10 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
         shoots.flatMap(read -> Optional.ofNullable(provider.ownerCheck())).map(ownerChecks);
     this.services =
         new PassContext.Services(
-            term.tasks(), term.clients(), Events.of(term.client(), name, provider.clock()));
+            term.tasks(),
+            term.clients(),
+            Events.of(term.client(), name, provider.clock()),
+            new Landscape(term.gardenerVersion(), term::garden));
   }
 
   /** Sets up the queue and what feeds it. */

@@ -3,6 +3,7 @@ package dev.trowel.core.internal.lifecycle;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.Context;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ClientPool;
 import dev.trowel.core.client.Events;
 import dev.trowel.core.client.Source;
@@ -10,6 +11,7 @@ import dev.trowel.core.client.Waits;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.json.ProviderJson;
+import dev.trowel.core.internal.runtime.Landscape;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
@@ -33,7 +35,7 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundi
   private static final Logger LOG = LoggerFactory.getLogger(PassContext.class);
 
   /** What all passes of a controller share. */
-  record Services(Tasks tasks, ClientPool clients, Events events) {}
+  record Services(Tasks tasks, ClientPool clients, Events events, Landscape landscape) {}
 
   private final ExtensionKind<R> kind;
   private final Pass pass;
@@ -107,6 +109,16 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundi
     if (field.isStatusField()) {
       status.results.put(field.name(), encoded);
     }
+  }
+
+  @Override
+  public Optional<String> gardenerVersion() {
+    return services.landscape().gardenerVersion();
+  }
+
+  @Override
+  public Optional<ApiClient> garden() {
+    return services.landscape().garden().get();
   }
 
   @Override

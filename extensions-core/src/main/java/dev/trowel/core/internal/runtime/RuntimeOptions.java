@@ -20,15 +20,27 @@ public record RuntimeOptions(
     WatchSettings watches,
     Function<Loop, LoopMetrics> metrics,
     Meters meters,
-    Runnable onLeaseLost) {
+    Runnable onLeaseLost,
+    Landscape landscape) {
   /** No overrides and no metrics. */
   public static RuntimeOptions embedded(@Nullable LeaseSettings lease) {
     return new RuntimeOptions(
-        lease, Map.of(), WatchSettings.DEFAULT, loop -> LoopMetrics.NONE, Meters.NONE, () -> {});
+        lease,
+        Map.of(),
+        WatchSettings.DEFAULT,
+        loop -> LoopMetrics.NONE,
+        Meters.NONE,
+        () -> {},
+        Landscape.UNKNOWN);
   }
 
   /** A copy with another timing of the watches. */
   public RuntimeOptions with(WatchSettings timing) {
-    return new RuntimeOptions(lease, workers, timing, metrics, meters, onLeaseLost);
+    return new RuntimeOptions(lease, workers, timing, metrics, meters, onLeaseLost, landscape);
+  }
+
+  /** A copy in another landscape. */
+  public RuntimeOptions with(Landscape around) {
+    return new RuntimeOptions(lease, workers, watches, metrics, meters, onLeaseLost, around);
   }
 }

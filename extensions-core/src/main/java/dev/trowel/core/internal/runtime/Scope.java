@@ -121,6 +121,16 @@ final class Scope implements Setup {
   }
 
   @Override
+  public Optional<String> gardenerVersion() {
+    return options.landscape().gardenerVersion();
+  }
+
+  @Override
+  public Optional<ApiClient> garden() {
+    return options.landscape().garden().get();
+  }
+
+  @Override
   public void atEnd(Runnable action) {
     endings.add(action);
   }

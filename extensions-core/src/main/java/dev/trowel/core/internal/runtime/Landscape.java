@@ -1,0 +1,15 @@
+package dev.trowel.core.internal.runtime;
+
+import dev.trowel.core.client.ApiClient;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What a process knows of the Gardener around it.
+ *
+ * @param garden asked each time that a client for the garden is wanted
+ */
+public record Landscape(Optional<String> gardenerVersion, Supplier<Optional<ApiClient>> garden) {
+  /** No version and no garden. */
+  public static final Landscape UNKNOWN = new Landscape(Optional.empty(), Optional::empty);
+}
