@@ -22,7 +22,7 @@ record InfrastructureActuator(Cloud cloud) implements Actuator<Infrastructure> {
     State state = context.state(State.class).orElseGet(() -> new State("net-" + UUID.randomUUID()));
     context.saveState(state); // Before the network exists, so that no crash can orphan it.
 
-    cloud.ensureNetwork(state.network(), config.cidr());
+    cloud.ensureNetwork(state.network(), infrastructure.namespace(), config.cidr());
     context.setProviderStatus(new Status(state.network()));
   }
 

@@ -32,6 +32,6 @@ class ProviderTest extends ActuatorContract<Infrastructure> {
 
   @Override
   protected Set<String> cloudResources(String namespace) {
-    return cloud.networkIds();
+    return cloud.networkIds(namespace);
   }
 }

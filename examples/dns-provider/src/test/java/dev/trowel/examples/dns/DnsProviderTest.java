@@ -15,6 +15,8 @@ import dev.trowel.testkit.TestSeed;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
@@ -27,9 +29,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DnsProviderTest extends ActuatorContract<DNSRecord> {
   private static final String API = "api.example.test";
+  private static final String OTHER_API = "api.other.example.test";
 
   @TempDir Path directory;
   private Knot knot;
+
+  /** The name of each shoot's record, by namespace, in the order in which they were prepared. */
+  private final Map<String, String> names = new LinkedHashMap<>();
 
   @BeforeEach
   void startAServer() throws IOException {
@@ -175,12 +181,21 @@ class DnsProviderTest extends ActuatorContract<DNSRecord> {
   }
 
   @Override
+  protected String bystanderSpec() {
+    names.put(List.copyOf(names.keySet()).get(names.size() - 1), OTHER_API);
+    return spec().replace(API, OTHER_API);
+  }
+
+  @Override
   protected void prepare(TestSeed seed) {
+    names.put(seed.namespace(), API);
     seed.setCredentials(knot.credentials());
   }
 
   @Override
   protected Set<String> cloudResources(String namespace) throws IOException {
-    return Set.copyOf(knot.query(API, "A"));
+    return names.containsKey(namespace)
+        ? Set.copyOf(knot.query(names.get(namespace), "A"))
+        : Set.of();
   }
 }

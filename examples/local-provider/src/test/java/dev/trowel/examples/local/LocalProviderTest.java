@@ -1,8 +1,8 @@
 package dev.trowel.examples.local;
 
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.MoreFiles;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.error.ErrorCode;
@@ -21,9 +21,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,18 +53,21 @@ class LocalProviderTest extends ActuatorContract<Infrastructure> {
 
   @Override
   protected void prepare(TestSeed seed) throws IOException {
-    new DirectoryCloud(directory).openAccount("tenant", "open-sesame", 1);
+    new DirectoryCloud(directory).openAccount("tenant", "open-sesame", 2);
     seed.setCredentials(CREDENTIALS);
   }
 
   @Override
   protected Set<String> cloudResources(String namespace) throws IOException {
-    try (Stream<Path> files = Files.walk(directory)) {
-      return files
-          .map(file -> directory.relativize(file).toString())
-          .filter(name -> name.contains("net-"))
-          .collect(toSet());
+    Set<String> resources = new HashSet<>();
+    for (Path network : MoreFiles.listFiles(directory.resolve("tenant"))) {
+      Path file = network.resolve("network.json");
+      if (Files.exists(file) && Files.readString(file).contains('"' + namespace + '"')) {
+        MoreFiles.listFiles(network)
+            .forEach(part -> resources.add(directory.relativize(part).toString()));
+      }
     }
+    return resources;
   }
 
   @Test
@@ -178,6 +181,7 @@ class LocalProviderTest extends ActuatorContract<Infrastructure> {
   @Test
   void aSecondShootExceedsTheQuotaUntilTheFirstIsDeleted(TestSeed seed) throws IOException {
     Infrastructure first = created(seed);
+    new DirectoryCloud(directory).openAccount("tenant", "open-sesame", 1);
     Gardenlet other = seed.anotherShoot();
     other.setCredentials(CREDENTIALS);
 
