@@ -62,6 +62,13 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
   protected void prepare(TestSeed seed) throws Exception {}
 
   /**
+   * Runs once an object has been created; the place to put into the cloud what others would, and
+   * what delete must remove. For a BackupEntry, whose reconcile makes nothing there, store a backup
+   * under the entry's name.
+   */
+  protected void use(TestSeed seed, R resource) throws Exception {}
+
+  /**
    * The manifests whose roles the controller runs under, as for {@link TestSeed#restrictTo}. By
    * default there are none, and it runs as an administrator.
    */
@@ -207,6 +214,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     equipShoot(bystander);
     R other = bystander.create(kind(), bystanderSpec());
     seed.awaitSucceeded(other, OperationType.CREATE); // The first seed sees the controller.
+    use(bystander, other);
     Set<String> theirs = cloudResources(bystander.namespace());
     assertEquals(own, cloudResources(seed.namespace()), "create changed another shoot's cloud");
 
@@ -277,8 +285,10 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
   private R created(TestSeed seed) throws Exception {
     begin(seed);
     R resource = seed.awaitSucceeded(seed.create(kind(), spec()), OperationType.CREATE);
+    use(seed, resource);
     assertFalse(
-        cloudResources(seed.namespace()).isEmpty(), "reconcile created nothing in the cloud");
+        cloudResources(seed.namespace()).isEmpty(),
+        "reconcile created nothing in the cloud; if others fill it, override use()");
     return resource;
   }
 

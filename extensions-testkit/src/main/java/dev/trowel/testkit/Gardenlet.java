@@ -2,6 +2,7 @@ package dev.trowel.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiFailure;
@@ -21,6 +22,7 @@ import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.core.time.Durations;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -71,7 +73,12 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   }
 
   /**
-   * Creates the shoot's object of a kind and asks for a reconcile.
+   * Creates the shoot's object of a kind and asks for a reconcile. It has the shoot's name, but a
+   * BackupEntry is named {@code <namespace>--<the Shoot's UID>}.
+   *
+   * <p>Here and in patches of the spec, a Worker's pool that does not mention them gets user data,
+   * and a {@code nodeAgentSecretName} that changes with its version, machine type, image, volume
+   * and kubelet settings.
    *
    * @param spec as YAML; {@code region} and {@code secretRef} are filled in if it has none
    */
@@ -87,7 +94,22 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R create(
       Class<R> kind, String spec, @Nullable String operation) {
-    return create(kind, shootName(), spec, operation);
+    return create(kind, nameFor(kind), spec, operation);
+  }
+
+  private String nameFor(Class<?> kind) {
+    return HasMetadata.getKind(kind).equals("BackupEntry")
+        ? namespace() + "--" + shootUid()
+        : shootName();
+  }
+
+  /** A spec or a patch for one, with what the gardenlet adds. */
+  private ObjectNode completed(Class<?> kind, String spec) {
+    ObjectNode json = Yaml.object(spec);
+    if (isWorker(kind)) {
+      new PoolDefaults(api, namespace()).fill(json);
+    }
+    return json;
   }
 
   /** Creates an object with a name of its own, so that a shoot can have several of a kind. */
@@ -104,7 +126,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     defaults.putObject("secretRef").put("name", CREDENTIALS).put("namespace", namespace());
     ObjectNode object =
         stamped(Annotations.OPERATION, operation)
-            .set("spec", MergePatch.apply(defaults, Yaml.object(spec)));
+            .set("spec", MergePatch.apply(defaults, completed(kind, spec)));
     object.withObjectProperty("metadata").put("name", name);
     R resource =
         noted(
@@ -124,7 +146,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     request(
         resource,
         stamped(Annotations.OPERATION, Annotations.OPERATION_RECONCILE)
-            .set("spec", Yaml.object(specPatch)));
+            .set("spec", completed(resource.getClass(), specPatch)));
   }
 
   /**
@@ -135,7 +157,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     if (GardenletRules.asksAgain(get(resource))) {
       requestReconcile(resource, specPatch);
     } else {
-      request(resource, Json.object().set("spec", Yaml.object(specPatch)));
+      request(resource, Json.object().set("spec", completed(resource.getClass(), specPatch)));
     }
   }
 
@@ -158,11 +180,25 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
    * request.
    */
   public final void delete(ExtensionResource<?, ?> resource) {
+    if (isWorker(resource.getClass()) && find(resource).filter(Gardenlet::isMigrated).isEmpty()) {
+      machineMove().wake();
+    }
     ExtensionResource<?, ?> confirmed =
         request(resource, stamped(Annotations.CONFIRM_DELETION, "true"));
     if (!confirmed.isDeleting()) {
       api.delete(confirmed);
     }
+  }
+
+  private static boolean isWorker(Class<?> kind) {
+    return HasMetadata.getKind(kind).equals("Worker");
+  }
+
+  private static boolean isMigrated(ExtensionResource<?, ?> resource) {
+    return resource
+        .lastOperation()
+        .filter(last -> last.type().equals(OperationType.MIGRATE))
+        .isPresent();
   }
 
   /** Deletes the object and waits until it is gone. */
@@ -178,6 +214,9 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
    * <p>After the shoot's last object it waits until no ManagedResource without a class is left.
    * Then it deletes the others, and the access Secrets, generated Secrets and unique objects. Of
    * those, {@link #restore} brings back only the Secrets labelled {@code persist=true}.
+   *
+   * <p>If a Worker has MachineDeployments, it scales machine-controller-manager to 0, saves the
+   * state of the machines and removes their objects. The VMs stay.
    */
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> Handover<R> migrate(R resource) {
@@ -205,19 +244,23 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
                         .require())
             .toList(),
         List.of(),
-        source.name().equals(shootName()));
+        source.name().equals(nameFor(source.getClass())),
+        Optional.empty());
   }
 
   /** Returns the handover with the Secrets that the migration has left to carry. */
   final <R extends ExtensionResource<?, ?>> Handover<R> deleteMigrated(Handover<R> handover) {
     Move move = new Move(api, namespace());
     List<AnyObject> secrets = move.persistentSecrets();
+    Optional<JsonNode> machines =
+        isWorker(handover.source.getClass()) ? machineMove().leave(timeout) : Optional.empty();
     deleteAndAwaitGone(handover.source);
     handover.objects.forEach(object -> client().resource(object).delete());
     if (created.stream().allMatch(other -> find(other).isEmpty())) {
       move.leave(timeout);
     }
-    return new Handover<>(handover.source, handover.objects, secrets, handover.namedAsShoot);
+    return new Handover<>(
+        handover.source, handover.objects, secrets, handover.namedAsShoot, machines);
   }
 
   final <R extends ExtensionResource<?, ?>> void addCondition(R resource, Condition condition) {
@@ -227,15 +270,26 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
 
   /**
    * Plays the new seed: creates the object, hands it its state, and asks for a restore. It does not
-   * wait.
+   * wait. A Worker gets the state of its machines, and machine-controller-manager is at 0.
    */
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R restore(Handover<R> handover) {
     ObjectNode source = handover.source.json();
+    if (handover.machineState.isPresent()) {
+      machineMove().stop(timeout);
+      source.withObjectProperty("status").set("state", handover.machineState.get());
+    }
+    if (isWorker(handover.source.getClass())) {
+      // An absent name must stay absent, or the pool would roll.
+      source
+          .at("/spec/pools")
+          .forEach(
+              pool -> ((ObjectNode) pool).putIfAbsent("nodeAgentSecretName", source.nullNode()));
+    }
     R resource =
         create(
             classOf(handover.source),
-            handover.namedAsShoot ? shootName() : handover.source.name(),
+            handover.namedAsShoot ? nameFor(handover.source.getClass()) : handover.source.name(),
             source.path("spec").toString(),
             Annotations.OPERATION_WAIT_FOR_STATE);
     patchStatus(

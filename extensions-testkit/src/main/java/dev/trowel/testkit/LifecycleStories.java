@@ -53,7 +53,7 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
     R created = requireNonNull(resource.get());
     share(run, created);
     run.seed().requestOperation(created, Annotations.OPERATION_RECONCILE);
-    return end(run, run.seed().awaitSucceeded(created, OperationType.CREATE));
+    return end(run, used(run, created));
   }
 
   private Object reconcile(FaultRun run) throws Exception {
@@ -122,10 +122,14 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
     return resource;
   }
 
-  private R succeeded(FaultRun run) {
-    return run.seed()
-        .awaitSucceeded(
-            provider.create(run.seed(), Annotations.OPERATION_RECONCILE), OperationType.CREATE);
+  private R succeeded(FaultRun run) throws Exception {
+    return used(run, provider.create(run.seed(), Annotations.OPERATION_RECONCILE));
+  }
+
+  private R used(FaultRun run, R requested) throws Exception {
+    R resource = run.seed().awaitSucceeded(requested, OperationType.CREATE);
+    provider.use(run.seed(), resource);
+    return resource;
   }
 
   /** Whatever the actuator made and lost track of is still there after the deletion. */

@@ -45,7 +45,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
         shoot:
           apiVersion: core.gardener.cloud/v1beta1
           kind: Shoot
-          metadata: {name: "%2$s", namespace: garden-test}
+          metadata: {name: "%2$s", namespace: garden-test, uid: "%3$s"}
           spec:
             region: region-1
             kubernetes: {version: 1.34.0}
@@ -65,6 +65,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   private final List<String> genericKubeconfigs = new ArrayList<>(List.of(GENERIC_KUBECONFIG));
   private @Nullable TestShoot shoot;
   private @Nullable ResourceManager resourceManager;
+  private @Nullable MachineManager machineManager;
 
   ShootNamespace(KubernetesClient client, String shootName) {
     this.client = client;
@@ -156,6 +157,27 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
     return resourceManager;
   }
 
+  /**
+   * The stand-in for machine-controller-manager in this namespace. The first call installs its CRDs
+   * and starts it.
+   */
+  @CanIgnoreReturnValue
+  public final synchronized MachineManager machineManager() {
+    if (machineManager == null) {
+      machineManager = new MachineManager(client, namespace());
+    }
+    return machineManager;
+  }
+
+  /** Scales the Deployment {@code machine-controller-manager}, and creates it if it is absent. */
+  public final void scaleMachineManager(int replicas) {
+    machineMove().scale(replicas);
+  }
+
+  final MachineMove machineMove() {
+    return new MachineMove(api, namespace());
+  }
+
   /** Makes the Shoot hibernated, in its spec and its status. It asks for no reconcile. */
   public final void hibernate() {
     setHibernation(true, true);
@@ -166,11 +188,17 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
     setHibernation(false, false);
   }
 
-  /** Sets the Shoot's spec and status apart. They differ while it falls asleep or wakes up. */
+  /**
+   * Sets the Shoot's spec and status apart. They differ while it falls asleep or wakes up. Unless
+   * both are true, the Deployment {@code machine-controller-manager} is scaled up, if there is one.
+   */
   public final void setHibernation(boolean enabled, boolean hibernated) {
     updateShoot(
         "{spec: {hibernation: {enabled: %s}}, status: {hibernated: %s}}"
             .formatted(enabled, hibernated));
+    if (!enabled || !hibernated) {
+      machineMove().wake();
+    }
   }
 
   /**
@@ -211,7 +239,15 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   /** The Cluster of a small shoot that is being created, with a patch applied. */
   static ObjectNode newCluster(String namespace, String shootName, String patch) {
     return MergePatch.apply(
-        Yaml.object(CLUSTER.formatted(namespace, shootName)), Yaml.object(patch));
+        Yaml.object(CLUSTER.formatted(namespace, shootName, uidOf(namespace))), Yaml.object(patch));
+  }
+
+  final String shootUid() {
+    return uidOf(namespace());
+  }
+
+  private static String uidOf(String namespace) {
+    return UUID.nameUUIDFromBytes(namespace.getBytes(UTF_8)).toString();
   }
 
   /** Deletes the Cluster, if there is one. */
@@ -243,6 +279,11 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
         resourceManager.close();
       }
       resourceManager = null;
+      if (machineManager != null) {
+        machineManager.close();
+        machineMove().clear();
+      }
+      machineManager = null;
     }
     synchronized (shootLock) {
       if (shoot != null) {
