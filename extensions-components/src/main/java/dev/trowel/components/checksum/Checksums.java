@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
-import com.google.common.escape.Escaper;
-import com.google.common.escape.Escapers;
 import com.google.common.hash.Hashing;
 import dev.trowel.core.error.ExtensionException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -15,7 +13,6 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * extension, so that no pod rolls when its successor takes over.
  */
 public final class Checksums {
-  private static final Escaper GO_JSON = goJson();
-
   private Checksums() {}
 
   /** The checksum of a Secret's keys and values, as the API server would store them. */
@@ -113,15 +108,6 @@ public final class Checksums {
   }
 
   private static String quoted(@Nullable String text) {
-    return '"' + GO_JSON.escape(requireNonNullElse(text, "")) + '"';
-  }
-
-  private static Escaper goJson() {
-    Escapers.Builder escapes = Escapers.builder();
-    IntStream.concat(IntStream.range(0, ' '), IntStream.of('<', '>', '&', 0x2028, 0x2029))
-        .forEach(code -> escapes.addEscape((char) code, "\\u%04x".formatted(code)));
-    Map.of('"', "\"", '\\', "\\", '\b', "b", '\f', "f", '\n', "n", '\r', "r", '\t', "t")
-        .forEach((character, letter) -> escapes.addEscape(character, "\\" + letter));
-    return escapes.build();
+    return GoJson.quoted(requireNonNullElse(text, ""));
   }
 }
