@@ -43,7 +43,7 @@ class BuildScriptsTest {
         set -e
         mkdir library example
         printf 'rules\\n-Xplugin:ErrorProne\\n' >pom.xml
-        echo library >library/pom.xml
+        echo '  <artifactId>library</artifactId>' >library/pom.xml
         echo '<maven.deploy.skip>true' >example/pom.xml
         git init -q
         git add .
@@ -59,8 +59,17 @@ class BuildScriptsTest {
     assertThat(shell(".ci/run").lines().filter(line -> line.startsWith("mvn")))
         .satisfiesExactly(
             release -> assertThat(release).contains("package -pl library -am -Dmaven.test.skip"),
-            own -> assertThat(own).contains("verify -Dreleased.jars=" + jars));
+            own -> assertThat(own).contains("verify -Pslow -Dreleased.jars=" + jars));
     assertThat(jars.resolve("library.jar")).exists();
+  }
+
+  @Test
+  void aModuleThatTheReleaseLacksIsComparedWithAnEmptyJar() throws Exception {
+    shell("mkdir newer; echo '  <artifactId>newer</artifactId>' >newer/pom.xml");
+
+    shell("scripts/check-compatibility HEAD");
+
+    assertThat(shell("jar --list --file target/released/*/newer.jar")).doesNotContain(".class");
   }
 
   @Test
