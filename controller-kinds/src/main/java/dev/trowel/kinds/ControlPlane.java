@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.trowel.core.Context;
+import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.model.ExtensionResource;
@@ -48,5 +49,18 @@ public final class ControlPlane extends ExtensionResource<ControlPlane.Spec, NoF
    */
   public <P> Optional<P> infrastructureProviderStatus(Class<P> type) {
     return decode(json -> ProviderJson.decode(json, type), "spec", "infrastructureProviderStatus");
+  }
+
+  /**
+   * Like {@link #infrastructureProviderStatus}, for a provider that cannot do without it.
+   *
+   * @throws ExtensionException that names the field, if it is absent
+   */
+  public <P> P infrastructure(Class<P> type) {
+    return infrastructureProviderStatus(type)
+        .orElseThrow(
+            () ->
+                new ExtensionException(
+                    this + ": spec.infrastructureProviderStatus: Required value"));
   }
 }

@@ -20,22 +20,29 @@ public final class Component<R> {
   final Duration readinessWait;
   final Duration deletionWait;
   final int deletionStage;
+  final int goneInStage;
+  final boolean updatedBeforeDeletion;
 
   private Component(
       ManagedObjects form,
       Renderer<? super R> renderer,
       Duration readinessWait,
       Duration deletionWait,
-      int deletionStage) {
+      int deletionStage,
+      int goneInStage,
+      boolean updatedBeforeDeletion) {
     checkArgument(
         !readinessWait.isNegative() && !deletionWait.isNegative(),
         "%s: a wait cannot be negative",
         form);
+    checkArgument(goneInStage >= deletionStage, "%s cannot be awaited before it is deleted", form);
     this.form = form;
     this.renderer = requireNonNull(renderer, "renderer");
     this.readinessWait = readinessWait;
     this.deletionWait = deletionWait;
     this.deletionStage = deletionStage;
+    this.goneInStage = goneInStage;
+    this.updatedBeforeDeletion = updatedBeforeDeletion;
   }
 
   /**
@@ -45,7 +52,8 @@ public final class Component<R> {
    *     ManagedObjects.forSeed("acme")}. Objects that it already has are deployed as they are.
    */
   public static <R> Component<R> of(ManagedObjects form, Renderer<? super R> renderer) {
-    return new Component<>(form, renderer, USUAL_WAIT, USUAL_WAIT, form.isForShoot() ? 0 : 1);
+    int stage = form.isForShoot() ? 0 : 1;
+    return new Component<>(form, renderer, USUAL_WAIT, USUAL_WAIT, stage, stage, false);
   }
 
   /**
@@ -54,7 +62,8 @@ public final class Component<R> {
    * deleted before the seed's workloads have rolled out.
    */
   public Component<R> withReadinessWait(Duration limit) {
-    return new Component<>(form, renderer, limit, deletionWait, deletionStage);
+    return new Component<>(
+        form, renderer, limit, deletionWait, deletionStage, goneInStage, updatedBeforeDeletion);
   }
 
   /**
@@ -62,7 +71,8 @@ public final class Component<R> {
    * does not wait.
    */
   public Component<R> withDeletionWait(Duration limit) {
-    return new Component<>(form, renderer, readinessWait, limit, deletionStage);
+    return new Component<>(
+        form, renderer, readinessWait, limit, deletionStage, goneInStage, updatedBeforeDeletion);
   }
 
   /**
@@ -71,6 +81,22 @@ public final class Component<R> {
    * so that controllers outlive the objects that they must finalize.
    */
   public Component<R> deletedInStage(int stage) {
-    return new Component<>(form, renderer, readinessWait, deletionWait, stage);
+    return deletedInStages(stage, stage);
+  }
+
+  /** Like {@link #deletedInStage}, but it is deleted in the first and awaited only in the last. */
+  public Component<R> deletedInStages(int first, int last) {
+    return new Component<>(
+        form, renderer, readinessWait, deletionWait, first, last, updatedBeforeDeletion);
+  }
+
+  /**
+   * Renders and writes it once more before a deletion or migration, so that corrected credentials
+   * reach the controllers that must clean up. If the renderer fails, or asks for a certificate, it
+   * stays as it is and the object gets a warning.
+   */
+  public Component<R> updatedBeforeDeletion() {
+    return new Component<>(
+        form, renderer, readinessWait, deletionWait, deletionStage, goneInStage, true);
   }
 }

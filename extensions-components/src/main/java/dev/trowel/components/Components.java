@@ -151,7 +151,7 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
 
   /**
    * Deletes the ManagedResources {@linkplain Component#deletedInStage stage by stage}, then the
-   * access Secrets and the certificates. It renders nothing, so a bad config cannot block it.
+   * access Secrets and the certificates. A bad config cannot block it.
    */
   @Override
   public void delete(R resource, Context context) throws InterruptedException {

@@ -85,10 +85,8 @@ final class Declaration<R extends ExtensionResource<?, ?>> {
   }
 
   private CertificateSpec server(String service, R resource) {
-    String qualified = service + "." + resource.namespace();
     return CertificateSpec.server(service, "ca-" + stem(resource))
-        .dnsNames(
-            List.of(service, qualified, qualified + ".svc", qualified + ".svc.cluster.local"));
+        .dnsNamesOfService(service, resource.namespace());
   }
 
   /** Where a runtime cluster is a seed too, the classes garden and seed share a namespace. */

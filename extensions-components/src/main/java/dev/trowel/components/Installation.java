@@ -1,7 +1,6 @@
 package dev.trowel.components;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
+import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Lists;
 import dev.trowel.components.access.ShootAccess;
@@ -11,12 +10,14 @@ import dev.trowel.components.managed.ManagedResources;
 import dev.trowel.components.secrets.CaRotation;
 import dev.trowel.components.secrets.SecretsManager;
 import dev.trowel.core.Context;
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.model.ExtensionResource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /** One call of {@link Components} for one object. The order of all writes and waits stands here. */
 final class Installation<R extends ExtensionResource<?, ?>> {
@@ -52,14 +53,15 @@ final class Installation<R extends ExtensionResource<?, ?>> {
   void deploy() throws Exception {
     Certificates certificates =
         new Certificates(declared.authorities, declared.certificates(resource));
-    List<Rendered> rendered = render(certificates); // Bad input ends the call before any write.
+    List<Rendered> rendered =
+        render(components, certificates); // Bad input ends the call before any write.
 
     CaRotation rotation =
         declared.identity(resource).isPresent() ? site.rotation() : CaRotation.none();
     Optional<SecretsManager> manager = secretsManager(rotation);
     manager.ifPresent(certificates::issue);
     if (rendered.stream().anyMatch(Rendered::usesCertificates)) {
-      rendered = render(certificates);
+      rendered = render(components, certificates);
     }
     accesses.forEach(access -> access.apply(context.seed(), site.namespace));
 
@@ -77,18 +79,20 @@ final class Installation<R extends ExtensionResource<?, ?>> {
   }
 
   void remove(Removal removal) throws InterruptedException {
-    TreeMap<Integer, List<Component<R>>> stages =
-        Lists.reverse(components).stream()
-            .collect(groupingBy(each -> each.deletionStage, TreeMap::new, toList()));
-    for (List<Component<R>> stage : stages.values()) {
-      List<Component<R>> going = new ArrayList<>();
-      for (Component<R> each : stage) {
-        if (removal == Removal.MIGRATE ? managed.migrate(each.form) : managed.delete(each.form)) {
-          going.add(each);
+    if (removal != Removal.FORCE_DELETE) {
+      updateBeforeDeletion();
+    }
+    SortedSet<Integer> stages = new TreeSet<>();
+    components.forEach(each -> stages.addAll(List.of(each.deletionStage, each.goneInStage)));
+    List<Component<R>> awaited = new ArrayList<>();
+    for (int stage : stages) {
+      for (Component<R> each : Lists.reverse(components)) {
+        if (each.deletionStage == stage && delete(each, removal)) {
+          awaited.add(each);
         }
       }
-      for (Component<R> each : going) {
-        if (removal != Removal.FORCE_DELETE && isServed(each.form) && !each.deletionWait.isZero()) {
+      for (Component<R> each : awaited) {
+        if (each.goneInStage == stage) {
           managed.awaitDeleted(context, each.form, each.deletionWait);
         }
       }
@@ -99,10 +103,47 @@ final class Installation<R extends ExtensionResource<?, ?>> {
     }
   }
 
-  private List<Rendered> render(Certificates certificates) throws Exception {
+  /** Returns whether to wait for it. */
+  private boolean delete(Component<R> component, Removal removal) {
+    ManagedObjects form = component.form;
+    boolean existed = removal == Removal.MIGRATE ? managed.migrate(form) : managed.delete(form);
+    return existed
+        && removal != Removal.FORCE_DELETE
+        && isServed(form)
+        && !component.deletionWait.isZero();
+  }
+
+  private void updateBeforeDeletion() throws InterruptedException {
+    List<Component<R>> chosen =
+        components.stream().filter(each -> each.updatedBeforeDeletion).toList();
+    if (chosen.isEmpty()) {
+      return;
+    }
+    List<Rendered> rendered;
+    try {
+      rendered =
+          render(chosen, new Certificates(declared.authorities, declared.certificates(resource)));
+      checkState(
+          rendered.stream().noneMatch(Rendered::usesCertificates),
+          "a deletion issues no certificates");
+    } catch (InterruptedException e) {
+      throw e;
+    } catch (Exception e) {
+      // A bad config must not block the deletion. If that hangs, each retry comes here again.
+      context.warning(
+          "NotUpdated",
+          "Deleting without an update of %s: %s"
+              .formatted(Lists.transform(chosen, each -> each.form.name()), Failure.messageOf(e)));
+      return;
+    }
+    rendered.forEach(each -> managed.update(each.objects));
+  }
+
+  private List<Rendered> render(List<Component<R>> chosen, Certificates certificates)
+      throws Exception {
     List<Rendered> rendered = new ArrayList<>();
     List<ManagedObjects> all = Lists.transform(rendered, Rendered::objects);
-    for (Component<R> each : components) {
+    for (Component<R> each : chosen) {
       Rendering rendering = new Rendering(declared, site, certificates, each.form, all);
       ManagedObjects objects = rendering.complete(each.renderer.render(resource, rendering));
       rendered.add(new Rendered(objects, each.readinessWait, rendering.usedCertificates()));

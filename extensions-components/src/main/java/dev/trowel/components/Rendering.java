@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.components.access.ShootAccess;
+import dev.trowel.components.access.WorkloadIdentity;
 import dev.trowel.components.checksum.Checksums;
 import dev.trowel.components.checksum.References;
 import dev.trowel.components.managed.ManagedObjects;
@@ -14,7 +15,9 @@ import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -149,6 +152,33 @@ public final class Rendering {
   }
 
   /**
+   * Makes pods roll when a Secret in the namespace changes, by the annotation {@code
+   * checksum/secret-<name>} with its {@link #secretChecksum}. An absent Secret counts as empty.
+   */
+  public void rollWithSecret(PodTemplateSpec pods, String name) {
+    annotate(
+        pods,
+        "checksum/secret-" + name,
+        secretChecksum(name).orElseGet(() -> Checksums.of(new Secret())));
+  }
+
+  /**
+   * Like {@link #rollWithSecret}, by {@code checksum/configmap-<name>}.
+   *
+   * @throws ExtensionException if no earlier component renders the ConfigMap, and none is stored
+   */
+  public void rollWithConfigMap(PodTemplateSpec pods, String name) {
+    String checksum =
+        configMapChecksum(name)
+            .orElseThrow(
+                () ->
+                    new ExtensionException(
+                        "%s needs the ConfigMap %s/%s, which does not exist; render it in an earlier component"
+                            .formatted(form, site.namespace, name)));
+    annotate(pods, "checksum/configmap-" + name, checksum);
+  }
+
+  /**
    * A new copy of the one object of a kind in a YAML file on the class path, to be filled in.
    *
    * @param type a model class; {@code GenericKubernetesResource} takes any kind
@@ -201,9 +231,13 @@ public final class Rendering {
         .or(() -> site.get(type, name));
   }
 
+  private static void annotate(PodTemplateSpec pods, String key, String value) {
+    pods.setMetadata(
+        new ObjectMetaBuilder(pods.getMetadata()).addToAnnotations(key, value).build());
+  }
+
   private static Secret withoutRenewedToken(Secret secret) {
-    String purpose = secret.getMetadata().getLabels().get("security.gardener.cloud/purpose");
-    return "workload-identity-token-requestor".equals(purpose)
+    return WorkloadIdentity.isMarked(secret.getMetadata().getLabels())
         ? new SecretBuilder(secret).removeFromData("token").build()
         : secret;
   }

@@ -11,6 +11,7 @@ import dev.trowel.core.manifest.ManifestReader;
 import dev.trowel.core.resource.ObjectKey;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -20,6 +21,9 @@ import java.util.Optional;
 public final class WorkloadIdentity {
   /** Where pods mount the Secret's key {@code token}, by convention. */
   public static final String TOKEN_PATH = "/var/run/secrets/gardener.cloud/workload-identity/token";
+
+  /** The label of a Secret that makes the gardenlet keep a token in it. */
+  public static final String PURPOSE_LABEL = "security.gardener.cloud/purpose";
 
   private static final String PREFIX = "workloadidentity.security.gardener.cloud/";
   private static final Duration RETRY = Duration.ofSeconds(10);
@@ -35,10 +39,12 @@ public final class WorkloadIdentity {
    * credentials. The Secret's purpose label decides, and not its keys.
    */
   public static Optional<WorkloadIdentity> of(SecretData secret) {
-    return "workload-identity-token-requestor"
-            .equals(secret.labels().get("security.gardener.cloud/purpose"))
-        ? Optional.of(new WorkloadIdentity(secret))
-        : Optional.empty();
+    return isMarked(secret.labels()) ? Optional.of(new WorkloadIdentity(secret)) : Optional.empty();
+  }
+
+  /** Whether a Secret with these labels stands for a workload identity. */
+  public static boolean isMarked(Map<String, String> labels) {
+    return "workload-identity-token-requestor".equals(labels.get(PURPOSE_LABEL));
   }
 
   /** The type of the cloud that it is for, such as {@code aws}. */

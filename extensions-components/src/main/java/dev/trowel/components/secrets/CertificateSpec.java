@@ -97,6 +97,13 @@ public final class CertificateSpec {
     return with(copy -> copy.dnsNames = ImmutableSortedSet.copyOf(hosts));
   }
 
+  /** Sets the DNS names to the four that a Service has inside its cluster. */
+  public CertificateSpec dnsNamesOfService(String service, String namespace) {
+    String qualified = service + "." + namespace;
+    return dnsNames(
+        List.of(service, qualified, qualified + ".svc", qualified + ".svc.cluster.local"));
+  }
+
   /** The IPv4 and IPv6 addresses that it is valid for. */
   public CertificateSpec ipAddresses(List<String> addresses) {
     for (String address : addresses) {

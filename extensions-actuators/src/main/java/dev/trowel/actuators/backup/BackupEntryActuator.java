@@ -1,0 +1,116 @@
+package dev.trowel.actuators.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trowel.core.Actuator;
+import dev.trowel.core.Context;
+import dev.trowel.core.SecretData;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.kinds.BackupEntry;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Keeps the Secret {@code etcd-backup} in a shoot's namespace, from which etcd learns its bucket
+ * and the credentials. An entry named {@code source-…} has {@code source-etcd-backup}. Immutable
+ * and thread-safe.
+ *
+ * <pre>{@code
+ * BackupEntryActuator.deletingWith(
+ *     (entry, context) -> cloud.deleteAll(entry.spec().bucketName(), entry.backupName() + "/"));
+ * }</pre>
+ */
+public final class BackupEntryActuator implements Actuator<BackupEntry> {
+  private static final ResourceKind<AnyObject> NAMESPACES = ResourceKind.untyped(Namespace.class);
+  private static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
+
+  /** How a provider deletes backups. */
+  @FunctionalInterface
+  public interface Deletion {
+    /**
+     * Deletes all under {@link BackupEntry#backupName()} in the entry's bucket. It must succeed if
+     * there is nothing, or no bucket.
+     */
+    void deleteBackups(BackupEntry entry, Context context) throws Exception;
+  }
+
+  /** What a provider adds to etcd's Secret, such as the region or an endpoint. */
+  @FunctionalInterface
+  public interface SecretChange {
+    /**
+     * Changes the values in place.
+     *
+     * @param data those of {@code spec.secretRef}, and {@code bucketName}. Of a workload identity
+     *     it has only {@code config}; the gardenlet adds the token later.
+     */
+    void change(BackupEntry entry, Context context, Map<String, byte[]> data) throws Exception;
+  }
+
+  private final Deletion deletion;
+  private final SecretChange secretChange;
+
+  private BackupEntryActuator(Deletion deletion, SecretChange secretChange) {
+    this.deletion = requireNonNull(deletion, "deletion");
+    this.secretChange = requireNonNull(secretChange, "secretChange");
+  }
+
+  /** An actuator that hands the credentials to etcd as they are. */
+  public static BackupEntryActuator deletingWith(Deletion deletion) {
+    return new BackupEntryActuator(deletion, (entry, context, data) -> {});
+  }
+
+  /** A copy that has the provider change etcd's Secret, in place of an earlier such change. */
+  public BackupEntryActuator changingSecret(SecretChange change) {
+    return new BackupEntryActuator(deletion, change);
+  }
+
+  /**
+   * Writes the Secret. It does nothing if the shoot's namespace is absent or terminating, or if the
+   * Secret is that of a newer shoot with the same name.
+   */
+  @Override
+  public void reconcile(BackupEntry entry, Context context) throws Exception {
+    Optional<AnyObject> namespace =
+        context.seed().get(NAMESPACES, ObjectKey.clusterScoped(entry.shootNamespace()));
+    if (namespace.isEmpty() || namespace.get().isDeleting()) {
+      return;
+    }
+    EtcdSecret secret = new EtcdSecret(entry);
+    SecretData credentials = context.secret();
+    Map<String, byte[]> data = secret.data(credentials);
+    secretChange.change(entry, context, data);
+    context
+        .seed()
+        .createOrPatch(
+            SECRETS,
+            secret.key(),
+            json -> {
+              if (!secret.isSuccessors(AnyObject.of(json), namespace.get())) {
+                secret.writeInto(json, credentials, data);
+              }
+            });
+  }
+
+  /** Deletes the Secret, unless another entry has written it since, and then the backups. */
+  @Override
+  public void delete(BackupEntry entry, Context context) throws Exception {
+    EtcdSecret secret = new EtcdSecret(entry);
+    ApiClient seed = context.seed();
+    try {
+      // After a conflict the retry looks again, since another entry may have taken it over.
+      seed.get(SECRETS, secret.key()).filter(secret::isOwn).ifPresent(seed::deleteUnchanged);
+    } catch (KubernetesClientException e) {
+      if (!ApiFailure.NOT_FOUND.is(e)) {
+        throw e;
+      }
+    }
+    deletion.deleteBackups(entry, context);
+  }
+}

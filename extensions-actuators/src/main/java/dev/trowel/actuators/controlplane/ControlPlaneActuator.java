@@ -1,0 +1,283 @@
+package dev.trowel.actuators.controlplane;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.components.Component;
+import dev.trowel.components.Components;
+import dev.trowel.components.Renderer;
+import dev.trowel.components.Rendering;
+import dev.trowel.components.access.ShootAccess;
+import dev.trowel.components.image.ImageVector;
+import dev.trowel.components.managed.ManagedObjects;
+import dev.trowel.components.secrets.CaSpec;
+import dev.trowel.components.secrets.CertificateSpec;
+import dev.trowel.components.secrets.SecretsManager;
+import dev.trowel.core.Actuator;
+import dev.trowel.core.Context;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.kinds.ControlPlane;
+import dev.trowel.webhook.ShootWebhooks;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deploys a provider's parts of a shoot's control plane, under the names and with the options of
+ * Gardener's generic actuator, so that it takes over from a Go provider. Immutable and thread-safe.
+ *
+ * <pre>{@code
+ * ControlPlaneActuator.builder("provider-acme")
+ *     .shootAccess("cloud-controller-manager")
+ *     .inSeed((controlPlane, shoot) -> List.of(cloudController(shoot)))
+ *     .storageClasses("acme/storage-classes.yaml")
+ *     .build();
+ * }</pre>
+ */
+public final class ControlPlaneActuator implements Actuator<ControlPlane> {
+  private final Components<ControlPlane> declared;
+
+  /** All five parts, since one that a predecessor has left would block a deletion or a move. */
+  private final Components<ControlPlane> removed;
+
+  private final @Nullable ShootWebhooks webhooks;
+
+  private ControlPlaneActuator(Builder builder) {
+    Components<ControlPlane> given = builder.common;
+    Components<ControlPlane> all =
+        builder.common.scaledDownWhen(
+            (controlPlane, context) ->
+                Hibernation.of(controlPlane, context) == Hibernation.SCALED_DOWN);
+    for (ControlPlanePart part : ControlPlanePart.values()) {
+      Renderer<? super ControlPlane> renderer = builder.renderers.get(part);
+      if (renderer == null) {
+        all = all.with(part.component((controlPlane, rendering) -> List.of()));
+      } else {
+        Component<ControlPlane> component = part.component(renderer);
+        given = given.with(component);
+        all =
+            all.with(
+                part == ControlPlanePart.CONFIGURATION
+                    ? component.updatedBeforeDeletion()
+                    : component);
+      }
+    }
+    declared = given;
+    removed = all;
+    webhooks = builder.webhooks;
+  }
+
+  /**
+   * Starts a description.
+   *
+   * @param providerName such as {@code provider-aws}. The secrets manager's identity is {@code
+   *     <providerName>-controlplane}.
+   */
+  public static Builder builder(String providerName) {
+    return new Builder(providerName);
+  }
+
+  /**
+   * Puts the shoot's webhooks in force, then writes the certificates, the access Secrets and the
+   * parts. It waits for a part only before it deletes a certificate that its pods may still mount.
+   *
+   * <p>In hibernation, {@link Rendering#replicas} becomes 0 once {@code kube-apiserver} is scaled
+   * down. Until then the call succeeds and asks to be repeated.
+   */
+  @Override
+  public void reconcile(ControlPlane controlPlane, Context context) throws Exception {
+    if (webhooks != null) {
+      webhooks.reconcile(context);
+    }
+    Hibernation hibernation = Hibernation.of(controlPlane, context);
+    declared
+        .scaledDownWhen((resource, call) -> hibernation == Hibernation.SCALED_DOWN)
+        .reconcile(controlPlane, context);
+    if (hibernation == Hibernation.API_SERVER_STILL_UP) {
+      context.set(ControlPlane.REQUEUE, true);
+    }
+  }
+
+  /**
+   * Updates the configuration, then deletes the shoot's parts and waits for them. The seed's parts,
+   * the access Secrets, the certificates and the shoot's webhooks follow.
+   */
+  @Override
+  public void delete(ControlPlane controlPlane, Context context) throws InterruptedException {
+    removed.delete(controlPlane, context);
+    if (webhooks != null) {
+      webhooks.delete(context);
+    }
+  }
+
+  /** Deletes without waiting. */
+  @Override
+  public void forceDelete(ControlPlane controlPlane, Context context) throws InterruptedException {
+    removed.forceDelete(controlPlane, context);
+    if (webhooks != null) {
+      webhooks.forceDelete(context);
+    }
+  }
+
+  /**
+   * Like a deletion, but the certificates stay, and so do the shoot's objects. Its webhooks go,
+   * since they point to this seed.
+   */
+  @Override
+  public void migrate(ControlPlane controlPlane, Context context) throws InterruptedException {
+    removed.migrate(controlPlane, context);
+    if (webhooks != null) {
+      webhooks.delete(context);
+    }
+  }
+
+  /** What a provider deploys. Each part is optional, and can be given once. */
+  public static final class Builder {
+    private final String identity;
+    private final Map<ControlPlanePart, Renderer<? super ControlPlane>> renderers =
+        new EnumMap<>(ControlPlanePart.class);
+    private Components<ControlPlane> common;
+    private @Nullable ShootWebhooks webhooks;
+
+    private Builder(String providerName) {
+      identity = providerName + "-controlplane";
+      common = Components.<ControlPlane>named(providerName).identity(identity);
+    }
+
+    /**
+     * The ConfigMaps and Secrets in the seed that the other parts use. {@link
+     * Rendering#rollWithConfigMap} sees them before they are stored. They are written once more
+     * before a deletion, so this renderer should not ask for certificates.
+     */
+    @CanIgnoreReturnValue
+    public Builder configuration(Renderer<? super ControlPlane> renderer) {
+      return part(ControlPlanePart.CONFIGURATION, renderer);
+    }
+
+    /** The controllers in the seed, such as the cloud-controller-manager. */
+    @CanIgnoreReturnValue
+    public Builder inSeed(Renderer<? super ControlPlane> renderer) {
+      return part(ControlPlanePart.SEED, renderer);
+    }
+
+    /** The shoot's objects, such as the controllers' rights and a CSI driver's DaemonSet. */
+    @CanIgnoreReturnValue
+    public Builder inShoot(Renderer<? super ControlPlane> renderer) {
+      return part(ControlPlanePart.SHOOT, renderer);
+    }
+
+    /** The shoot's objects, from a YAML file on the class path, which is read at once. */
+    @CanIgnoreReturnValue
+    public Builder inShoot(String resource) {
+      return inShoot(fixed(resource));
+    }
+
+    /** The shoot's CRDs. They are deleted while all controllers still run. */
+    @CanIgnoreReturnValue
+    public Builder shootCrds(Renderer<? super ControlPlane> renderer) {
+      return part(ControlPlanePart.SHOOT_CRDS, renderer);
+    }
+
+    /** The shoot's CRDs, from a YAML file on the class path, which is read at once. */
+    @CanIgnoreReturnValue
+    public Builder shootCrds(String resource) {
+      return shootCrds(fixed(resource));
+    }
+
+    /** The shoot's storage classes. Annotations that others give them are removed. */
+    @CanIgnoreReturnValue
+    public Builder storageClasses(Renderer<? super ControlPlane> renderer) {
+      return part(ControlPlanePart.STORAGE_CLASSES, renderer);
+    }
+
+    /** The storage classes, from a YAML file on the class path, which is read at once. */
+    @CanIgnoreReturnValue
+    public Builder storageClasses(String resource) {
+      return storageClasses(fixed(resource));
+    }
+
+    /** The webhooks that the shoot calls. Give the same instance to the runner. */
+    @CanIgnoreReturnValue
+    public Builder shootWebhooks(ShootWebhooks inShoots) {
+      webhooks = requireNonNull(inShoots);
+      return this;
+    }
+
+    /** The images that {@link Rendering#image} chooses from. */
+    @CanIgnoreReturnValue
+    public Builder images(ImageVector vector) {
+      common = common.images(vector);
+      return this;
+    }
+
+    /** Keeps a token of the ServiceAccount {@code kube-system/<name>} of the shoot in the seed. */
+    @CanIgnoreReturnValue
+    public Builder shootAccess(String name) {
+      return shootAccess(ShootAccess.named(name));
+    }
+
+    /** Keeps an access Secret with options. */
+    @CanIgnoreReturnValue
+    public Builder shootAccess(ShootAccess access) {
+      common = common.shootAccess(access);
+      return this;
+    }
+
+    /**
+     * Keeps the certificate {@code <service>-server} for a Service in the seed, as Go providers do:
+     * it is signed by {@code ca-<providerName>-controlplane}, and its Secret has no {@code ca.crt}.
+     */
+    @CanIgnoreReturnValue
+    public Builder serverCertificate(String service) {
+      CertificateSpec spec =
+          CertificateSpec.server(service + "-server", "ca-" + identity)
+              .commonName(service)
+              .withoutCaCertificate();
+      return certificate(controlPlane -> spec.dnsNamesOfService(service, controlPlane.namespace()));
+    }
+
+    /** Keeps any certificate. Its CA is kept too, with the defaults unless {@link #ca} has it. */
+    @CanIgnoreReturnValue
+    public Builder certificate(Function<? super ControlPlane, CertificateSpec> spec) {
+      common = common.certificate(spec);
+      return this;
+    }
+
+    /** Keeps a CA. */
+    @CanIgnoreReturnValue
+    public Builder ca(CaSpec spec) {
+      common = common.ca(spec);
+      return this;
+    }
+
+    /** Changes the secrets manager's settings in each pass, such as its clock or its keys. */
+    @CanIgnoreReturnValue
+    public Builder secretsManager(Consumer<SecretsManager.Builder> settings) {
+      common = common.secretsManager(settings);
+      return this;
+    }
+
+    /** The actuator. Later changes to this builder do not reach it. */
+    public ControlPlaneActuator build() {
+      return new ControlPlaneActuator(this);
+    }
+
+    @CanIgnoreReturnValue
+    private Builder part(ControlPlanePart part, Renderer<? super ControlPlane> renderer) {
+      checkArgument(
+          renderers.putIfAbsent(part, requireNonNull(renderer)) == null,
+          "%s has a renderer already; return all its objects from one",
+          part.managedResourceName());
+      return this;
+    }
+
+    private static Renderer<ControlPlane> fixed(String resource) {
+      List<AnyObject> objects = ManagedObjects.named("file").withYaml(resource).objects();
+      return (controlPlane, rendering) -> objects;
+    }
+  }
+}
