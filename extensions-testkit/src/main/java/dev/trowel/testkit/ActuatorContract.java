@@ -1,5 +1,6 @@
 package dev.trowel.testkit;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -16,6 +17,7 @@ import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -240,15 +242,27 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
    * {@code saveState}. To use it, add {@code @Test void survivesFaults() { sweepFaults(); }}.
    */
   protected final void sweepFaults() {
-    new LifecycleStories<>(this)
-        .all()
-        .forEach(
-            (name, story) ->
-                FaultSweep.of(HasMetadata.getKind(kind()) + " " + name, story)
-                    .alwaysStoppingAround(
-                        request -> request.body().startsWith("{\"status\":{\"state\":"))
-                    .run());
+    stories().keySet().forEach(this::sweepFaults);
   }
+
+  /**
+   * Sweeps one story: {@code create}, {@code reconcile}, {@code delete}, {@code migrate}, {@code
+   * restore}, or one that a subclass names.
+   */
+  protected final void sweepFaults(String story) {
+    Map<String, FaultSweep.Story> all = stories();
+    checkArgument(all.containsKey(story), "%s is none of the stories %s", story, all.keySet());
+    FaultSweep.of(HasMetadata.getKind(kind()) + " " + story, requireNonNull(all.get(story)))
+        .alwaysStoppingAround(request -> request.body().startsWith("{\"status\":{\"state\":"))
+        .run();
+  }
+
+  Map<String, FaultSweep.Story> stories() {
+    return new LifecycleStories<>(this).all();
+  }
+
+  /** Adds invariants to a run of the sweep. */
+  void guard(FaultRun run) {}
 
   /** Makes a shoot ready for the controller. */
   void equipShoot(TestSeed seed) throws Exception {

@@ -56,6 +56,9 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   /** The UIDs of objects whose error the test has seen, and may have removed the cause of. */
   private final Set<String> seenFailing = ConcurrentHashMap.newKeySet();
 
+  /** The UIDs of Workers that hold the state of their machines until they are restored. */
+  private final Set<String> withMachineState = ConcurrentHashMap.newKeySet();
+
   private Duration timeout = Duration.ofSeconds(30);
 
   Gardenlet(KubernetesClient client, String shootName) {
@@ -270,7 +273,8 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
 
   /**
    * Plays the new seed: creates the object, hands it its state, and asks for a restore. It does not
-   * wait. A Worker gets the state of its machines, and machine-controller-manager is at 0.
+   * wait. A Worker gets the state of its machines, until {@link #awaitSucceeded} has seen the
+   * restore end, and machine-controller-manager is at 0.
    */
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R restore(Handover<R> handover) {
@@ -310,6 +314,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     if (cluster().filter(Cluster::isHibernated).isPresent()) {
       updateShoot("status: {lastOperation: {type: Restore}}");
     }
+    handover.machineState.ifPresent(state -> withMachineState.add(resource.uid()));
     requestOperation(resource, Annotations.OPERATION_RESTORE);
     return resource;
   }
@@ -340,6 +345,14 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R awaitSucceeded(
       R resource, OperationType type) {
+    R accepted = awaitAccepted(resource, type);
+    if (withMachineState.remove(accepted.uid())) {
+      patchStatus(accepted, "state: null");
+    }
+    return accepted;
+  }
+
+  private <R extends ExtensionResource<?, ?>> R awaitAccepted(R resource, OperationType type) {
     return awaitNoObjection(
         resource,
         "reach " + type + "/Succeeded",

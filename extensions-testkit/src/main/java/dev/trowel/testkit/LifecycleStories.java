@@ -111,11 +111,12 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
 
   private void begin(FaultRun run) throws Exception {
     provider.equipShoot(run.seed());
+    provider.guard(run);
     leftovers = Set.copyOf(provider.cloudResources(run.seed().namespace()));
     run.start(provider::controller);
   }
 
-  private R created(FaultRun run) throws Exception {
+  R created(FaultRun run) throws Exception {
     begin(run);
     R resource = succeeded(run);
     share(run, resource);
@@ -133,7 +134,7 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
   }
 
   /** Whatever the actuator made and lost track of is still there after the deletion. */
-  private Object end(FaultRun run, R resource) throws Exception {
+  Object end(FaultRun run, R resource) throws Exception {
     run.disarm();
     Object state = stateOf(run, resource);
     run.noLonger(UNCHANGED);
