@@ -35,4 +35,23 @@ class WorkerStateTest {
         .filteredOn(line -> line.getLevel().equals(Level.WARN))
         .anyMatch(line -> line.getFormattedMessage().contains("the gardenlet clears it"));
   }
+
+  @Test
+  void aCallLearnsOfTheVersionAndTheGardenThatItsControllerWasGiven(TestSeed seed) {
+    seed.gardenerVersion("v1.133.0");
+    seed.garden(seed.client());
+    Sample.WORKER
+        .start(seed)
+        .on(
+            "reconcile",
+            (worker, context) ->
+                context.setProviderStatus(
+                    Map.of(
+                        context.gardenerVersion().orElseThrow(),
+                        context.garden().orElseThrow().fabric8().equals(seed.client()))));
+
+    Worker done = seed.awaitSucceeded(Sample.WORKER.create(seed), OperationType.CREATE);
+
+    assertThat(done.json().at("/status/providerStatus")).hasToString("{\"v1.133.0\":true}");
+  }
 }

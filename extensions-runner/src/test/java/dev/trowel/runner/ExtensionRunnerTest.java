@@ -22,6 +22,7 @@ import dev.trowel.testkit.internal.ChildJvm;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -250,6 +251,28 @@ class ExtensionRunnerTest {
           .asString()
           .startsWith("provider-sample: ")
           .contains(message);
+    }
+  }
+
+  @Test
+  void aBadGardenKubeconfigFailsOnlyWhoAsksAndOnlyUntilItIsMended() throws Exception {
+    Path garden = Files.writeString(directory.resolve("garden"), "clusters: [");
+    Gardenlet other = seed.anotherShoot();
+    try (ChildJvm unused =
+        SampleProvider.start(
+            directory,
+            Map.of("GARDEN_KUBECONFIG", garden.toString()),
+            "--type=asking",
+            "--gardener-version=v1.133.1")) {
+      other.awaitSucceeded(
+          other.create(Infrastructure.class, "type: asking"), OperationType.CREATE);
+      Infrastructure asking = seed.create(Infrastructure.class, "{type: asking, region: garden}");
+      assertThat(seed.awaitError(asking).description()).contains("GARDEN_KUBECONFIG=" + garden);
+
+      Files.write(garden, Files.readAllBytes(LocalApiServer.shared().kubeconfig()));
+
+      assertThat(seed.awaitSucceeded(asking, OperationType.CREATE).json().at("/status/state"))
+          .hasToString("{\"garden\":\"1\",\"version\":\"v1.133.1\"}");
     }
   }
 

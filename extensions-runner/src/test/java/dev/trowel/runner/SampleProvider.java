@@ -8,6 +8,7 @@ import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.internal.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 
@@ -24,6 +25,11 @@ final class SampleProvider implements Actuator<Infrastructure> {
 
   /** On the shared server, with no Lease and no ports unless the flags say otherwise. */
   static ChildJvm start(Path directory, String... flags) throws IOException {
+    return start(directory, Map.of(), flags);
+  }
+
+  static ChildJvm start(Path directory, Map<String, String> environment, String... flags)
+      throws IOException {
     return new ChildJvm(
         directory,
         SampleProvider.class.getName(),
@@ -34,7 +40,8 @@ final class SampleProvider implements Actuator<Infrastructure> {
                     "--health-bind-address=0",
                     "--metrics-bind-address=0"),
                 Stream.of(flags))
-            .toList());
+            .toList(),
+        environment);
   }
 
   @Override
@@ -45,6 +52,13 @@ final class SampleProvider implements Actuator<Infrastructure> {
       case "fails" ->
           throw new IOException(
               "the key " + context.secret().text("key") + " is wrong\nlevel=forged");
+      case "garden" ->
+          context.saveState(
+              Map.of(
+                  "version",
+                  context.gardenerVersion().orElseThrow(),
+                  "garden",
+                  context.garden().orElseThrow().fabric8().getKubernetesVersion().getMajor()));
       default -> {}
     }
   }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.trowel.core.SecretData;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.flow.Flow;
 import dev.trowel.core.flow.Task;
@@ -135,5 +136,22 @@ class FakeContextTest {
 
     assertThat(Thread.interrupted()).isFalse();
     assertThat(told.await(30, SECONDS)).isTrue();
+  }
+
+  @Test
+  void aSecretCanHaveLabelsAndAnnotations() {
+    fake.withSecret("cloudprovider", Map.of("token", "t-1"), Map.of("a", "b"), Map.of("c", "d"));
+
+    SecretData secret = fake.readSecret(fake.secret().key()).orElseThrow();
+    assertThat(secret.text("token")).isEqualTo("t-1");
+    assertThat(secret.labels()).isEqualTo(Map.of("a", "b"));
+    assertThat(secret.annotations()).isEqualTo(Map.of("c", "d"));
+  }
+
+  @Test
+  void theGardenletIsACurrentOneUnlessTheTestSaysOtherwise() {
+    assertThat(fake.gardenerVersion()).contains(TestSeed.GARDENER_VERSION);
+    assertThat(fake.garden()).isEmpty();
+    assertThat(fake.withGardenerVersion("").gardenerVersion()).isEmpty();
   }
 }

@@ -106,7 +106,7 @@ public final class MachineSidecar implements Ensurer {
   }
 
   /** A self-hosted shoot is the cluster that the driver runs in, or else it does not exist yet. */
-  private static String target(String namespace, boolean selfHosted) {
+  static String target(String namespace, boolean selfHosted) {
     if (!selfHosted) {
       return MOUNT + "/kubeconfig";
     }
