@@ -20,13 +20,16 @@ imageVectorOverwrite: null
 extraVolumes: []
 extraVolumeMounts: []
 
+# The kinds that the generic actuators serve, of Worker, ControlPlane and BackupEntry. It grants what those need.
+actuators: []
+
 # Lets the extension deploy components: it may write ManagedResources and Secrets.
 components: false
 
 # Lets the extension issue certificates: it may write Secrets, and list all those of the seed.
 certificates: false
 
-# Lets the ready-made health checks read workloads and ManagedResources in the seed.
+# Lets the ready-made health checks read workloads, ManagedResources and MachineDeployments in the seed.
 healthChecks: false
 
 webhooks:

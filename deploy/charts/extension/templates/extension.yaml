@@ -19,7 +19,38 @@
 - {apiGroups: [extensions.gardener.cloud], resources: [operatingsystemconfigs/finalizers], verbs: [update]}
 {{- end }}
 {{- end }}
-{{- if include "trowel.isOn" .Values.components }}
+{{- $actuators := .Values.actuators | default list }}
+{{- if not (kindIs "slice" $actuators) }}
+{{- fail "actuators must be a list, such as [Worker, ControlPlane, BackupEntry]" }}
+{{- end }}
+{{- range $actuators }}
+{{- if not (has . (list "Worker" "ControlPlane" "BackupEntry")) }}
+{{- fail (printf "actuators: there is no generic actuator for %v; use Worker, ControlPlane or BackupEntry" .) }}
+{{- else if not (has . $kinds) }}
+{{- fail (printf "actuators: %s is not among the kinds in serves" .) }}
+{{- end }}
+{{- end }}
+{{- /* A garden's runtime cluster has no shoots of its own. */}}
+{{- if include "trowel.isOn" ((.Values.gardener).runtimeCluster).enabled }}
+{{- $actuators = without $actuators "Worker" "ControlPlane" }}
+{{- end }}
+{{- if has "Worker" $actuators }}
+{{- $secrets = concat $secrets (list "list" "create" "patch" "delete") }}
+- {apiGroups: [machine.sapcloud.io], resources: [machinedeployments, machineclasses], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [machine.sapcloud.io], resources: [machinesets], verbs: [list, watch, create]}
+- {apiGroups: [machine.sapcloud.io], resources: [machines], verbs: [list, watch, create, patch]}
+- {apiGroups: [apps], resources: [deployments], resourceNames: [machine-controller-manager], verbs: [get]}
+- {apiGroups: [apps], resources: [deployments/scale], resourceNames: [machine-controller-manager], verbs: [patch]}
+- {apiGroups: [""], resources: [pods], verbs: [list, delete]}
+{{- end }}
+{{- if has "BackupEntry" $actuators }}
+{{- $secrets = concat $secrets (list "create" "patch" "delete") }}
+- {apiGroups: [""], resources: [namespaces], verbs: [get]}
+{{- end }}
+{{- if has "ControlPlane" $actuators }}
+- {apiGroups: [apps], resources: [deployments], resourceNames: [kube-apiserver], verbs: [get]}
+{{- end }}
+{{- if or (include "trowel.isOn" .Values.components) (has "ControlPlane" $actuators) }}
 {{- $secrets = concat $secrets (list "create" "patch" "delete") }}
 - {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [configmaps], verbs: [get]}
@@ -50,6 +81,9 @@
 - {apiGroups: [extensions.gardener.cloud], resources: [clusters], verbs: [get, list, watch]}
 - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [get]}
 - {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get]}
+{{- if has "Worker" $kinds }}
+- {apiGroups: [machine.sapcloud.io], resources: [machinedeployments], verbs: [list]}
+{{- end }}
 {{- end }}
 {{- end }}
 

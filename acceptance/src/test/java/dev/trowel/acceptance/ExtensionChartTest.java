@@ -258,6 +258,44 @@ class ExtensionChartTest {
     assertThat(verbs(role, "gardens")).isEqualTo("list");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "actuators: [] | machinedeployments | ''",
+        "actuators: [] | secrets | get patch",
+        "healthChecks: true | machinedeployments | list",
+        "actuators: [Worker] | machinedeployments | get list watch create patch delete",
+        "actuators: [Worker] | deployments/scale | patch",
+        "actuators: [Worker] | managedresources | ''",
+        "actuators: [ControlPlane] | managedresources | get list watch create patch delete",
+        "actuators: [ControlPlane] | secrets | get patch create delete",
+        "actuators: [BackupEntry] | secrets | get patch create delete",
+        "actuators: [BackupEntry] | namespaces | get list watch",
+        "actuators: [Worker, ControlPlane], " + FROM_THE_OPERATOR + " | secrets | get patch"
+      })
+  void eachGenericActuatorIsGrantedItsOwnNeeds(String value, String resource, String verbs)
+      throws Exception {
+    String serves =
+        "[{kind: Worker, type: a}, {kind: ControlPlane, type: a}, {kind: BackupEntry, type: a}]";
+
+    assertThat(
+            verbs(render("{serves: %s, %s}".formatted(serves, value)).get("ClusterRole"), resource))
+        .isEqualTo(verbs);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "actuators: [worker] | no generic actuator for worker",
+        "actuators: Worker | actuators must be a list",
+        "{serves: [{kind: Extension, type: a}], actuators: [Worker]} | Worker is not among"
+      })
+  void anActuatorThatCannotBeMeantIsRefused(String values, String message) {
+    assertThatThrownBy(() -> render(values)).hasMessageContaining(message);
+  }
+
   private static String verbs(JsonNode role, String resource) {
     return role.path("rules")
         .valueStream()
