@@ -1,0 +1,140 @@
+package dev.trowel.actuators.worker;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.actuators.worker.pool.ImageFlavors;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
+import dev.trowel.core.model.CloudProfile;
+import dev.trowel.core.model.Shoot;
+import dev.trowel.kinds.Worker;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses a pool's image. Pure.
+ *
+ * @param stored the images in the Worker's status
+ */
+record Images(Optional<CloudProfile> profile, JsonNode stored, String region) {
+  private static final String ARCHITECTURE = "architecture";
+  private static final String CAPABILITIES = "capabilities";
+
+  private record Offer(@Nullable String architecture, Map<String, List<String>> capabilities) {}
+
+  static String architectureOf(Worker.Pool pool) {
+    return requireNonNullElse(pool.architecture(), "amd64");
+  }
+
+  /** What the profile has for a pool's image in the region. */
+  List<JsonNode> offers(Worker.Pool pool) {
+    Shoot.Image wanted = imageOf(pool);
+    return profile
+        .flatMap(it -> it.field(JsonNode.class, "spec", "providerConfig", "machineImages"))
+        .stream()
+        .flatMap(JsonNode::valueStream)
+        .filter(image -> image.path("name").asText().equals(wanted.name()))
+        .flatMap(image -> image.path("versions").valueStream())
+        .filter(version -> version.path("version").asText().equals(wanted.version()))
+        .flatMap(version -> unfold(version, "capabilityFlavors", flavor -> true))
+        .flatMap(
+            flavor ->
+                unfold(flavor, "regions", entry -> entry.path("name").asText().equals(region)))
+        .toList();
+  }
+
+  /** The entry for the status: the fields of the type, and those that it is found by again. */
+  JsonNode find(Worker.Pool pool, List<JsonNode> offers, Class<?> type) {
+    Shoot.Image wanted = imageOf(pool);
+    List<CloudProfile.Capability> defined =
+        profile.map(CloudProfile::machineCapabilities).orElse(List.of());
+    List<JsonNode> earlier =
+        stored
+            .valueStream()
+            .filter(image -> image.path("name").asText().equals(wanted.name()))
+            .filter(image -> image.path("version").asText().equals(wanted.version()))
+            .toList();
+    JsonNode chosen =
+        chooseOrKeep(pool, offers, earlier, defined)
+            .orElseThrow(
+                () ->
+                    new ExtensionException(
+                        "machineImage: could not find machine image for %s/%s neither in cloud profile nor in worker status (region %s, architecture %s)"
+                            .formatted(
+                                wanted.name(), wanted.version(), region, architectureOf(pool))));
+    ObjectNode entry =
+        MergePatch.apply(Json.object(), Json.tree(Json.read(Json.text(chosen), type)));
+    entry.put("name", wanted.name()).put("version", wanted.version());
+    return defined.isEmpty()
+        ? entry.put(ARCHITECTURE, architectureOf(pool))
+        : entry.set(CAPABILITIES, Json.tree(capabilitiesOf(chosen)));
+  }
+
+  /** A profile can also drop just the flavour that a pool runs on. */
+  private Optional<JsonNode> chooseOrKeep(
+      Worker.Pool pool,
+      List<JsonNode> offers,
+      List<JsonNode> earlier,
+      List<CloudProfile.Capability> defined) {
+    Optional<JsonNode> offered;
+    try {
+      offered = choose(pool, offers, defined);
+    } catch (ExtensionException e) {
+      return Optional.of(choose(pool, earlier, defined).orElseThrow(() -> e));
+    }
+    return offered.or(() -> choose(pool, earlier, defined));
+  }
+
+  private Optional<JsonNode> choose(
+      Worker.Pool pool, List<JsonNode> offers, List<CloudProfile.Capability> defined) {
+    List<JsonNode> fitting = offers.stream().filter(offer -> runsOn(offer, pool)).toList();
+    if (defined.isEmpty() || fitting.isEmpty()) {
+      return fitting.stream().findFirst();
+    }
+    return Optional.of(
+        ImageFlavors.select(profile.orElseThrow(), pool, fitting, Images::capabilitiesOf));
+  }
+
+  private static boolean runsOn(JsonNode offer, Worker.Pool pool) {
+    return capabilitiesOf(offer)
+        .getOrDefault(ARCHITECTURE, List.of(architectureOf(pool)))
+        .contains(architectureOf(pool));
+  }
+
+  /**
+   * An entry from before capabilities has just its architecture, which is amd64 unless it says
+   * otherwise.
+   */
+  private static Map<String, List<String>> capabilitiesOf(JsonNode entry) {
+    Offer offer = Json.read(Json.text(entry), Offer.class);
+    return entry.has(CAPABILITIES)
+        ? new TreeMap<>(offer.capabilities())
+        : Map.of(ARCHITECTURE, List.of(requireNonNullElse(offer.architecture(), "amd64")));
+  }
+
+  /**
+   * The entries of a list, each with the fields of its parent; or the parent, if the list is empty.
+   */
+  private static Stream<JsonNode> unfold(JsonNode parent, String list, Predicate<JsonNode> wanted) {
+    return parent.path(list).isEmpty()
+        ? Stream.of(parent)
+        : parent
+            .path(list)
+            .valueStream()
+            .filter(wanted)
+            .map(entry -> MergePatch.apply(parent, entry).without(list));
+  }
+
+  private static Shoot.Image imageOf(Worker.Pool pool) {
+    return Optional.ofNullable(pool.machineImage())
+        .orElseThrow(() -> new ExtensionException("machineImage: Required value"));
+  }
+}

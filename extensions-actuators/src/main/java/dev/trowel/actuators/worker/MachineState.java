@@ -1,0 +1,149 @@
+package dev.trowel.actuators.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.Context;
+import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.core.version.Versions;
+import dev.trowel.kinds.Worker;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The machines that the gardenlet has saved for a move to another seed, by deployment. */
+record MachineState(Map<String, Saved> machineDeployments) {
+  private static final int LARGEST_MIB = 64;
+  private static final MachineState NONE = new MachineState(Map.of());
+  private static final ResourceKind<AnyObject> SHOOT_STATE =
+      ResourceKind.untyped(Shoot.GROUP, Shoot.VERSION, "ShootState", "shootstates", true);
+
+  record Saved(int replicas, List<ObjectNode> machineSets, List<ObjectNode> machines) {}
+
+  private record Packed(@Nullable String state) {}
+
+  /**
+   * Finds the state. It never guesses that there is none: the manager would delete all VMs as
+   * orphans.
+   */
+  static MachineState load(Worker worker, Context context) {
+    Optional<JsonNode> own = worker.field(JsonNode.class, "status", "state");
+    if (own.isPresent()) {
+      return decode(own.get(), "status.state");
+    }
+    Optional<ApiClient> garden = context.garden();
+    if (garden.isPresent()) {
+      return fromGarden(garden.get(), context.cluster());
+    }
+    if (context
+        .gardenerVersion()
+        .filter(version -> Versions.compare(version, ">=", "1.134"))
+        .isPresent()) {
+      return NONE;
+    }
+    throw new ExtensionException(
+        "status.state is absent, which means that there are no machines only since Gardener v1.134;"
+            + " start the extension with --gardener-version, or for an older gardenlet with a"
+            + " garden kubeconfig in GARDEN_KUBECONFIG, so that it can read the ShootState");
+  }
+
+  /**
+   * Pure.
+   *
+   * @param field where it was found
+   */
+  static MachineState decode(JsonNode stored, String field) {
+    try {
+      String packed =
+          stored.isNull() || stored.isMissingNode()
+              ? null
+              : Json.read(Json.text(stored), Packed.class).state();
+      if (packed == null || packed.isEmpty()) {
+        if (stored.size() > (stored.has("state") ? 1 : 0)) {
+          throw new ExtensionException(
+              "it has other fields than \"state\", and so is not the gardenlet's");
+        }
+        return NONE;
+      }
+      String text = unpack(packed);
+      MachineState state = text.strip().equals("null") ? NONE : Json.read(text, MachineState.class);
+      state.machineDeployments().forEach(MachineState::check);
+      return state;
+    } catch (IOException | IllegalArgumentException | ExtensionException e) {
+      throw new ExtensionException(field + ": failed decoding machine state", e);
+    }
+  }
+
+  /** What there is to restore of a deployment. */
+  Optional<Saved> of(String deployment) {
+    return Optional.ofNullable(machineDeployments.get(deployment))
+        .filter(saved -> !saved.machineSets().isEmpty());
+  }
+
+  private static MachineState fromGarden(ApiClient garden, Cluster cluster) {
+    ObjectKey key =
+        cluster
+            .shoot()
+            .orElseThrow(() -> new ExtensionException(cluster + ": spec.shoot: Required value"))
+            .key();
+    return garden
+        .get(SHOOT_STATE, key)
+        .orElseThrow(
+            () ->
+                new ExtensionException(
+                    "status.state is absent, and the garden has no ShootState %s to restore the machines from"
+                        .formatted(key)))
+        .field(JsonNode.class, "spec", "gardener")
+        .stream()
+        .flatMap(JsonNode::valueStream)
+        .filter(
+            entry ->
+                entry.path("name").asText().equals("machine-state")
+                    && entry.path("type").asText().equals("machine-state"))
+        .findFirst()
+        .map(
+            entry ->
+                decode(
+                    entry.path("data"),
+                    "ShootState " + key + ": spec.gardener[machine-state].data"))
+        .orElse(NONE);
+  }
+
+  private static String unpack(String packed) throws IOException {
+    try (InputStream in =
+        new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(packed)))) {
+      byte[] bytes = in.readNBytes(LARGEST_MIB << 20);
+      if (in.read() >= 0) {
+        throw new ExtensionException("it is larger than " + LARGEST_MIB + " MiB");
+      }
+      return new String(bytes, UTF_8);
+    }
+  }
+
+  private static void check(String deployment, @Nullable Saved saved) {
+    if (saved != null
+        && (saved.replicas() < 0
+            || Stream.concat(saved.machineSets().stream(), saved.machines().stream())
+                .anyMatch(
+                    object -> object == null || object.at("/metadata/name").asText().isEmpty()))) {
+      throw new ExtensionException(
+          "machineDeployments[%s] has negative replicas, or a machine or set without a name"
+              .formatted(deployment));
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package dev.trowel.actuators.worker;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import dev.trowel.core.Actuator;
+import dev.trowel.core.Context;
+import dev.trowel.core.time.Durations;
+import dev.trowel.kinds.Worker;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The actuator that turns a Worker's pools into objects for machine-controller-manager, and waits
+ * for the machines. A provider only describes the machines of one pool in one zone. Names and
+ * hashes are those of Gardener's Go library, so taking over from a Go provider replaces no node.
+ *
+ * <p>All pools are computed and checked before the first write. Migration and forced deletion do
+ * nothing, as the gardenlet removes the objects. Immutable.
+ */
+public final class Machines implements Actuator<Worker> {
+  /** The provider's part. */
+  @FunctionalInterface
+  public interface Specs {
+    /** Describes the machines of a pool in one zone. It should change nothing. */
+    MachineSpec specFor(Worker.Pool pool, String zone, MachineContext context) throws Exception;
+  }
+
+  /** Work of the provider's own around an operation. It must be safe to repeat. */
+  @FunctionalInterface
+  public interface Hook {
+    /** Does the work. A failure ends the operation. */
+    void run(MachineContext context) throws Exception;
+  }
+
+  /** When a hook runs. */
+  public enum Moment {
+    /** Before the pools are computed for a reconcile or a restore. */
+    BEFORE_RECONCILE("pre worker reconciliation"),
+    /** When the machines are ready and the unwanted ones gone. */
+    AFTER_RECONCILE("post worker reconciliation"),
+    /** Before anything is deleted. */
+    BEFORE_DELETE("pre worker deletion"),
+    /** When all machines are gone. */
+    AFTER_DELETE("post worker deletion");
+
+    private final String label;
+
+    Moment(String label) {
+      this.label = label;
+    }
+  }
+
+  private record Registered(Moment moment, Hook hook) {}
+
+  private final Planner planner;
+  private final List<Registered> hooks;
+  private final Duration waitLimit;
+  private final Clock clock;
+
+  private Machines(Planner planner, List<Registered> hooks, Duration waitLimit, Clock clock) {
+    this.planner = planner;
+    this.hooks = hooks;
+    this.waitLimit = waitLimit;
+    this.clock = clock;
+  }
+
+  /**
+   * The actuator for a provider.
+   *
+   * @param provider the {@code provider} of its MachineClasses, such as {@code AWS}
+   */
+  public static Machines of(String provider, Specs specs) {
+    checkArgument(!provider.isBlank(), "the provider must not be blank");
+    return new Machines(
+        new Planner(provider, requireNonNull(specs, "specs"), false),
+        List.of(),
+        Duration.ofMinutes(5),
+        Clock.systemUTC());
+  }
+
+  /** A copy with a further hook. Those of one moment run in the order in which they were added. */
+  public Machines withHook(Moment moment, Hook hook) {
+    Registered added =
+        new Registered(requireNonNull(moment, "moment"), requireNonNull(hook, "hook"));
+    return new Machines(
+        planner, Stream.concat(hooks.stream(), Stream.of(added)).toList(), waitLimit, clock);
+  }
+
+  /**
+   * A copy that gives a pool without zones one zone, named after the region. By default such a pool
+   * gets no machines.
+   */
+  public Machines withRegionAsDefaultZone() {
+    return new Machines(
+        new Planner(planner.provider(), planner.specs(), true), hooks, waitLimit, clock);
+  }
+
+  /**
+   * A copy whose waits fail after this long, to be taken up by the next attempt. The default is 5
+   * minutes.
+   */
+  public Machines withWaitLimit(Duration limit) {
+    return new Machines(planner, hooks, Durations.requirePositive("the wait limit", limit), clock);
+  }
+
+  /** A copy that takes the time of day from this clock, for tests. */
+  public Machines withClock(Clock other) {
+    return new Machines(planner, hooks, waitLimit, requireNonNull(other, "clock"));
+  }
+
+  @Override
+  public void reconcile(Worker worker, Context context) throws Exception {
+    converge(worker, context, Optional.empty());
+  }
+
+  @Override
+  public void restore(Worker worker, Context context) throws Exception {
+    converge(worker, context, Optional.of(MachineState.load(worker, context)));
+  }
+
+  @Override
+  public void delete(Worker worker, Context context) throws Exception {
+    MachineContext call = new MachineContext(worker, context);
+    run(Moment.BEFORE_DELETE, call);
+    new Teardown(
+            call, new MachineObjects(context, worker.namespace()), new Steps(context, waitLimit))
+        .run(planner);
+    run(Moment.AFTER_DELETE, call);
+  }
+
+  private void converge(Worker worker, Context context, Optional<MachineState> saved)
+      throws Exception {
+    MachineContext call = new MachineContext(worker, context);
+    run(Moment.BEFORE_RECONCILE, call);
+    new Rollout(
+            call,
+            new MachineObjects(context, worker.namespace()),
+            new Steps(context, waitLimit),
+            clock)
+        .run(planner, saved);
+    run(Moment.AFTER_RECONCILE, call);
+  }
+
+  private void run(Moment moment, MachineContext call) throws InterruptedException {
+    for (Registered each : hooks) {
+      if (each.moment() == moment) {
+        Steps.run(moment.label + " hook failed", () -> each.hook().run(call));
+      }
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package dev.trowel.actuators.worker;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.trowel.actuators.internal.pool.PoolHashes;
+import dev.trowel.actuators.internal.pool.ZoneShare;
+import dev.trowel.actuators.worker.pool.Pools;
+import dev.trowel.core.Context;
+import dev.trowel.core.SecretData;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.model.Shoot;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.kinds.Worker;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.SecretKeySelector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Computes and checks all that a Worker's pools need. It writes nothing. */
+record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
+  private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
+  private static final Pattern NAME = Pattern.compile("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?");
+
+  /**
+   * What is wanted.
+   *
+   * @param userData by pool
+   * @param updateHashes of the in-place pools
+   */
+  record Plan(
+      String provider,
+      List<Group> groups,
+      Map<String, byte[]> userData,
+      Map<String, String> updateHashes) {}
+
+  Plan plan(MachineContext call) throws InterruptedException {
+    Plan plan = new Plan(provider, new ArrayList<>(), new HashMap<>(), new HashMap<>());
+    Steps.run(
+        "failed to generate the machine deployments",
+        () -> {
+          credentialsOf(call.worker());
+          // Without it the hashes would lack the rotation times, and every pool would roll.
+          Shoot shoot =
+              call.cluster()
+                  .shoot()
+                  .orElseThrow(
+                      () ->
+                          new ExtensionException(call.cluster() + ": spec.shoot: Required value"));
+          for (Worker.Pool pool : call.worker().spec().pools()) {
+            try {
+              add(plan, pool, shoot, call);
+            } catch (InterruptedException | CancellationException e) {
+              throw e;
+            } catch (Exception e) {
+              String prefix = "worker pool \"%s\"".formatted(pool.name());
+              throw Failure.messageOf(e).contains(prefix) ? e : new ExtensionException(prefix, e);
+            }
+          }
+        });
+    return plan;
+  }
+
+  static ObjectKey credentialsOf(Worker worker) {
+    ObjectKey key = worker.spec().secretRef();
+    if (key == null || key.name().isEmpty()) {
+      throw new ExtensionException("spec.secretRef.name: Required value");
+    }
+    return key.namespace().isEmpty() ? new ObjectKey(worker.namespace(), key.name()) : key;
+  }
+
+  private void add(Plan plan, Worker.Pool pool, Shoot shoot, MachineContext call) throws Exception {
+    check(pool);
+    plan.userData().put(pool.name(), userData(pool, call.call()));
+    if (pool.updatesInPlace()) {
+      plan.updateHashes().put(pool.name(), PoolHashes.update(pool, shoot));
+    }
+    List<String> zones =
+        pool.zones().isEmpty() && regionAsZone
+            ? List.of(call.worker().spec().region())
+            : pool.zones();
+    if (zones.isEmpty()) {
+      LOG.warn("Worker pool {} has no zones, and so gets no machines", pool.name());
+    }
+    for (int index = 0; index < zones.size(); index++) {
+      MachineSpec.Parts spec = specs.specFor(pool, zones.get(index), call).parts();
+      PoolHashes.Extras extras =
+          new PoolHashes.Extras(
+              spec.hash, spec.inPlaceHash, requireNonNullElse(spec.v1Hash, spec.hash));
+      String hash = PoolHashes.of(pool, shoot, extras, call.call().gardenerVersion());
+      Group group = group(pool, zones, index, call.technicalId(), spec, hash);
+      for (Group other : plan.groups()) {
+        if (other.name().equals(group.name()) || other.className().equals(group.className())) {
+          throw new ExtensionException(
+              "name: the machine deployment %s or its class %s is wanted twice"
+                  .formatted(group.name(), group.className()));
+        }
+      }
+      if (group.share().maximum() > 0
+          && isZero(group.share().maxSurge())
+          && isZero(group.share().maxUnavailable())) {
+        LOG.warn(
+            "Worker pool {} has neither maxSurge nor maxUnavailable left for zone {}, so an update"
+                + " there drains a node before its replacement exists; raise maxSurge to the number"
+                + " of zones",
+            pool.name(),
+            group.zone());
+      }
+      plan.groups().add(group);
+    }
+  }
+
+  /** Pure. */
+  static Group group(
+      Worker.Pool pool,
+      List<String> zones,
+      int index,
+      String technicalId,
+      MachineSpec.Parts spec,
+      String hash) {
+    String name =
+        requireNonNullElse(
+            spec.deploymentName, technicalId + "-" + pool.name() + "-z" + (index + 1));
+    String className = spec.className == null ? name + "-" + hash : spec.className.apply(hash);
+    for (String each : List.of(name, className)) {
+      if (!NAME.matcher(each).matches()) {
+        throw new ExtensionException(
+            "name: \"%s\" is not a valid name for an object".formatted(each));
+      }
+    }
+    return new Group(
+        name,
+        className,
+        pool,
+        zones.get(index),
+        share(pool, index, zones.size(), spec.wholeUpdateLimits),
+        spec);
+  }
+
+  private static ZoneShare share(Worker.Pool pool, int index, int zones, boolean wholeLimits) {
+    ZoneShare own = ZoneShare.of(pool, index, zones);
+    ZoneShare limits = wholeLimits ? ZoneShare.of(pool, 0, 1) : own;
+    return new ZoneShare(
+        own.minimum(),
+        own.maximum(),
+        limits.maxSurge(),
+        limits.maxUnavailable(),
+        own.autoPreserveFailedMachineMax());
+  }
+
+  private static void check(Worker.Pool pool) {
+    if (pool.minimum() < 0 || pool.maximum() < pool.minimum()) {
+      throw new ExtensionException(
+          "minimum: %d is not between 0 and the maximum, %d"
+              .formatted(pool.minimum(), pool.maximum()));
+    }
+    if (pool.volume() != null) {
+      Pools.diskSize(pool);
+    }
+    pool.dataVolumes().forEach(volume -> Pools.diskSize(pool, volume));
+  }
+
+  private static byte[] userData(Worker.Pool pool, Context context) {
+    SecretKeySelector ref = pool.userDataSecretRef();
+    if (ref == null || requireNonNullElse(ref.getName(), "").isEmpty() || ref.getKey() == null) {
+      throw new ExtensionException("userDataSecretRef: a name and a key are required");
+    }
+    SecretData secret;
+    try {
+      secret = context.secret(ref.getName());
+    } catch (ExtensionException e) {
+      throw new ExtensionException("userDataSecretRef", e);
+    }
+    byte[] value = secret.keys().contains(ref.getKey()) ? secret.bytes(ref.getKey()) : new byte[0];
+    if (value.length == 0) {
+      throw new ExtensionException(
+          "userDataSecretRef: user data secret %s for worker pool %s has no %s field or it's empty"
+              .formatted(ref.getName(), pool.name(), ref.getKey()));
+    }
+    return value;
+  }
+
+  private static boolean isZero(IntOrString limit) {
+    return Set.of("0", "0%").contains(String.valueOf(limit.getValue()));
+  }
+}
