@@ -30,6 +30,11 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>extensions-actuators</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>extensions-webhook</artifactId>
       <scope>test</scope>
     </dependency>

@@ -36,9 +36,10 @@
 {{- end }}
 {{- if has "Worker" $actuators }}
 {{- $secrets = concat $secrets (list "list" "create" "patch" "delete") }}
-- {apiGroups: [machine.sapcloud.io], resources: [machinedeployments, machineclasses], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [machine.sapcloud.io], resources: [machinedeployments], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [machine.sapcloud.io], resources: [machineclasses], verbs: [get, list, create, patch, delete]}
 - {apiGroups: [machine.sapcloud.io], resources: [machinesets], verbs: [list, watch, create]}
-- {apiGroups: [machine.sapcloud.io], resources: [machines], verbs: [list, watch, create, patch]}
+- {apiGroups: [machine.sapcloud.io], resources: [machines], verbs: [get, list, create, patch]}
 - {apiGroups: [apps], resources: [deployments], resourceNames: [machine-controller-manager], verbs: [get]}
 - {apiGroups: [apps], resources: [deployments/scale], resourceNames: [machine-controller-manager], verbs: [patch]}
 - {apiGroups: [""], resources: [pods], verbs: [list, delete]}
@@ -48,6 +49,8 @@
 - {apiGroups: [""], resources: [namespaces], verbs: [get]}
 {{- end }}
 {{- if has "ControlPlane" $actuators }}
+{{- /* Its secrets manager looks for certificates to remove, even if it issues none. */}}
+{{- $secrets = append $secrets "list" }}
 - {apiGroups: [apps], resources: [deployments], resourceNames: [kube-apiserver], verbs: [get]}
 {{- end }}
 {{- if or (include "trowel.isOn" .Values.components) (has "ControlPlane" $actuators) }}

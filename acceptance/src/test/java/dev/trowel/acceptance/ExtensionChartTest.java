@@ -237,7 +237,7 @@ class ExtensionChartTest {
       delimiter = '|',
       value = {
         "components: 'false' | get | ''",
-        "components: true | get create patch delete | get create patch delete",
+        "components: true | get create patch delete | get list watch create patch delete",
         "certificates: true | get list create patch delete | ''"
       })
   void onlyTheSwitchesGrantWhatComponentsNeed(
@@ -269,7 +269,7 @@ class ExtensionChartTest {
         "actuators: [Worker] | deployments/scale | patch",
         "actuators: [Worker] | managedresources | ''",
         "actuators: [ControlPlane] | managedresources | get list watch create patch delete",
-        "actuators: [ControlPlane] | secrets | get patch create delete",
+        "actuators: [ControlPlane] | secrets | get patch list create delete",
         "actuators: [BackupEntry] | secrets | get patch create delete",
         "actuators: [BackupEntry] | namespaces | get list watch",
         "actuators: [Worker, ControlPlane], " + FROM_THE_OPERATOR + " | secrets | get patch"
