@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.CancellationException;
 
 /** One call of {@link Components} for one object. The order of all writes and waits stands here. */
 final class Installation<R extends ExtensionResource<?, ?>> {
@@ -126,7 +127,7 @@ final class Installation<R extends ExtensionResource<?, ?>> {
       checkState(
           rendered.stream().noneMatch(Rendered::usesCertificates),
           "a deletion issues no certificates");
-    } catch (InterruptedException e) {
+    } catch (InterruptedException | CancellationException e) {
       throw e;
     } catch (Exception e) {
       // A bad config must not block the deletion. If that hangs, each retry comes here again.
