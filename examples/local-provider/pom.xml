@@ -35,6 +35,18 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>extensions-actuators</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-components</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-webhook</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>extensions-runner</artifactId>
     </dependency>
     <dependency>
@@ -44,6 +56,14 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-model-common</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-apps</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>

@@ -23,6 +23,7 @@ import java.util.TreeMap;
  * ACCOUNT/NETWORK/network.json
  * ACCOUNT/NETWORK/ZONE.subnet     the range, as one line
  * ACCOUNT.buckets/BUCKET/ENTRY/
+ * ACCOUNT.machines/OWNER/NAME.machine
  * </pre>
  */
 public final class DirectoryCloud {
@@ -34,6 +35,9 @@ public final class DirectoryCloud {
 
   /** A network. Only the seed that it is attached to works on it. */
   record Network(String cidr, String owner, boolean attached) {}
+
+  /** A machine, which needs a subnet in its zone. */
+  record Machine(String network, String zone, String type, String image) {}
 
   private final Path root;
 
@@ -118,6 +122,23 @@ public final class DirectoryCloud {
 
     void deleteSubnet(String network, String zone) throws IOException {
       Files.deleteIfExists(subnet(network, zone));
+    }
+
+    void putMachine(String owner, String name, Machine machine) throws IOException {
+      if (!Files.exists(subnet(machine.network(), machine.zone()))) {
+        throw new IOException(
+            "NoSuchSubnet: %s has none in %s".formatted(machine.network(), machine.zone()));
+      }
+      write(machine(owner, name), JSON.writeValueAsString(machine));
+    }
+
+    void deleteMachine(String owner, String name) throws IOException {
+      Files.deleteIfExists(machine(owner, name));
+    }
+
+    private Path machine(String owner, String name) {
+      checkArgument(Buckets.isName(name), "InvalidName: \"%s\" is not the name of a machine", name);
+      return child(Path.of(account + ".machines"), owner).resolve(name + ".machine");
     }
 
     private Path subnet(String network, String zone) {

@@ -118,8 +118,11 @@ class LocalProviderTest extends ActuatorContract<Infrastructure> {
     seed.requestReconcile(entry, "bucketName: " + bucket.name());
     seed.awaitSucceeded(entry, OperationType.CREATE);
     assertThat(bucketDirectory.resolve(entry.name())).isDirectory();
+    var etcdSecret = seed.client().secrets().inNamespace(seed.namespace()).withName("etcd-backup");
+    assertThat(etcdSecret.get().getData()).containsOnlyKeys("account", "token", "bucketName");
 
     seed.deleteAndAwaitGone(entry);
+    assertThat(etcdSecret.get()).isNull();
     assertThat(bucketDirectory).isEmptyDirectory();
     seed.deleteAndAwaitGone(bucket);
     assertThat(bucketDirectory).doesNotExist();
