@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>controller-kinds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>extensions-core</artifactId>
     </dependency>
     <dependency>

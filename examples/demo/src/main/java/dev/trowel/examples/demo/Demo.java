@@ -1,14 +1,19 @@
 package dev.trowel.examples.demo;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.examples.local.DirectoryCloud;
 import dev.trowel.examples.local.LocalProvider;
+import dev.trowel.examples.local.MachineDriver;
 import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.kinds.ControlPlane;
+import dev.trowel.kinds.Worker;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
+import dev.trowel.testkit.MachineCloud;
 import io.fabric8.kubernetes.api.model.storage.StorageClassBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,9 +65,28 @@ public final class Demo {
     Gardenlet gardenlet = Gardenlet.forShoot(server.client(), "demo");
     gardenlet.install(Infrastructure.class);
     gardenlet.setCredentials(Map.of("account", "demo", "token", token));
+    if (server.isReal()) {
+      gardenlet.install(ControlPlane.class);
+      gardenlet.install(Worker.class);
+      gardenlet.shoot();
+      gardenlet.resourceManager();
+      gardenlet
+          .machineManager()
+          .setCloud(files(new MachineDriver(new DirectoryCloud(cloud), "demo", token)));
+      System.out.println(
+          "The test kit plays the gardenlet, the resource manager and machine-controller-manager.");
+    } else {
+      System.out.println(
+          "That shows only the network: the control plane and the nodes need a real API server.");
+    }
     restartProvider();
 
-    Story story = new Story(gardenlet, cloud, this::restartProvider);
+    Story story =
+        new Story(
+            gardenlet,
+            new Narrator(server.client(), cloud),
+            server.isReal(),
+            this::restartProvider);
     story.play();
     if (keep) {
       story.createAnother();
@@ -89,8 +113,28 @@ public final class Demo {
 
   private void restartProvider() {
     stopProvider();
-    provider =
-        Controllers.start(server.client(), LocalProvider.controller(new DirectoryCloud(cloud)));
+    DirectoryCloud directory = new DirectoryCloud(cloud);
+    Controllers.Builder all =
+        Controllers.builder(server.client()).with(LocalProvider.controller(directory));
+    if (server.isReal()) {
+      all.with(LocalProvider.controlPlanes(), LocalProvider.workers());
+    }
+    provider = all.start();
+  }
+
+  private static MachineCloud files(MachineDriver driver) {
+    return new MachineCloud() {
+      @Override
+      public String create(String namespace, String machine, JsonNode machineClass, byte[] userData)
+          throws IOException {
+        return driver.create(namespace, machine, machineClass);
+      }
+
+      @Override
+      public void delete(String namespace, String machine) throws IOException {
+        driver.delete(namespace, machine);
+      }
+    };
   }
 
   private void stopProvider() {
@@ -120,13 +164,17 @@ public final class Demo {
         Everything stays up until you press Ctrl-C. In another terminal:
 
           export KUBECONFIG=%1$s
-          %2$s get infrastructures
-          %2$s patch infrastructure demo --type merge -p '{"spec":{"providerConfig":{"zones":["north"]}}}'
+          %2$s get %5$s
+          %2$s patch infrastructure demo --type merge -p '{"spec":{"providerConfig":{"zones":["zone-a","zone-b","north"]}}}'
           %2$s annotate infrastructure demo gardener.cloud/operation=reconcile
           find %3$s -type f
           tail %4$s
           ./trowel storageclass plan -f examples/storageclass/standard.yaml
         """,
-        server.kubeconfig(), kubectl, cloud, log);
+        server.kubeconfig(),
+        kubectl,
+        cloud,
+        log,
+        server.isReal() ? "infrastructures,controlplanes,workers,machines" : "infrastructures");
   }
 }

@@ -15,13 +15,15 @@ import java.util.Optional;
 import java.util.logging.LogManager;
 
 /** The demo's API server: a real one where that can be had, and otherwise fabric8's in memory. */
-record DemoServer(String description, KubernetesClient client, Path kubeconfig, Runnable stop) {
+record DemoServer(
+    String description, boolean isReal, KubernetesClient client, Path kubeconfig, Runnable stop) {
   static DemoServer start(Path scratch) throws IOException {
     Optional<String> problem = LocalApiServer.whyUnavailable();
     if (problem.isEmpty()) {
       LocalApiServer server = LocalApiServer.start();
       return new DemoServer(
           "a real kube-apiserver " + server.client().getKubernetesVersion().getGitVersion(),
+          true,
           server.client(),
           server.kubeconfig(),
           server::close);
@@ -52,6 +54,7 @@ record DemoServer(String description, KubernetesClient client, Path kubeconfig, 
     KubernetesClient client = new KubernetesClientBuilder().withConfig(config).build();
     return new DemoServer(
         "fabric8's in-memory API server",
+        false,
         client,
         kubeconfig,
         () -> {

@@ -1,135 +1,131 @@
 package dev.trowel.examples.demo;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.trowel.core.model.LastOperation;
-import dev.trowel.core.model.OperationState;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.kinds.ControlPlane;
+import dev.trowel.kinds.Worker;
 import dev.trowel.testkit.Gardenlet;
-import dev.trowel.testkit.Handover;
-import io.fabric8.kubernetes.client.Watcher;
-import io.fabric8.kubernetes.client.WatcherException;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 
-/** A shoot's life. Each line that it prints about an operation is read back from the API server. */
-final class Story {
-  private static final String SPEC =
+/**
+ * A shoot's life.
+ *
+ * @param whole whether the server can hold a control plane and machines, or only the network
+ */
+record Story(Gardenlet gardenlet, Narrator narrator, boolean whole, Runnable restartProvider) {
+  private static final String NETWORK =
       "{type: local, providerConfig: {cidr: %s, zones: [zone-a, zone-b]}}";
+  private static final String POOLS =
+      """
+      pools: [{name: main, machineType: small, machineImage: {name: stoneos, version: "%s"},
+        minimum: 2, maximum: 4, maxSurge: 2, maxUnavailable: 0, zones: [zone-a, zone-b]}]\
+      """;
+  private static final String PROFILE =
+      """
+      spec: {cloudProfile: {spec: {providerConfig: {machineImages: [{name: stoneos, versions: [
+        {version: "15.9", image: stoneos-15.9.img},
+        {version: "15.10", image: stoneos-15.10.img}]}]}}}}\
+      """;
 
-  private final Gardenlet gardenlet;
-  private final Path cloud;
-  private final Runnable restartProvider;
+  void play() throws IOException {
+    gardenlet.updateCluster(PROFILE);
+    narrator.say("Create the shoot's Infrastructure, with a network that is too small");
+    Part<Infrastructure> network = network("10.250.0.0/29");
+    network.awaitError();
 
-  Story(Gardenlet gardenlet, Path cloud, Runnable restartProvider) {
-    this.gardenlet = gardenlet;
-    this.cloud = cloud;
-    this.restartProvider = restartProvider;
-  }
+    narrator.say("Fix the config");
+    gardenlet.requestReconcile(network.resource(), "providerConfig: {cidr: 10.250.0.0/16}");
+    network.awaitSucceeded(OperationType.CREATE);
 
-  void play() throws IOException, InterruptedException, ExecutionException, TimeoutException {
-    say("Create the shoot's Infrastructure, with a network that is too small");
-    Infrastructure infrastructure =
-        gardenlet.create(Infrastructure.class, SPEC.formatted("10.250.0.0/29"));
-    show(
-        gardenlet.await(
-            infrastructure,
-            "report an error",
-            now ->
-                now.lastOperation()
-                    .filter(last -> last.state().equals(OperationState.ERROR))
-                    .isPresent()));
+    narrator.say("Add a zone");
+    network.reconcile("providerConfig: {zones: [zone-a, zone-b, zone-c]}");
+    narrator.showCloud();
 
-    say("Fix the config");
-    gardenlet.requestReconcile(infrastructure, "providerConfig: {cidr: 10.250.0.0/16}");
-    show(gardenlet.awaitSucceeded(infrastructure, OperationType.CREATE));
+    List<Part<?>> parts = new ArrayList<>(List.of(network));
+    if (whole) {
+      narrator.say("Deploy the control plane, and create the nodes");
+      Part<ControlPlane> controlPlane = controlPlane(network);
+      Part<Worker> worker = worker(network);
+      narrator.showCloud();
+      rollAndHibernate(controlPlane, worker);
+      parts.addAll(List.of(controlPlane, worker));
+    }
 
-    say("Add a zone");
-    gardenlet.requestReconcile(infrastructure, "providerConfig: {zones: [zone-a, zone-b, zone-c]}");
-    show(gardenlet.awaitSucceeded(infrastructure, OperationType.RECONCILE));
+    narrator.say("Move the shoot away from this seed; what it has in the cloud must survive");
+    Lists.reverse(parts).forEach(Part::migrate);
+    narrator.showCloud();
 
-    say("Move the shoot away from this seed; its network must survive");
-    AtomicReference<Handover<Infrastructure>> handover = new AtomicReference<>();
-    show(lastVersion(infrastructure, () -> handover.set(gardenlet.migrate(infrastructure))));
-
-    say("Restore it with a newly started provider, which knows only the saved state");
+    narrator.say("Restore it with a newly started provider, which knows only the saved state");
     restartProvider.run();
-    Infrastructure restored =
-        gardenlet.awaitSucceeded(
-            gardenlet.restore(requireNonNull(handover.get())), OperationType.RESTORE);
-    show(restored);
+    parts.forEach(Part::restore);
+    narrator.showCloud();
 
-    say("Delete the shoot");
-    show(lastVersion(restored, () -> gardenlet.deleteAndAwaitGone(restored)));
+    narrator.say("Delete the shoot");
+    Lists.reverse(parts).forEach(Part::delete);
+    narrator.showCloud();
   }
 
-  /** Leaves a working Infrastructure to play with. */
+  /** Leaves a working shoot to play with. */
   void createAnother() throws IOException {
-    say("Create it once more, to keep");
-    show(
-        gardenlet.awaitSucceeded(
-            gardenlet.create(Infrastructure.class, SPEC.formatted("10.250.0.0/16")),
-            OperationType.CREATE));
-  }
-
-  /**
-   * Runs an action that ends with the object gone, and returns the object as the server last had
-   * it.
-   */
-  private Infrastructure lastVersion(Infrastructure infrastructure, Runnable action)
-      throws InterruptedException, ExecutionException, TimeoutException {
-    CompletableFuture<Infrastructure> deleted = new CompletableFuture<>();
-    var watcher =
-        new Watcher<Infrastructure>() {
-          @Override
-          public void eventReceived(Action event, Infrastructure version) {
-            if (event == Action.DELETED) {
-              deleted.complete(version);
-            }
-          }
-
-          @Override
-          public void onClose(WatcherException cause) {
-            deleted.completeExceptionally(cause);
-          }
-        };
-    try (var watch =
-        gardenlet
-            .client()
-            .resources(Infrastructure.class)
-            .inNamespace(infrastructure.namespace())
-            .watch(watcher)) {
-      action.run();
-      return deleted.get(30, TimeUnit.SECONDS);
+    narrator.say("Create it once more, to keep");
+    Part<Infrastructure> network = network("10.250.0.0/16");
+    network.awaitSucceeded(OperationType.CREATE);
+    if (whole) {
+      controlPlane(network);
+      worker(network);
     }
+    narrator.showCloud();
   }
 
-  private static void say(String step) {
-    System.out.printf("%n%s%n", step);
+  private void rollAndHibernate(Part<ControlPlane> controlPlane, Part<Worker> worker)
+      throws IOException {
+    narrator.say("Roll the pool to a new image");
+    worker.reconcile(POOLS.formatted("15.10"));
+    narrator.showCloud();
+
+    narrator.say("Hibernate the shoot");
+    gardenlet.setHibernation(true, false);
+    worker.reconcile("{}");
+    gardenlet.hibernate();
+    controlPlane.reconcile("{}");
+    narrator.showCloud();
+
+    narrator.say("Wake it up");
+    gardenlet.setHibernation(false, true);
+    controlPlane.reconcile("{}");
+    worker.reconcile("{}");
+    gardenlet.wakeUp();
+    narrator.showCloud();
   }
 
-  private void show(Infrastructure infrastructure) throws IOException {
-    LastOperation last = infrastructure.lastOperation().orElseThrow();
-    String codes = infrastructure.lastError().map(error -> error.codes() + " ").orElse("");
-    System.out.printf("  %s %s: %s%s%n", last.type(), last.state(), codes, last.description());
-    List<String> subnets = new ArrayList<>();
-    try (Stream<Path> files = Files.walk(cloud)) {
-      for (Path file :
-          files.filter(path -> path.toString().endsWith(".subnet")).sorted().toList()) {
-        subnets.add(cloud.relativize(file) + "  " + Files.readString(file).strip());
-      }
-    }
-    (subnets.isEmpty() ? List.of("empty") : subnets)
-        .forEach(line -> System.out.println("    cloud: " + line));
+  private Part<Infrastructure> network(String cidr) {
+    return new Part<>(gardenlet, narrator, Infrastructure.class, NETWORK.formatted(cidr));
+  }
+
+  private Part<ControlPlane> controlPlane(Part<Infrastructure> network) {
+    Part<ControlPlane> part =
+        new Part<>(gardenlet, narrator, ControlPlane.class, "{" + placedIn(network) + "}");
+    part.awaitSucceeded(OperationType.CREATE);
+    gardenlet.resourceManager().objectsInSeed().stream()
+        .filter(object -> object.getKind().equals("Deployment"))
+        .forEach(object -> System.out.println("    seed: Deployment " + object.name()));
+    return part;
+  }
+
+  private Part<Worker> worker(Part<Infrastructure> network) {
+    gardenlet.scaleMachineManager(1);
+    String spec = "{%s, %s}".formatted(placedIn(network), POOLS.formatted("15.9"));
+    Part<Worker> part = new Part<>(gardenlet, narrator, Worker.class, spec);
+    part.awaitSucceeded(OperationType.CREATE);
+    return part;
+  }
+
+  private static String placedIn(Part<Infrastructure> network) {
+    return "type: local, infrastructureProviderStatus: "
+        + network.resource().providerStatus(JsonNode.class).orElseThrow();
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.trowel.testkit.WithSeed;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,25 @@ class DemoTest {
   @Test
   @WithSeed
   void itPlaysTheWholeLifeOnARealServer() throws Exception {
-    assertThat(play(environment -> {})).contains("on a real kube-apiserver");
+    String output = play(environment -> {});
+
+    assertThat(output)
+        .containsSubsequence(
+            "on a real kube-apiserver",
+            "ControlPlane   Create Succeeded",
+            "Deployment cloud-controller-manager",
+            "Worker         Create Succeeded",
+            "stoneos-15.9.img",
+            "Worker         Migrate Succeeded",
+            "ControlPlane   Restore Succeeded",
+            "Worker         Delete Succeeded");
+    assertThat(machinesAfter("Roll the pool", output))
+        .hasSize(2)
+        .allMatch(line -> line.endsWith("15.10.img"));
+    assertThat(machinesAfter("Hibernate", output)).isEmpty();
+    assertThat(machinesAfter("Restore it", output))
+        .hasSize(2)
+        .isEqualTo(machinesAfter("Wake it up", output));
   }
 
   @Test
@@ -28,7 +47,16 @@ class DemoTest {
                   environment.putAll(
                       Map.of("HOME", directory.toString(), "TROWEL_DOWNLOAD", "false"));
                 }))
-        .contains("No real API server", "in-memory");
+        .contains("No real API server", "in-memory", "only the network");
+  }
+
+  private static List<String> machinesAfter(String step, String output) {
+    return output
+        .substring(output.indexOf(step))
+        .lines()
+        .takeWhile(line -> !line.isEmpty())
+        .filter(line -> line.contains(".machine"))
+        .toList();
   }
 
   private String play(Consumer<Map<String, String>> setUp) throws Exception {
