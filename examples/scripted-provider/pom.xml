@@ -42,6 +42,10 @@
       <artifactId>extensions-webhook</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-actuators</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-model-apps</artifactId>
     </dependency>

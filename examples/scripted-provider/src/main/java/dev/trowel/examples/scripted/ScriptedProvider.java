@@ -18,6 +18,8 @@ import dev.trowel.kinds.OperatingSystemConfigController;
 import dev.trowel.kinds.SelfHostedShootExposureController;
 import dev.trowel.kinds.WorkerController;
 import dev.trowel.runner.ExtensionRunner;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -28,34 +30,50 @@ import java.util.function.BiFunction;
 public final class ScriptedProvider {
   private ScriptedProvider() {}
 
-  /** Takes the runner's flags, {@code --workers}, {@code --all-kinds} and {@code --webhooks}. */
+  /**
+   * Takes the runner's flags, {@code --workers}, {@code --all-kinds}, {@code --generic-worker} and
+   * {@code --webhooks}.
+   */
   public static void main(String[] args) {
     ExtensionRunner.named("provider-scripted")
         .flag("--workers", "5", "How many objects of each kind are served at once.")
         .toggle("--all-kinds", "Serve all twelve extension kinds, and not only Infrastructure.")
+        .toggle("--generic-worker", "Serve Workers too, by the generic actuator.")
         .toggle("--webhooks", "Serve the controlplane webhook too.")
         .withWebhooks(flags -> flags.isOn("--webhooks") ? ScriptedEnsurer.webhooks() : List.of())
-        .withAll(flags -> controllers(workers(flags.get("--workers")), flags.isOn("--all-kinds")))
+        .withAll(
+            flags ->
+                controllers(
+                    workers(flags.get("--workers")),
+                    flags.isOn("--all-kinds"),
+                    flags.isOn("--generic-worker")))
         .run(args);
   }
 
-  private static List<Controller> controllers(int workers, boolean allKinds) {
-    Controller infrastructure = scripted(InfrastructureController::builder, workers);
-    return !allKinds
-        ? List.of(infrastructure)
-        : List.of(
-            infrastructure,
-            scripted(BackupBucketController::builder, workers),
-            scripted(BackupEntryController::builder, workers),
-            scripted(BastionController::builder, workers),
-            scripted(ContainerRuntimeController::builder, workers),
-            scripted(ControlPlaneController::builder, workers),
-            scripted(DNSRecordController::builder, workers),
-            ScriptedProvider.<Extension>scripted(ExtensionController::builder, workers),
-            scripted(NetworkController::builder, workers),
-            scripted(OperatingSystemConfigController::builder, workers),
-            scripted(SelfHostedShootExposureController::builder, workers),
-            scripted(WorkerController::builder, workers));
+  private static List<Controller> controllers(
+      int workers, boolean allKinds, boolean genericWorker) {
+    List<Controller> controllers = new ArrayList<>();
+    controllers.add(scripted(InfrastructureController::builder, workers));
+    if (allKinds) {
+      Collections.addAll(
+          controllers,
+          scripted(BackupBucketController::builder, workers),
+          scripted(BackupEntryController::builder, workers),
+          scripted(BastionController::builder, workers),
+          scripted(ContainerRuntimeController::builder, workers),
+          scripted(ControlPlaneController::builder, workers),
+          scripted(DNSRecordController::builder, workers),
+          ScriptedProvider.<Extension>scripted(ExtensionController::builder, workers),
+          scripted(NetworkController::builder, workers),
+          scripted(OperatingSystemConfigController::builder, workers),
+          scripted(SelfHostedShootExposureController::builder, workers));
+    }
+    if (genericWorker) {
+      controllers.add(ScriptedMachines.controller(workers));
+    } else if (allKinds) {
+      controllers.add(scripted(WorkerController::builder, workers));
+    }
+    return controllers;
   }
 
   private static <R extends ExtensionResource<?, ?>> Controller scripted(
