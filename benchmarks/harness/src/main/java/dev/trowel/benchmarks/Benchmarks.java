@@ -7,7 +7,13 @@ import picocli.CommandLine.Command;
 @Command(
     name = "benchmarks/run",
     mixinStandardHelpOptions = true,
-    subcommands = {Comparison.class, LargeGarden.class, Soak.class, WebhookLatency.class})
+    subcommands = {
+      Comparison.class,
+      LargeGarden.class,
+      Soak.class,
+      WebhookLatency.class,
+      WorkerRolls.class
+    })
 public final class Benchmarks {
   private Benchmarks() {}
 

@@ -6,7 +6,9 @@ import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.LastOperation;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.infrastructure.Infrastructure;
@@ -14,6 +16,7 @@ import dev.trowel.kinds.DNSRecord;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
@@ -32,8 +35,7 @@ import java.util.stream.IntStream;
 
 /** A seed full of shoots, and a gardenlet that asks for reconciles and notes when they succeed. */
 final class FullSeed implements AutoCloseable {
-  private static final ResourceKind<Infrastructure> KIND = ResourceKind.of(Infrastructure.class);
-
+  private final ResourceKind<AnyObject> kind;
   private final LocalApiServer server = LocalApiServer.start();
   private final ApiClient api = ApiClient.of(server.client());
   private final Set<String> asked = ConcurrentHashMap.newKeySet();
@@ -42,8 +44,14 @@ final class FullSeed implements AutoCloseable {
   private final List<ObjectKey> keys;
 
   FullSeed(int shoots, int profileKilobytes) throws IOException {
+    this(Infrastructure.class, shoots, profileKilobytes);
+  }
+
+  <R extends ExtensionResource<?, ?>> FullSeed(Class<R> type, int shoots, int profileKilobytes) {
+    kind = ResourceKind.untyped(type);
     try (Gardenlet first = Gardenlet.forShoot(server.client(), "crds")) {
       first.install(Infrastructure.class);
+      first.install(type);
       first.install(DNSRecord.class); // Every seed has this kind, and the owner check watches it.
     }
     keys =
@@ -66,13 +74,18 @@ final class FullSeed implements AutoCloseable {
                   Map.of(
                       "cloudProfile", profiles.get(Math.floorMod(key.hashCode(), profiles.size())),
                       "shoot", Fixtures.shoot(key.name(), "profile", 4)));
+          cluster.withObject("/spec/shoot/status").put("technicalID", key.namespace());
           api.create(ResourceKind.of(Cluster.class), "", cluster);
         });
-    watch = server.client().resources(Infrastructure.class).inAnyNamespace().watch(new Observer());
+    watch = server.client().resources(type).inAnyNamespace().watch(new Observer<R>());
   }
 
   Path kubeconfig() {
     return server.kubeconfig();
+  }
+
+  KubernetesClient client() {
+    return server.client();
   }
 
   List<ObjectKey> keys() {
@@ -83,22 +96,36 @@ final class FullSeed implements AutoCloseable {
   void recreate() {
     forAll(
         key -> {
-          api.get(KIND, key)
+          api.get(kind, key)
               .ifPresent(
                   old ->
                       api.delete(
                           api.writer(old)
                               .editJson(
                                   json -> json.withObject("/metadata").remove("finalizers"))));
-          ObjectNode object = MergePatch.apply(Fixtures.named(key.name()), request());
-          object.putObject("spec").put("type", "scripted").put("region", "region-1");
-          api.create(KIND, key.namespace(), object);
+          create(key, Json.object());
         });
   }
 
+  /** Creates an object of the scripted provider that asks for a reconcile. */
+  void create(ObjectKey key, ObjectNode spec) {
+    ObjectNode object = MergePatch.apply(Fixtures.named(key.name()), request());
+    object.putObject("spec").put("type", "scripted").put("region", "region-1").setAll(spec);
+    api.create(kind, key.namespace(), object);
+  }
+
   void request(ObjectKey key) {
+    send(key, request());
+  }
+
+  /** Patches the spec and asks for a reconcile. */
+  void request(ObjectKey key, ObjectNode spec) {
+    send(key, request().set("spec", spec));
+  }
+
+  private void send(ObjectKey key, ObjectNode patch) {
     // Unguarded, since a read before it would count as a request of the subject.
-    api.send("PATCH", KIND.path(key), "application/merge-patch+json", Json.text(request()));
+    api.send("PATCH", kind.path(key), "application/merge-patch+json", Json.text(patch));
   }
 
   void requestAll() {
@@ -125,9 +152,9 @@ final class FullSeed implements AutoCloseable {
   }
 
   /** A request is answered once, by the first success after its annotation has gone. */
-  private final class Observer implements Watcher<Infrastructure> {
+  private final class Observer<R extends ExtensionResource<?, ?>> implements Watcher<R> {
     @Override
-    public void eventReceived(Action action, Infrastructure object) {
+    public void eventReceived(Action action, R object) {
       if (action != Action.ADDED && action != Action.MODIFIED) {
         return;
       }
