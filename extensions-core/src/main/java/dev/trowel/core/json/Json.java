@@ -49,7 +49,7 @@ public final class Json {
   /**
    * Decodes what a user has configured. A field that the class lacks is refused, except {@code
    * apiVersion} and {@code kind}. In a record, each component is required unless it is primitive, a
-   * collection, a map, or marked {@code Nullable}.
+   * collection, a map, an {@code Optional}, or marked {@code Nullable}.
    */
   public static <T> T readStrictly(JsonNode json, Class<T> type) {
     return ProviderJson.decodeStrictly(RawJson.of(text(json)), type);

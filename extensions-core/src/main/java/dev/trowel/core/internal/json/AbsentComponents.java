@@ -9,13 +9,14 @@ import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Says what a record component becomes when its field is absent or null: null if it is marked
- * {@code @Nullable}, empty if it is a collection or map, zero if it is primitive. Any other is null
- * too, unless components are required.
+ * {@code @Nullable}, empty if it is a collection, map or {@code Optional}, zero if it is primitive.
+ * Any other is null too, unless components are required.
  */
 final class AbsentComponents extends JacksonAnnotationIntrospector {
   private final boolean required;
@@ -35,7 +36,9 @@ final class AbsentComponents extends JacksonAnnotationIntrospector {
     if (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
       return JsonSetter.Value.construct(Nulls.AS_EMPTY, required ? Nulls.FAIL : Nulls.SKIP);
     }
-    return required && !type.isPrimitive() ? JsonSetter.Value.forValueNulls(Nulls.FAIL) : declared;
+    return required && !type.isPrimitive() && type != Optional.class
+        ? JsonSetter.Value.forValueNulls(Nulls.FAIL)
+        : declared;
   }
 
   private static @Nullable RecordComponent componentOf(Annotated member) {

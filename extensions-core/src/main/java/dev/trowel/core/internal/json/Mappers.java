@@ -7,12 +7,14 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON mappers. They are ours alone, so the settings of a host's client do not matter. */
@@ -30,8 +32,17 @@ public final class Mappers {
 
   /** A value as compact JSON. */
   public static String text(@Nullable Object value) {
+    return text(LENIENT.writer(), value);
+  }
+
+  /** A provider's document, which Go programs may read: a duration is in their notation. */
+  static String document(Object value) {
+    return text(LENIENT.writer().withAttribute(GoDurations.WRITE, true), value);
+  }
+
+  private static String text(ObjectWriter writer, @Nullable Object value) {
     try {
-      return LENIENT.writeValueAsString(value);
+      return writer.writeValueAsString(value);
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException("cannot be written as JSON: " + e.getOriginalMessage(), e);
     }
@@ -42,6 +53,13 @@ public final class Mappers {
         StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build();
     return JsonMapper.builder(JsonFactory.builder().streamReadConstraints(limits).build())
         .addModule(new JavaTimeModule())
+        .addModule(GoDurations.module())
+        .addModule(Optionals.module())
+        .withConfigOverride(
+            Optional.class,
+            optional ->
+                optional.setIncludeAsProperty(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_EMPTY, null)))
         .annotationIntrospector(new AbsentComponents(strict))
         .configure(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, strict)
         .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)

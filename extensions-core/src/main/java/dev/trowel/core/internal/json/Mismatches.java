@@ -16,6 +16,7 @@ import com.google.common.primitives.Primitives;
 import dev.trowel.core.error.Failure;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
@@ -92,6 +93,9 @@ public final class Mismatches {
     }
     if (type == Instant.class) {
       return "a time such as 2026-01-02T03:04:05Z";
+    }
+    if (type == Duration.class) {
+      return "a duration such as 24h or 1h30m";
     }
     if (type == byte[].class) {
       return "base64 text";
