@@ -232,7 +232,7 @@ final class SeedPass {
     secrets
         .byRole()
         .values()
-        .forEach(secret -> secret.keys().forEach(key -> redactor.hide(secret.bytes(key))));
+        .forEach(secret -> secret.keys().forEach(key -> redactor.hide(key, secret.bytes(key))));
     return secrets;
   }
 

@@ -52,7 +52,8 @@ public interface Surroundings {
 
   /**
    * The Secret of {@code spec.secretRef}, read from the server once for each call. Its values are
-   * blotted out of this call's error, in the status and in the log.
+   * blotted out of this call's error, in the status and in the log, except the name of a region or
+   * zone.
    *
    * @throws ExtensionException if there is no such Secret
    */

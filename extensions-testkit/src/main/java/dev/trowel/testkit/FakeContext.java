@@ -280,7 +280,7 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
     if (secret == null) {
       throw new ExtensionException("Secret " + key + " does not exist");
     }
-    secret.values().values().forEach(redactor::hide);
+    secret.values().forEach(redactor::hide);
     Map<String, Object> metadata =
         Map.of(
             "namespace",

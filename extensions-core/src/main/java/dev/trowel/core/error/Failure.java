@@ -69,7 +69,8 @@ public final class Failure {
           .ifPresent(codes::addAll);
     }
     if (codes.isEmpty()) {
-      codes.addAll(requireNonNullElse(Link.ask(() -> known.matching(whole.toString())), List.of()));
+      codes.addAll(
+          requireNonNullElse(Link.ask(() -> known.matching(whole.toString(), seen)), List.of()));
     }
     return new Failure(
         Excerpts.of(shown.toString(), LONGEST_MESSAGE),

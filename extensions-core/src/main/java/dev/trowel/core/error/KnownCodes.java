@@ -2,20 +2,22 @@ package dev.trowel.core.error;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A provider's table from error messages to error codes, for failures that carry no code of their
- * own. Immutable.
+ * A provider's table from messages and exceptions to error codes, for failures that carry no code
+ * of their own. Immutable.
  *
  * <p>There is no built-in table, because a wrong code makes Gardener fail the shoot.
  */
 public final class KnownCodes {
-  private record Rule(ErrorCode code, Predicate<String> test) {}
+  private record Rule(ErrorCode code, BiPredicate<String, Collection<Throwable>> test) {}
 
   private final List<Rule> rules;
 
@@ -35,17 +37,43 @@ public final class KnownCodes {
 
   /** Adds a code for messages that pass the test. */
   public KnownCodes with(ErrorCode code, Predicate<String> test) {
-    Rule rule = new Rule(requireNonNull(code, "code"), requireNonNull(test, "test"));
-    return new KnownCodes(Stream.concat(rules.stream(), Stream.of(rule)).toList());
+    requireNonNull(test, "test");
+    return plus(code, (message, exceptions) -> test.test(message));
+  }
+
+  /**
+   * Adds a code for exceptions of a class that pass the test, for an SDK whose messages lack its
+   * own error code. Causes and suppressed exceptions are tested too. A test that throws has not
+   * matched.
+   */
+  public <E extends Throwable> KnownCodes with(
+      ErrorCode code, Class<E> type, Predicate<? super E> test) {
+    requireNonNull(type, "type");
+    requireNonNull(test, "test");
+    return plus(
+        code,
+        (message, exceptions) ->
+            exceptions.stream()
+                .filter(type::isInstance)
+                .anyMatch(one -> Boolean.TRUE.equals(Link.ask(() -> test.test(type.cast(one))))));
   }
 
   /** Every code that matches the message, sorted. */
   public List<ErrorCode> matching(String message) {
+    return matching(message, List.of());
+  }
+
+  List<ErrorCode> matching(String message, Collection<Throwable> exceptions) {
     return rules.stream()
-        .filter(rule -> rule.test().test(message))
+        .filter(rule -> rule.test().test(message, exceptions))
         .map(Rule::code)
         .distinct()
         .sorted(Comparator.comparing(ErrorCode::value))
         .toList();
+  }
+
+  private KnownCodes plus(ErrorCode code, BiPredicate<String, Collection<Throwable>> test) {
+    Rule rule = new Rule(requireNonNull(code, "code"), test);
+    return new KnownCodes(Stream.concat(rules.stream(), Stream.of(rule)).toList());
   }
 }

@@ -100,7 +100,8 @@ public class CallSurroundings implements Surroundings, AutoCloseable {
   @Override
   public Optional<SecretData> readSecret(ObjectKey key) {
     Optional<SecretData> found = SecretData.read(seed(), key);
-    found.ifPresent(secret -> secret.keys().forEach(name -> redactor.hide(secret.bytes(name))));
+    found.ifPresent(
+        secret -> secret.keys().forEach(name -> redactor.hide(name, secret.bytes(name))));
     return found;
   }
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -90,6 +91,43 @@ class FailureTest {
   })
   void delaysReadAsInGo(Duration delay, String text) {
     assertThat(ExtensionException.requeueAfter(delay)).hasMessage("requeue in " + text);
+  }
+
+  @Test
+  void aTableSeesCausesAndSuppressedExceptionsAndOutlivesATestThatThrows() {
+    KnownCodes table =
+        KnownCodes.none()
+            .with(INFRA_UNAUTHORIZED, SQLException.class, e -> e.getCause().getMessage().isEmpty())
+            .with(INFRA_DEPENDENCIES, SQLException.class, e -> e.getErrorCode() == 409)
+            .with(INFRA_QUOTA_EXCEEDED, SQLException.class, e -> e.getErrorCode() == 429);
+    Exception wrapper = new IOException("no hint", new SQLException("no hint", "", 409));
+    assertThat(Failure.of(wrapper, table).codes()).containsExactly(INFRA_DEPENDENCIES);
+
+    wrapper.addSuppressed(new SQLException("no hint", "", 429));
+    assertThat(new Redactor().read(wrapper, table).codes())
+        .containsExactly(INFRA_DEPENDENCIES, INFRA_QUOTA_EXCEEDED);
+    assertThat(Failure.of(new IOException("409"), table).codes()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "region, eu-west-1, true",
+    "AWS_DEFAULT_REGION, us-gov-west-1, true",
+    "regionName, RegionOne, true",
+    "zone, europe-west1-b, true",
+    "location, westus2, true",
+    "password, eu-west-1, false",
+    "regionToken, eu-west-1, false",
+    "region, wJalrXUtnFEMI/K7MDENG, false",
+    "region, 3f9a1c07b2e44d58, false",
+    "location, https://user:word@host, false"
+  })
+  void onlyTheNameOfAPlaceStaysReadable(String key, String value, boolean readable) {
+    Redactor redactor = new Redactor();
+    redactor.hide(key, value.getBytes(UTF_8));
+
+    assertThat(redactor.clean("Value (" + value + "z) is invalid"))
+        .isEqualTo("Value (" + (readable ? value : "[redacted]") + "z) is invalid");
   }
 
   @Test
