@@ -76,4 +76,28 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Runs the tests on Gardener's own CRDs, where a copy lies beside the checkout. -->
+      <id>gardener-crds</id>
+      <activation>
+        <file>
+          <exists>${basedir}/../../shared/data/gardener/machine-crds</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <trowel.crds>${shared.directory}/data/gardener/machine-crds,${shared.directory}/data/gardener/resource-crds,${shared.directory}/data/gardener/crds</trowel.crds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -51,6 +51,7 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
           Trait.STOPS_FOR_FAILED_SHOOT);
   private final Map<List<Object>, String> irregular = new HashMap<>();
   final List<Access> access = new ArrayList<>();
+  final List<FurtherWatch<?>> watches = new ArrayList<>();
   final List<FurtherWatch<?>> watchesWhenIgnoringAnnotation = new ArrayList<>();
   Hooks<R> hooks = new Hooks<>() {};
   private String finalizerSuffix;
@@ -97,6 +98,13 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
   @CanIgnoreReturnValue
   public ExtensionKind<R> alsoWatches(FurtherWatch<?> watch) {
     watchesWhenIgnoringAnnotation.add(watch);
+    return this;
+  }
+
+  /** Adds a watch, whether or not the operation annotation is ignored. */
+  @CanIgnoreReturnValue
+  public ExtensionKind<R> alwaysWatches(FurtherWatch<?> watch) {
+    watches.add(watch);
     return this;
   }
 

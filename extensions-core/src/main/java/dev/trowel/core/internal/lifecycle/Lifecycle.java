@@ -85,6 +85,7 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
     term.require(Access.to(ResourceKind.of(kind.type()), "patch").onStatus());
     kind.access.forEach(term::require);
     List<FurtherWatch<?>> all = new ArrayList<>(watches);
+    all.addAll(kind.watches);
     if (policy.selection().ignoreAnnotation()) {
       all.addAll(kind.watchesWhenIgnoringAnnotation);
     }
