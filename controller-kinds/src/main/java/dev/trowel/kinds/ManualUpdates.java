@@ -20,7 +20,13 @@ final class ManualUpdates {
   /** Deployments are far fewer than Machines, and waits for machines share this watch. */
   static FurtherWatch<AnyObject> watch() {
     return new FurtherWatch<>(
-        Source.all(ResourceKind.untyped("machine.sapcloud.io", "v1alpha1", "MachineDeployment", "machinedeployments", true)),
+        Source.all(
+            ResourceKind.untyped(
+                "machine.sapcloud.io",
+                "v1alpha1",
+                "MachineDeployment",
+                "machinedeployments",
+                true)),
         deployment -> workerOf(deployment).stream().toList(),
         ManualUpdates::mayHaveEnded,
         List.of(Cache.Option.OPTIONAL));
@@ -29,7 +35,10 @@ final class ManualUpdates {
   /** A deployment that is seen for the first time may have finished while nobody watched. */
   private static boolean mayHaveEnded(@Nullable AnyObject before, @Nullable AnyObject after) {
     return after != null
-        && after.field(String.class, "spec", "strategy", "inPlaceUpdate", "orchestrationType").filter("Manual"::equals).isPresent()
+        && after
+            .field(String.class, "spec", "strategy", "inPlaceUpdate", "orchestrationType")
+            .filter("Manual"::equals)
+            .isPresent()
         && !isPending(after)
         && (before == null ? count(after, "replicas") > 0 : isPending(before));
   }

@@ -8,8 +8,9 @@ import dev.trowel.core.internal.lifecycle.ExtensionKind;
 import java.time.Duration;
 
 /**
- * Builds the controller that serves the {@link Worker} objects of one provider type. If it may watch MachineDeployments, it also
- * reconciles a Worker when the shoot's owner has finished a manual in-place update.
+ * Builds the controller that serves the {@link Worker} objects of one provider type. If it may
+ * watch MachineDeployments, it also reconciles a Worker when the shoot's owner has finished a
+ * manual in-place update.
  */
 public final class WorkerController {
   private WorkerController() {}
@@ -21,7 +22,8 @@ public final class WorkerController {
             .with(Trait.STATE_IS_THE_GARDENLETS)
             .without(Trait.MIGRATE_DROPS_ALL_FINALIZERS)
             .limitedTo(Duration.ofMinutes(20))
-            .usesSecrets("get").alwaysWatches(ManualUpdates.watch())
+            .usesSecrets("get")
+            .alwaysWatches(ManualUpdates.watch())
             .says(Verb.MIGRATE, "Starting migration of the Worker")
             .says(Verb.RESTORE, "", "Successfully reconciled Worker"),
         type,

@@ -39,9 +39,10 @@ record Group(
   /**
    * Makes a MachineDeployment as wanted.
    *
-   * @param initial the count that a new one starts from
+   * @param restored the count that a new one had before a move, which is not held to the bounds
    */
-  void editDeployment(ObjectNode deployment, String worker, int initial, boolean hibernating) {
+  void editDeployment(
+      ObjectNode deployment, String worker, Optional<Integer> restored, boolean hibernating) {
     boolean isNew = !deployment.has("spec");
     ObjectNode metadata = deployment.withObjectProperty("metadata");
     metadata.withObjectProperty("labels").put(Mcm.POOL_LABEL, pool.name());
@@ -52,7 +53,8 @@ record Group(
 
     ObjectNode wanted = deployment.withObjectProperty("spec");
     int present = wanted.path("replicas").asInt();
-    int replicas = replicas(isNew ? initial : present, hibernating);
+    int replicas =
+        restored.filter(count -> isNew && !hibernating).orElse(replicas(present, hibernating));
     if (isNew || replicas != present) {
       wanted.put("replicas", replicas);
     }

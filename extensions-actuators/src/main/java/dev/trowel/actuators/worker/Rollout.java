@@ -107,14 +107,19 @@ record Rollout(MachineContext call, MachineObjects objects, Steps steps, Clock c
   }
 
   private Written write(Group group, @Nullable AnyObject listed, Optional<MachineState> saved) {
-    int initial =
-        saved.flatMap(state -> state.of(group.name())).map(MachineState.Saved::replicas).orElse(0);
-    AnyObject written =
-        objects.write(
-            Mcm.DEPLOYMENTS,
-            group.name(),
-            listed,
-            json -> group.editDeployment(json, call.worker().name(), initial, hibernating()));
+    Optional<Integer> restored =
+        saved.flatMap(state -> state.of(group.name())).map(MachineState.Saved::replicas);
+    Function<@Nullable AnyObject, AnyObject> writing =
+        present ->
+            objects.write(
+                Mcm.DEPLOYMENTS,
+                group.name(),
+                present,
+                json -> group.editDeployment(json, call.worker().name(), restored, hibernating()));
+    AnyObject first = writing.apply(listed);
+    // The second write holds a restored count to the bounds, and is no request if it is within
+    // them.
+    AnyObject written = restored.isPresent() ? writing.apply(first) : first;
     if (written.isDeleting()) {
       throw new ExtensionException(
           written + " is still being deleted, and is made anew once it is gone");

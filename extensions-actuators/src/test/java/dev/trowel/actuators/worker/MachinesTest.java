@@ -1,15 +1,22 @@
 package dev.trowel.actuators.worker;
 
-import static java.util.Objects.requireNonNull;
+import static dev.trowel.core.model.OperationType.CREATE;
+import static dev.trowel.core.model.OperationType.RECONCILE;
+import static dev.trowel.core.model.OperationType.RESTORE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.SecretData;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
+import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
@@ -17,56 +24,62 @@ import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.Worker;
 import dev.trowel.kinds.WorkerController;
-import io.fabric8.kubernetes.api.model.Quantity;
+import dev.trowel.testkit.ApiRequest;
+import dev.trowel.testkit.FakeContext;
+import dev.trowel.testkit.Handover;
+import dev.trowel.testkit.MachineManager;
+import dev.trowel.testkit.TestSeed;
+import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.BeforeEach;
-import dev.trowel.testkit.TestSeed;
-import dev.trowel.testkit.WithSeed;
-import static dev.trowel.core.model.OperationType.CREATE;
-import static dev.trowel.core.model.OperationType.RECONCILE;
-import static dev.trowel.core.model.OperationType.RESTORE;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.read.ListAppender;
-import dev.trowel.core.model.OperationState;
-import dev.trowel.testkit.ApiRequest;
-import dev.trowel.testkit.FakeContext;
-import dev.trowel.testkit.Handover;
-import dev.trowel.testkit.MachineManager;
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import java.time.ZoneOffset;
-import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
 
 @WithSeed
 class MachinesTest {
-  private static final String POOL = """
+  private static final String POOL =
+      """
       {"name": "a", "machineType": "small", "machineImage": {"name": "os", "version": "1.0"},
-       "kubernetesVersion": "1.34.0", "minimum": 1, "maximum": 4, "maxSurge": 1, "maxUnavailable": 0, "zones": ["x"]}""";
+       "kubernetesVersion": "1.34.0", "minimum": 1, "maximum": 4, "maxSurge": 1, "maxUnavailable": 0, "zones": ["x"]}\
+      """;
 
   record Image(String id) {}
 
   record Config(@Nullable String disk, @Nullable String note) {}
 
-  private static final Machines ACME = Machines.of("Acme", (pool, zone, context) -> {
-    Config config = pool.providerConfig(Config.class);
-    return new MachineSpec(Map.of("zone", zone, "config", config, "image", context.image(pool, Image.class).id()))
-        .withNodeLabels(Map.of("zone", zone))
-        .withHash(Stream.ofNullable(config.disk()).toList());
-  });
+  private static final Machines ACME =
+      Machines.of(
+          "Acme",
+          (pool, zone, context) -> {
+            Config config = pool.providerConfig(Config.class);
+            return new MachineSpec(
+                    Map.of(
+                        "zone",
+                        zone,
+                        "config",
+                        config,
+                        "image",
+                        context.image(pool, Image.class).id()))
+                .withNodeLabels(Map.of("zone", zone))
+                .withHash(Stream.ofNullable(config.disk()).toList());
+          });
 
   private TestSeed seed;
   private MachineManager manager;
@@ -79,7 +92,9 @@ class MachinesTest {
     manager = seed.machineManager();
     seed.scaleMachineManager(1);
     seed.setCredentials(Map.of("key", "cloud-password"));
-    seed.updateCluster("spec: {cloudProfile: {spec: {providerConfig: {apiVersion: acme/v1, machineImages: [{name: os, versions: [{version: '1.0', id: one}, {version: '2.0', id: two}]}]}}}}");
+    seed.updateCluster(
+        "spec: {cloudProfile: {spec: {providerConfig: {apiVersion: acme/v1, machineImages: [{name:"
+            + " os, versions: [{version: '1.0', id: one}, {version: '2.0', id: two}]}]}}}}");
   }
 
   @Test
@@ -87,31 +102,49 @@ class MachinesTest {
     List<String> hooks = new CopyOnWriteArrayList<>();
     Machines machines = ACME;
     for (Machines.Moment moment : Machines.Moment.values()) {
-      machines = machines.withHook(moment, context -> hooks.add(moment + " " + manager.vms().size()));
+      machines =
+          machines.withHook(moment, context -> hooks.add(moment + " " + manager.vms().size()));
     }
-    Worker worker = created(machines, "'minimum': 3, 'zones': ['x', 'y'], 'priority': 7, 'nodeTemplate': {'capacity': {'cpu': '2'}}");
+    Worker worker =
+        created(
+            machines,
+            "'minimum': 3, 'zones': ['x', 'y'], 'priority': 7, 'nodeTemplate': {'capacity': {'cpu':"
+                + " '2'}}");
 
-    assertThat(worker.status().machineDeployments()).containsExactly(new Worker.MachineDeployment(name(1), 2, 2, 7), new Worker.MachineDeployment(name(2), 1, 2, 7));
-    assertThat(worker.json().at("/status/providerStatus/machineImages/0/id").asText()).isEqualTo("one");
+    assertThat(worker.status().machineDeployments())
+        .containsExactly(
+            new Worker.MachineDeployment(name(1), 2, 2, 7),
+            new Worker.MachineDeployment(name(2), 1, 2, 7));
+    assertThat(worker.json().at("/status/providerStatus/machineImages/0/id").asText())
+        .isEqualTo("one");
     assertThat(list(Mcm.CLASSES).get(1).json().at("/nodeTemplate/zone").asText()).isEqualTo("y");
 
     seed.deleteAndAwaitGone(worker);
 
-    assertThat(hooks).containsExactly("BEFORE_RECONCILE 0", "AFTER_RECONCILE 3", "BEFORE_DELETE 3", "AFTER_DELETE 0");
-    assertThat(List.of(Mcm.DEPLOYMENTS, Mcm.CLASSES, Mcm.MACHINES)).allMatch(source -> list(source).isEmpty());
+    assertThat(hooks)
+        .containsExactly(
+            "BEFORE_RECONCILE 0", "AFTER_RECONCILE 3", "BEFORE_DELETE 3", "AFTER_DELETE 0");
+    assertThat(List.of(Mcm.DEPLOYMENTS, Mcm.CLASSES, Mcm.MACHINES))
+        .allMatch(source -> list(source).isEmpty());
   }
 
   @Test
   void anUnchangedWorkerWritesOnlyItsStatusWithALaterTime() {
-    Worker worker = created(ACME.withClock(Clock.fixed(Instant.parse("2026-01-01T00:00:00Z"), ZoneOffset.UTC)), "");
+    Worker worker =
+        created(
+            ACME.withClock(Clock.fixed(Instant.parse("2026-01-01T00:00:00Z"), ZoneOffset.UTC)), "");
     // As Go leaves it.
     patchDeployment("{'spec': {'template': {'spec': {'nodeTemplate': {'spec': {}}}}}}");
     int before = seed.requests().size();
 
     Worker again = reconciled(worker, "");
 
-    assertThat(seed.requests().stream().skip(before).filter(request -> !request.path().contains("/workers/") && !request.isWatch()))
-        .noneMatch(ApiRequest::isWrite).hasSizeLessThanOrEqualTo(4);
+    assertThat(
+            seed.requests().stream()
+                .skip(before)
+                .filter(request -> !request.path().contains("/workers/") && !request.isWatch()))
+        .noneMatch(ApiRequest::isWrite)
+        .hasSizeLessThanOrEqualTo(4);
     assertThat(again.status().machineDeploymentsLastUpdateTime()).isEqualTo("2026-01-01T00:00:01Z");
   }
 
@@ -122,7 +155,8 @@ class MachinesTest {
 
     reconciled(worker, "'providerConfig': {'note': 'harmless'}");
     assertThat(manager.vms()).isEqualTo(first);
-    assertThat(list(Mcm.CLASSES).get(0).json().at("/providerSpec/config/note").asText()).isEqualTo("harmless");
+    assertThat(list(Mcm.CLASSES).get(0).json().at("/providerSpec/config/note").asText())
+        .isEqualTo("harmless");
 
     reconciled(worker, "'providerConfig': {'disk': 'fast'}");
     assertThat(manager.vms()).hasSize(1).doesNotContainAnyElementsOf(first);
@@ -134,7 +168,10 @@ class MachinesTest {
   void aScaleDownDuringAWriteIsNotUndone() {
     Worker worker = created(ACME, "");
     manager.autoscale(name(1), 4);
-    seed.faults().beforeNext(request -> request.isWrite() && request.path().contains("/machinedeployments/"), () -> manager.autoscale(name(1), 2));
+    seed.faults()
+        .beforeNext(
+            request -> request.isWrite() && request.path().contains("/machinedeployments/"),
+            () -> manager.autoscale(name(1), 2));
 
     reconciled(worker, "'maximum': 3, 'maxSurge': 2");
 
@@ -147,7 +184,11 @@ class MachinesTest {
     Worker worker = created(ACME, "");
     manager.hold("");
     seed.requestReconcile(worker, pools("'machineType': 'large', 'maximum': 3"));
-    Worker waiting = seed.await(worker, "report its deployments", now -> now.status().machineDeployments().get(0).maximum() == 3);
+    Worker waiting =
+        seed.await(
+            worker,
+            "report its deployments",
+            now -> now.status().machineDeployments().get(0).maximum() == 3);
     assertThat(waiting.lastOperation().orElseThrow().state()).isEqualTo(OperationState.PROCESSING);
     assertThat(list(Mcm.CLASSES)).hasSize(2).noneMatch(AnyObject::isDeleting);
 
@@ -162,12 +203,18 @@ class MachinesTest {
   void preservedMachinesDoNotEndTheWaitInMidRoll() {
     Worker worker = created(ACME.withWaitLimit(Duration.ofSeconds(2)), "");
     manager.pause();
-    String status = "{\"status\": {\"replicas\": 2, \"updatedReplicas\": %d, \"unavailableReplicas\": 1, \"preservedFailedReplicas\": 1}}";
+    String status =
+        "{\"status\": {\"replicas\": 2, \"updatedReplicas\": %d, \"unavailableReplicas\": 1,"
+            + " \"preservedFailedReplicas\": 1}}";
     String path = Mcm.DEPLOYMENTS.kind().path(key()) + "/status";
     api.send("PATCH", path, "application/merge-patch+json", status.formatted(1));
 
     seed.requestReconcile(worker, pools("'maximum': 3"));
-    assertThat(seed.awaitError(worker).description()).contains("retry failed with context deadline exceeded, last error: Waiting until machines are available", "1 preserved failed");
+    assertThat(seed.awaitError(worker).description())
+        .contains(
+            "retry failed with context deadline exceeded, last error: Waiting until machines are"
+                + " available",
+            "1 preserved failed");
 
     api.send("PATCH", path, "application/merge-patch+json", status.formatted(2));
     seed.awaitSucceeded(worker, RECONCILE);
@@ -185,26 +232,41 @@ class MachinesTest {
       logger.detachAppender(log);
     }
 
-    assertThat(list(Mcm.DEPLOYMENTS)).map(each -> each.json().at("/spec/strategy/rollingUpdate/maxSurge").asInt()).containsExactly(1, 0, 0);
-    assertThat(log.list).map(ILoggingEvent::getFormattedMessage).anyMatch(line -> line.contains("for zone y")).noneMatch(line -> line.contains("for zone x"));
+    assertThat(list(Mcm.DEPLOYMENTS))
+        .map(each -> each.json().at("/spec/strategy/rollingUpdate/maxSurge").asInt())
+        .containsExactly(1, 0, 0);
+    assertThat(log.list)
+        .map(ILoggingEvent::getFormattedMessage)
+        .anyMatch(line -> line.contains("for zone y"))
+        .noneMatch(line -> line.contains("for zone x"));
   }
 
   @Test
   void whatAPoolDropsVanishesAndWhatOthersWroteStays() {
-    Worker worker = created(ACME, "'clusterAutoscaler': {'scaleDownUnneededTime': '20m'}, 'labels': {'team': 'a'}, 'machineControllerManager': {'machineDrainTimeout': '1h'}");
-    assertThat(deployment().toString()).contains("scale-down-unneeded-time\":\"20m0s", "\"team\"", "\"drainTimeout\":\"1h0m0s");
-    patchDeployment("{'metadata': {'annotations': {'theirs': 'x'}}, 'spec': {'template': {'metadata': {'annotations': {'rolled': 'x'}}}}}");
+    Worker worker =
+        created(
+            ACME,
+            "'clusterAutoscaler': {'scaleDownUnneededTime': '20m'}, 'labels': {'team': 'a'},"
+                + " 'machineControllerManager': {'machineDrainTimeout': '1h'}");
+    assertThat(deployment().toString())
+        .contains("scale-down-unneeded-time\":\"20m0s", "\"team\"", "\"drainTimeout\":\"1h0m0s");
+    patchDeployment(
+        "{'metadata': {'annotations': {'theirs': 'x'}}, 'spec': {'template': {'metadata':"
+            + " {'annotations': {'rolled': 'x'}}}}}");
 
     reconciled(worker, "");
 
-    assertThat(deployment().toString()).doesNotContain("scale-down-unneeded-time", "\"team\"", "drainTimeout").contains("\"theirs\"", "\"rolled\"");
+    assertThat(deployment().toString())
+        .doesNotContain("scale-down-unneeded-time", "\"team\"", "drainTimeout")
+        .contains("\"theirs\"", "\"rolled\"");
   }
 
   @Test
   void classesReferToTheCredentialsAndHoldNoCopy() {
     created(ACME, "");
 
-    assertThat(list(Mcm.CLASSES).get(0).field(ObjectKey.class, "credentialsSecretRef")).contains(new ObjectKey(seed.namespace(), "cloudprovider"));
+    assertThat(list(Mcm.CLASSES).get(0).field(ObjectKey.class, "credentialsSecretRef"))
+        .contains(new ObjectKey(seed.namespace(), "cloudprovider"));
     assertThat(SecretData.of(list(Mcm.SECRETS).get(0)).keys()).containsExactly("userData");
   }
 
@@ -219,8 +281,20 @@ class MachinesTest {
     seed.awaitSucceeded(seed.restore(handover), RESTORE);
 
     assertThat(manager.vms()).hasSize(3).isEqualTo(vms);
-    assertThat(seed.requests().stream().skip(before).filter(ApiRequest::isWrite).map(request -> request.path().replaceAll(".*/|\\?.*", "")))
-        .containsSubsequence("secrets", "machineclasses", "machinesets", "machines", "machines", "machines", "machinedeployments", "scale");
+    assertThat(
+            seed.requests().stream()
+                .skip(before)
+                .filter(ApiRequest::isWrite)
+                .map(request -> request.path().replaceAll(".*/|\\?.*", "")))
+        .containsSubsequence(
+            "secrets",
+            "machineclasses",
+            "machinesets",
+            "machines",
+            "machines",
+            "machines",
+            "machinedeployments",
+            "scale");
   }
 
   @Test
@@ -228,7 +302,10 @@ class MachinesTest {
     Worker worker = created(ACME, "");
     manager.autoscale(name(1), 3);
     Worker restored = seed.restore(seed.migrate(worker));
-    seed.await(restored, "succeed", now -> now.lastOperation().filter(last -> last.succeeded()).isPresent());
+    seed.await(
+        restored,
+        "succeed",
+        now -> now.lastOperation().filter(last -> last.succeeded()).isPresent());
     manager.autoscale(name(1), 1);
     int before = seed.requests().size();
 
@@ -236,7 +313,8 @@ class MachinesTest {
     seed.requestOperation(restored, "restore");
     seed.awaitSucceeded(restored, RESTORE);
 
-    assertThat(seed.requests().stream().skip(before)).noneMatch(request -> request.isWrite() && request.path().contains("machine.sapcloud.io"));
+    assertThat(seed.requests().stream().skip(before))
+        .noneMatch(request -> request.isWrite() && request.path().contains("machine.sapcloud.io"));
     assertThat(manager.vms()).hasSize(1);
   }
 
@@ -277,25 +355,38 @@ class MachinesTest {
 
   @Test
   void anAbsentStateIsLookedUpInTheGarden() throws IOException {
-    FakeContext<Worker> context = FakeContext.of(Worker.class, "pools: []").withGardenerVersion("v1.134.0");
+    FakeContext<Worker> context =
+        FakeContext.of(Worker.class, "pools: []").withGardenerVersion("v1.134.0");
     assertThat(MachineState.load(context.resource(), context).machineDeployments()).isEmpty();
 
-    context.withGardenClient(seed.client()).withCluster("spec: {shoot: {metadata: {name: app, namespace: %s}}}".formatted(seed.namespace()));
-    assertThatThrownBy(() -> MachineState.load(context.resource(), context)).hasMessageContaining("has no ShootState");
+    context
+        .withGardenClient(seed.client())
+        .withCluster(
+            "spec: {shoot: {metadata: {name: app, namespace: %s}}}".formatted(seed.namespace()));
+    assertThatThrownBy(() -> MachineState.load(context.resource(), context))
+        .hasMessageContaining("has no ShootState");
 
     seed.install(ShootState.class);
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
       out.write("{\"machineDeployments\": {\"a\": {\"replicas\": 2}}}".getBytes(UTF_8));
     }
-    api.create(ResourceKind.untyped(ShootState.class), seed.namespace(), json("{'metadata': {'name': 'app'}, 'spec': {'gardener': [{'name': 'machine-state', 'type': 'machine-state', 'data': {'state': '%s'}}]}}".formatted(Base64.getEncoder().encodeToString(packed.toByteArray()))));
-    assertThat(MachineState.load(context.resource(), context).machineDeployments()).containsOnlyKeys("a");
+    api.create(
+        ResourceKind.untyped(ShootState.class),
+        seed.namespace(),
+        json(
+            "{'metadata': {'name': 'app'}, 'spec': {'gardener': [{'name': 'machine-state', 'type': 'machine-state', 'data': {'state': '%s'}}]}}"
+                .formatted(Base64.getEncoder().encodeToString(packed.toByteArray()))));
+    assertThat(MachineState.load(context.resource(), context).machineDeployments())
+        .containsOnlyKeys("a");
   }
 
   @io.fabric8.kubernetes.model.annotation.Group(Shoot.GROUP)
   @io.fabric8.kubernetes.model.annotation.Version(Shoot.VERSION)
-  static final class ShootState extends ApiObject implements io.fabric8.kubernetes.api.model.Namespaced {
-    @com.fasterxml.jackson.annotation.JsonCreator(mode = com.fasterxml.jackson.annotation.JsonCreator.Mode.DELEGATING)
+  static final class ShootState extends ApiObject
+      implements io.fabric8.kubernetes.api.model.Namespaced {
+    @com.fasterxml.jackson.annotation.JsonCreator(
+        mode = com.fasterxml.jackson.annotation.JsonCreator.Mode.DELEGATING)
     ShootState(AnyObject source) {
       super(source);
     }
@@ -307,17 +398,25 @@ class MachinesTest {
     int before = seed.requests().size();
 
     Map.of(
-        "'maxSurge': 'x%'", "maxSurge",
-        "'volume': {'size': 'big'}", "volume.size",
-        "'minimum': 5", "minimum",
-        "'machineImage': {'version': '3.0'}", "machineImage: could not find machine image for os/3.0",
-        "'userDataSecretRef': {'name': 'user-data', 'key': 'other'}", "userDataSecretRef: user data secret user-data")
-        .forEach((fault, field) -> {
-          seed.requestReconcile(worker, "pools: [%s, %s]".formatted(pool("'machineType': 'large'"), pool("'name': 'b', " + fault)));
-          awaitError(worker, "worker pool \"b\": " + field);
-        });
+            "'maxSurge': 'x%'", "maxSurge",
+            "'volume': {'size': 'big'}", "volume.size",
+            "'minimum': 5", "minimum",
+            "'machineImage': {'version': '3.0'}",
+                "machineImage: could not find machine image for os/3.0",
+            "'userDataSecretRef': {'name': 'user-data', 'key': 'other'}",
+                "userDataSecretRef: user data secret user-data")
+        .forEach(
+            (fault, field) -> {
+              seed.requestReconcile(
+                  worker,
+                  "pools: [%s, %s]"
+                      .formatted(pool("'machineType': 'large'"), pool("'name': 'b', " + fault)));
+              awaitError(worker, "worker pool \"b\": " + field);
+            });
 
-    assertThat(seed.requests().stream().skip(before).filter(ApiRequest::isWrite)).allMatch(request -> request.path().contains("/workers/") || request.path().contains("/events"));
+    assertThat(seed.requests().stream().skip(before).filter(ApiRequest::isWrite))
+        .allMatch(
+            request -> request.path().contains("/workers/") || request.path().contains("/events"));
   }
 
   @Test
@@ -360,11 +459,18 @@ class MachinesTest {
     Worker worker = created(ACME, manual);
     Worker.InPlaceUpdates first = requireNonNull(worker.status().inPlaceUpdates());
 
-    assertThat(reconciled(worker, manual + ", 'machineImage': {'version': '2.0'}").status().inPlaceUpdates()).isEqualTo(first);
+    assertThat(
+            reconciled(worker, manual + ", 'machineImage': {'version': '2.0'}")
+                .status()
+                .inPlaceUpdates())
+        .isEqualTo(first);
     manager.selectForUpdate(manager.machines().get(0).name());
 
-    Worker updated = seed.await(worker, "report the update", now -> !first.equals(now.status().inPlaceUpdates()));
-    assertThat(requireNonNull(updated.status().inPlaceUpdates()).workerPoolToHashMap()).containsOnlyKeys("a");
+    Worker updated =
+        seed.await(
+            worker, "report the update", now -> !first.equals(now.status().inPlaceUpdates()));
+    assertThat(requireNonNull(updated.status().inPlaceUpdates()).workerPoolToHashMap())
+        .containsOnlyKeys("a");
   }
 
   @Test
@@ -372,10 +478,27 @@ class MachinesTest {
     Worker worker = created(ACME, "");
     seed.stop();
     manager.pause();
-    api.createOrPatch(ResourceKind.untyped(io.fabric8.kubernetes.api.model.ServiceAccount.class), new ObjectKey(seed.namespace(), "default"), account -> {});
-    api.create(new PodBuilder().withNewMetadata().withNamespace(seed.namespace()).withName("manager").addToLabels("role", Mcm.NAME).endMetadata()
-        .withNewSpec().addNewContainer().withName("main").withImage("manager").endContainer().endSpec().build());
-    start(ACME.withWaitLimit(Duration.ofMillis(300)).withClock(Clock.offset(Clock.systemUTC(), Duration.ofMinutes(3))));
+    api.createOrPatch(
+        ResourceKind.untyped(io.fabric8.kubernetes.api.model.ServiceAccount.class),
+        new ObjectKey(seed.namespace(), "default"),
+        account -> {});
+    api.create(
+        new PodBuilder()
+            .withNewMetadata()
+            .withNamespace(seed.namespace())
+            .withName("manager")
+            .addToLabels("role", Mcm.NAME)
+            .endMetadata()
+            .withNewSpec()
+            .addNewContainer()
+            .withName("main")
+            .withImage("manager")
+            .endContainer()
+            .endSpec()
+            .build());
+    start(
+        ACME.withWaitLimit(Duration.ofMillis(300))
+            .withClock(Clock.offset(Clock.systemUTC(), Duration.ofMinutes(3))));
 
     seed.requestReconcile(worker, pools("'machineType': 'large'"));
 
@@ -385,19 +508,36 @@ class MachinesTest {
 
   @Test
   void aProviderCanOverrideNamesZonesAndCapacity() {
-    created(Machines.of("Acme", (pool, zone, context) -> new MachineSpec(Map.of("zone", zone))
-        .withDeploymentName("own").withClassName(hash -> "class-" + hash).withClassLabels(Map.of("os", "x"))
-        .withCapacity(Map.of("cpu", new Quantity("8"))).withVirtualCapacity(Map.of("slots", new Quantity("2")))).withRegionAsDefaultZone(), "'zones': null");
+    created(
+        Machines.of(
+                "Acme",
+                (pool, zone, context) ->
+                    new MachineSpec(Map.of("zone", zone))
+                        .withDeploymentName("own")
+                        .withClassName(hash -> "class-" + hash)
+                        .withClassLabels(Map.of("os", "x"))
+                        .withCapacity(Map.of("cpu", new Quantity("8")))
+                        .withVirtualCapacity(Map.of("slots", new Quantity("2"))))
+            .withRegionAsDefaultZone(),
+        "'zones': null");
 
     assertThat(list(Mcm.DEPLOYMENTS)).map(AnyObject::name).containsExactly("own");
     AnyObject machineClass = list(Mcm.CLASSES).get(0);
     assertThat(machineClass.name()).matches("class-[0-9a-f]{5}");
     assertThat(machineClass.labels()).containsEntry("os", "x");
-    assertThat(machineClass.json().get("nodeTemplate")).isEqualTo(json("{'capacity': {'cpu': '8'}, 'virtualCapacity': {'slots': '2'}, 'instanceType': 'small', 'region': 'region-1', 'zone': 'region-1', 'architecture': 'amd64'}"));
+    assertThat(machineClass.json().get("nodeTemplate"))
+        .isEqualTo(
+            json(
+                "{'capacity': {'cpu': '8'}, 'virtualCapacity': {'slots': '2'}, 'instanceType':"
+                    + " 'small', 'region': 'region-1', 'zone': 'region-1', 'architecture':"
+                    + " 'amd64'}"));
   }
 
   private void start(Machines machines) {
-    seed.start(WorkerController.builder("acme", machines).backoff(Duration.ofMillis(100), Duration.ofMillis(300)).build());
+    seed.start(
+        WorkerController.builder("acme", machines)
+            .backoff(Duration.ofMillis(100), Duration.ofMillis(300))
+            .build());
   }
 
   private Worker created(Machines machines, String fields) {
@@ -419,7 +559,10 @@ class MachinesTest {
   }
 
   private void awaitError(Worker worker, String text) {
-    seed.await(worker, "report " + text, now -> now.lastError().filter(error -> error.description().contains(text)).isPresent());
+    seed.await(
+        worker,
+        "report " + text,
+        now -> now.lastError().filter(error -> error.description().contains(text)).isPresent());
     seed.awaitError(worker);
   }
 
@@ -454,10 +597,17 @@ class MachinesTest {
   }
 
   private void patchDeployment(String patch) {
-    api.send("PATCH", Mcm.DEPLOYMENTS.kind().path(key()), "application/merge-patch+json", json(patch).toString());
+    api.send(
+        "PATCH",
+        Mcm.DEPLOYMENTS.kind().path(key()),
+        "application/merge-patch+json",
+        json(patch).toString());
   }
 
   private int managerReplicas() {
-    return api.get(Deployment.class, new ObjectKey(seed.namespace(), Mcm.NAME)).orElseThrow().getSpec().getReplicas();
+    return api.get(Deployment.class, new ObjectKey(seed.namespace(), Mcm.NAME))
+        .orElseThrow()
+        .getSpec()
+        .getReplicas();
   }
 }

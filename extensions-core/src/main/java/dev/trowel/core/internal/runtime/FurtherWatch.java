@@ -10,10 +10,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiPredicate;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Objects of another kind, and the keys of a controller's own that each of them concerns.
@@ -21,7 +21,10 @@ import java.util.stream.Stream;
  * @param counts the changes that matter, from the version before and the one after
  */
 public record FurtherWatch<T extends HasMetadata>(
-    Source<T> source, Function<T, ? extends Collection<ObjectKey>> mapper, BiPredicate<@Nullable T, @Nullable T> counts, List<Cache.Option> options) {
+    Source<T> source,
+    Function<T, ? extends Collection<ObjectKey>> mapper,
+    BiPredicate<@Nullable T, @Nullable T> counts,
+    List<Cache.Option> options) {
   /** A watch that the start depends on, and for which every change matters. */
   public FurtherWatch(Source<T> source, Function<T, ? extends Collection<ObjectKey>> mapper) {
     this(source, mapper, (before, after) -> true, List.of());
@@ -34,7 +37,8 @@ public record FurtherWatch<T extends HasMetadata>(
     cache.listen(
         (before, after) ->
             Stream.of(before, after)
-                .filter(Objects::nonNull).filter(version -> counts.test(before, after))
+                .filter(Objects::nonNull)
+                .filter(version -> counts.test(before, after))
                 .flatMap(version -> mapper.apply(version).stream())
                 .distinct()
                 .forEach(concerned));
