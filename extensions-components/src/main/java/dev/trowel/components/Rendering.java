@@ -194,6 +194,13 @@ public final class Rendering {
     return SERIALIZATION.convertValue(found.get(0).json(), type);
   }
 
+  /**
+   * All objects of a YAML file on the class path, for a renderer that returns them among others.
+   */
+  public List<AnyObject> loadAll(String resource) {
+    return read(resource);
+  }
+
   static List<AnyObject> read(String resource) {
     return ManagedObjects.named("file").withYaml(resource).objects();
   }

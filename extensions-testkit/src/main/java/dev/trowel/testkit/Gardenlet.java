@@ -290,6 +290,9 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
           .forEach(
               pool -> ((ObjectNode) pool).putIfAbsent("nodeAgentSecretName", source.nullNode()));
     }
+    for (String defaulted : List.of("region", "secretRef")) {
+      source.withObjectProperty("spec").putIfAbsent(defaulted, source.nullNode());
+    }
     R resource =
         create(
             classOf(handover.source),

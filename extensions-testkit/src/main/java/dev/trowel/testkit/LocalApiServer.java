@@ -112,6 +112,7 @@ public final class LocalApiServer implements AutoCloseable {
             "--advertise-address=127.0.0.1",
             "--secure-port=" + port,
             "--cert-dir=" + directory,
+            "--allow-privileged=true", // As in a shoot, whose CSI drivers need it.
             "--authorization-mode=RBAC",
             TOKENS + tokens,
             "--service-account-issuer=https://localhost",

@@ -31,7 +31,10 @@ public abstract class ServiceContract<R extends ExtensionResource<?, ?>>
   /** For subclasses. */
   protected ServiceContract() {}
 
-  /** What is deployed, but for what the garbage collector sees to. Override it to add more. */
+  /**
+   * What is deployed, but for what the garbage collector sees to or is marked to be kept. Override
+   * it to add more.
+   */
   @Override
   protected Set<String> cloudResources(String namespace) throws Exception {
     TestSeed seed = seeds.get(namespace);
@@ -64,7 +67,7 @@ public abstract class ServiceContract<R extends ExtensionResource<?, ?>>
 
   private static Stream<String> named(String place, List<AnyObject> objects) {
     return objects.stream()
-        .filter(object -> !Marks.isCollectable(object))
+        .filter(object -> !Marks.isCollectable(object) && !Marks.has(object, "keep-object"))
         .map(object -> place + object + " (" + object.uid() + ")");
   }
 }

@@ -103,7 +103,7 @@ record Images(Optional<CloudProfile> profile, JsonNode stored, String region) {
         ImageFlavors.select(profile.orElseThrow(), pool, fitting, Images::capabilitiesOf));
   }
 
-  private static boolean runsOn(JsonNode offer, Worker.Pool pool) {
+  static boolean runsOn(JsonNode offer, Worker.Pool pool) {
     return capabilitiesOf(offer)
         .getOrDefault(ARCHITECTURE, List.of(architectureOf(pool)))
         .contains(architectureOf(pool));

@@ -30,10 +30,13 @@ import dev.trowel.testkit.Handover;
 import dev.trowel.testkit.MachineManager;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
+import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.model.annotation.Version;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Clock;
@@ -382,9 +385,8 @@ class MachinesTest {
   }
 
   @io.fabric8.kubernetes.model.annotation.Group(Shoot.GROUP)
-  @io.fabric8.kubernetes.model.annotation.Version(Shoot.VERSION)
-  static final class ShootState extends ApiObject
-      implements io.fabric8.kubernetes.api.model.Namespaced {
+  @Version(Shoot.VERSION)
+  static final class ShootState extends ApiObject implements Namespaced {
     @com.fasterxml.jackson.annotation.JsonCreator(
         mode = com.fasterxml.jackson.annotation.JsonCreator.Mode.DELEGATING)
     ShootState(AnyObject source) {
@@ -479,7 +481,7 @@ class MachinesTest {
     seed.stop();
     manager.pause();
     api.createOrPatch(
-        ResourceKind.untyped(io.fabric8.kubernetes.api.model.ServiceAccount.class),
+        ResourceKind.untyped(ServiceAccount.class),
         new ObjectKey(seed.namespace(), "default"),
         account -> {});
     api.create(

@@ -119,4 +119,19 @@ class FlowTest {
         .containsSubsequence("task \"a\" failed: second", "task \"z\" failed: first");
     assertThat(ran).containsExactly("free");
   }
+
+  @Test
+  void aResultReachesTheStepsThatDependOnItsTask() throws InterruptedException {
+    ResultTask<String> network = ResultTask.of(() -> "net-1");
+    ResultTask<String> subnet = ResultTask.of(() -> network.result() + "/a");
+    assertThatThrownBy(subnet::result).hasMessageContaining("too early");
+
+    Flow.named("Network")
+        .add("network", network)
+        .add("subnet", subnet, "network")
+        .build()
+        .run(new FlowContext() {});
+
+    assertThat(subnet.result()).isEqualTo("net-1/a");
+  }
 }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Maps;
 import dev.trowel.core.FieldError;
+import dev.trowel.core.network.Cidr;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ record InfrastructureConfig(String cidr, List<String> zones) {
   List<FieldError> findings() {
     List<FieldError> findings = new ArrayList<>();
     try {
+      checkArgument(Cidr.parse(cidr).isIpv4(), "must be an IPv4 range");
       checkArgument(
           Cidr.parse(cidr).prefixLength() <= LONGEST_PREFIX,
           "is too small to hold subnets; use /%s or a larger network",

@@ -214,7 +214,7 @@ class LocalProviderTest extends ActuatorContract<Infrastructure> {
       value = {
         "cidr: 10.251.0.0/16 | cidr cannot change; set it back to 10.250.0.0/16",
         "cidr: 10.250.0.1/16 | as 10.250.0.0/16 does",
-        "cidr: 300.0.0.0/8 | must be an IPv4 range",
+        "cidr: 300.0.0.0/8 | must be a range",
         "cidr: 10.250.0.0/26 | is too small",
         "zones: [] | zones: Required value",
         "zones: [a, a] | zones[1]: Duplicate value",

@@ -14,7 +14,9 @@ import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.google.common.base.Suppliers;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON mappers. They are ours alone, so the settings of a host's client do not matter. */
@@ -23,10 +25,14 @@ public final class Mappers {
   public static final int MAX_DEPTH = 200;
 
   /** For what others write and may extend: unknown fields are ignored. */
-  static final ObjectMapper LENIENT = mapper(false);
+  static final ObjectMapper LENIENT = mapper(false, false);
 
   /** For what a user configures: an unknown or missing field is a mistake. */
-  static final ObjectMapper STRICT = mapper(true);
+  static final ObjectMapper STRICT = mapper(true, true);
+
+  /** Finds an unknown field where one is missing too, which Jackson would notice first. */
+  static final Supplier<ObjectMapper> KNOWN_FIELDS_ONLY =
+      Suppliers.memoize(() -> mapper(true, false));
 
   private Mappers() {}
 
@@ -48,7 +54,7 @@ public final class Mappers {
     }
   }
 
-  private static ObjectMapper mapper(boolean strict) {
+  private static ObjectMapper mapper(boolean refusesUnknown, boolean refusesMissing) {
     StreamReadConstraints limits =
         StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build();
     return JsonMapper.builder(JsonFactory.builder().streamReadConstraints(limits).build())
@@ -60,8 +66,8 @@ public final class Mappers {
             optional ->
                 optional.setIncludeAsProperty(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_EMPTY, null)))
-        .annotationIntrospector(new AbsentComponents(strict))
-        .configure(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, strict)
+        .annotationIntrospector(new AbsentComponents(refusesMissing))
+        .configure(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, refusesUnknown)
         .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
         .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
         .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
+import com.fasterxml.jackson.databind.exc.InvalidNullException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.google.common.primitives.Ints;
 import dev.trowel.core.error.ExtensionException;
 import java.io.ByteArrayOutputStream;
@@ -149,8 +151,22 @@ public final class RawJson {
         throw new IllegalArgumentException(
             type.getName() + " cannot be read from JSON: " + flaw.getOriginalMessage(), e);
       }
-      throw new ExtensionException(
-          Mismatches.explain(path, e)); // Not as a cause, which would show the value.
+      IOException first =
+          mapper.equals(Mappers.STRICT) && e instanceof InvalidNullException
+              ? unknownField(type).orElse(e)
+              : e;
+      // Not as a cause, which would show the value.
+      throw new ExtensionException(Mismatches.explain(path, first));
+    }
+  }
+
+  /** A field is often missing because it is misspelt, or another stands in its place. */
+  private Optional<IOException> unknownField(Class<?> type) {
+    try {
+      read(Mappers.KNOWN_FIELDS_ONLY.get(), type);
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.of(e).filter(UnrecognizedPropertyException.class::isInstance);
     }
   }
 
