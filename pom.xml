@@ -47,6 +47,7 @@
     <module>examples/local-provider</module>
     <module>examples/dns-provider</module>
     <module>examples/descheduler-extension</module>
+    <module>examples/aws-provider</module>
     <module>examples/embedded-operator</module>
     <module>examples/demo</module>
     <module>acceptance</module>

@@ -60,6 +60,7 @@ class LayersTest {
           entry("examples/local-provider", TOP),
           entry("examples/scripted-provider", TOP),
           entry("examples/descheduler-extension", TOP),
+          entry("examples/aws-provider", TOP),
           entry("extensions-bom", TOP));
 
   /** The only dependencies within a layer. The demo exists to run that example. */

@@ -1,0 +1,29 @@
+# The values are those of deploy/charts/extension, which explains them.
+image: aws-provider:latest
+serves:
+  - {kind: Infrastructure, type: aws}
+  - {kind: ControlPlane, type: aws}
+  - {kind: Worker, type: aws}
+  - {kind: Bastion, type: aws}
+  - {kind: BackupBucket, type: aws}
+  - {kind: BackupEntry, type: aws}
+  - {kind: DNSRecord, type: aws-route53}
+actuators: [Worker, ControlPlane, BackupEntry]
+healthChecks: true
+webhooks: {enabled: true}
+admission:
+  args: [--admission]
+
+imageVectorOverwrite: null
+args: []
+extraRules: []
+replicas: 1
+imagePullSecrets: []
+resources:
+  requests: {cpu: 50m, memory: 200Mi}
+  limits: {memory: 512Mi}
+jvmOptions: []
+env: []
+podLabels: {}
+metricsPort: 8080
+healthPort: 8081

@@ -1,0 +1,42 @@
+package dev.trowel.examples.aws;
+
+import dev.trowel.core.FieldError;
+import dev.trowel.examples.aws.InfrastructureConfig.Feature;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The fields of provider-aws's ControlPlaneConfig that are served. Others do not decode. */
+@Group(AwsProvider.GROUP)
+@Version(AwsProvider.VERSION)
+record ControlPlaneConfig(
+    Optional<CloudController> cloudControllerManager,
+    Optional<Storage> storage,
+    Optional<Feature> loadBalancerController) {
+  record CloudController(Map<String, Boolean> featureGates, boolean useCustomRouteController) {}
+
+  record Storage(Optional<Boolean> managedDefaultClass) {}
+
+  Map<String, Boolean> featureGates() {
+    return new TreeMap<>(
+        cloudControllerManager.map(CloudController::featureGates).orElse(Map.of()));
+  }
+
+  List<FieldError> findings(String path) {
+    return Stream.concat(
+            Feature.refuse(path + ".loadBalancerController", loadBalancerController).stream(),
+            featureGates().keySet().stream()
+                .filter(gate -> !gate.matches("\\w+"))
+                .map(
+                    gate ->
+                        FieldError.invalid(
+                            path + ".cloudControllerManager.featureGates",
+                            gate,
+                            "is not the name of a feature gate")))
+        .toList();
+  }
+}

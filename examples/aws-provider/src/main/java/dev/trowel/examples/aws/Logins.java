@@ -1,0 +1,83 @@
+package dev.trowel.examples.aws;
+
+import dev.trowel.components.access.WorkloadIdentity;
+import dev.trowel.core.FieldError;
+import dev.trowel.core.SecretData;
+import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.webhook.CloudProviderSecret;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.regex.Pattern;
+
+/**
+ * Reads what a login takes. The values go into host names and into a file that AWS's SDKs obey, so
+ * each must have its usual form.
+ */
+final class Logins {
+  private static final Pattern KEY = Pattern.compile("\\p{Graph}+");
+  private static final Pattern ROLE = Pattern.compile("arn:[a-z-]+:iam::\\d{12}:role/\\p{Graph}+");
+  private static final Pattern REGION = Pattern.compile("[a-z]{2,4}(-[a-z]{1,20}){1,3}-\\d{1,2}");
+
+  @Group(AwsProvider.GROUP)
+  @Version(AwsProvider.VERSION)
+  record WorkloadIdentityConfig(String roleARN) {}
+
+  private Logins() {}
+
+  static String keyId(SecretData secret) {
+    return key(secret, "accessKeyID", "AWS_ACCESS_KEY_ID");
+  }
+
+  static String secretKey(SecretData secret) {
+    return key(secret, "secretAccessKey", "AWS_SECRET_ACCESS_KEY");
+  }
+
+  static String role(WorkloadIdentity identity) {
+    return checked(
+        identity.config(WorkloadIdentityConfig.class).roleARN(),
+        ROLE,
+        identity + ": roleARN must be like arn:aws:iam::123456789012:role/name");
+  }
+
+  static String region(String name) {
+    return checked(
+        name, REGION, FieldError.invalid("region", name, "must be like eu-west-1").toString());
+  }
+
+  /** Adds to the Secret {@code cloudprovider} what the controllers in a control plane read. */
+  static void complete(CloudProviderSecret secret, String region) {
+    String login;
+    if (secret.workloadIdentity().isPresent()) {
+      String role = role(secret.workloadIdentity().get());
+      secret.put("roleARN", role);
+      secret.put("workloadIdentityTokenFile", WorkloadIdentity.TOKEN_PATH);
+      login = "web_identity_token_file=" + WorkloadIdentity.TOKEN_PATH + "\nrole_arn=" + role;
+    } else {
+      login =
+          "aws_access_key_id="
+              + keyId(secret.data())
+              + "\naws_secret_access_key="
+              + secretKey(secret.data());
+    }
+    secret.put("credentialsFile", "[default]\n" + login + "\nregion=" + region(region));
+  }
+
+  private static String key(SecretData secret, String usual, String ofDnsSecrets) {
+    String name =
+        secret.keys().contains(ofDnsSecrets) && !secret.keys().contains(usual)
+            ? ofDnsSecrets
+            : usual;
+    return checked(
+        secret.text(name).strip(),
+        KEY,
+        "Secret %s: %s must be one word".formatted(secret.key(), name));
+  }
+
+  private static String checked(String value, Pattern form, String error) {
+    if (!form.matcher(value).matches()) {
+      throw new ExtensionException(error, ErrorCode.CONFIGURATION_PROBLEM);
+    }
+    return value;
+  }
+}

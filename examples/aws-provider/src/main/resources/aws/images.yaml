@@ -1,0 +1,22 @@
+# Images and versions that provider-aws v1.74 runs.
+images:
+  - {name: cloud-controller-manager, repository: registry.k8s.io/provider-aws/cloud-controller-manager, tag: v1.32.8, targetVersion: "1.32.x"}
+  - {name: cloud-controller-manager, repository: registry.k8s.io/provider-aws/cloud-controller-manager, tag: v1.33.4, targetVersion: "1.33.x"}
+  - {name: cloud-controller-manager, repository: registry.k8s.io/provider-aws/cloud-controller-manager, tag: v1.34.3, targetVersion: "1.34.x"}
+  - {name: cloud-controller-manager, repository: registry.k8s.io/provider-aws/cloud-controller-manager, tag: v1.35.2, targetVersion: "1.35.x"}
+  - {name: cloud-controller-manager, repository: registry.k8s.io/provider-aws/cloud-controller-manager, tag: v1.36.1, targetVersion: ">= 1.36"}
+  - {name: aws-custom-route-controller, repository: europe-docker.pkg.dev/gardener-project/releases/gardener/aws-custom-route-controller, tag: v0.17.0}
+  - {name: csi-driver, repository: registry.k8s.io/provider-aws/aws-ebs-csi-driver, tag: v1.63.1}
+  - {name: csi-attacher, repository: registry.k8s.io/sig-storage/csi-attacher, tag: v4.12.0}
+  - {name: csi-provisioner, repository: registry.k8s.io/sig-storage/csi-provisioner, tag: v5.3.0, targetVersion: "< 1.34"}
+  - {name: csi-provisioner, repository: registry.k8s.io/sig-storage/csi-provisioner, tag: v6.3.0, targetVersion: ">= 1.34"}
+  - {name: csi-resizer, repository: registry.k8s.io/sig-storage/csi-resizer, tag: v1.14.0, targetVersion: "< 1.34"}
+  - {name: csi-resizer, repository: registry.k8s.io/sig-storage/csi-resizer, tag: v2.2.1, targetVersion: ">= 1.34"}
+  - {name: csi-node-driver-registrar, repository: registry.k8s.io/sig-storage/csi-node-driver-registrar, tag: v2.17.0}
+  - {name: csi-liveness-probe, repository: registry.k8s.io/sig-storage/livenessprobe, tag: v2.19.0}
+  - {name: machine-controller-manager-provider-aws, repository: europe-docker.pkg.dev/gardener-project/releases/gardener/machine-controller-manager-provider-aws, tag: v0.28.1}
+  - {name: ecr-credential-provider, repository: europe-docker.pkg.dev/gardener-project/releases/gardener/extensions/ecr-credential-provider, tag: v1.32.0, targetVersion: "< 1.33"}
+  - {name: ecr-credential-provider, repository: europe-docker.pkg.dev/gardener-project/releases/gardener/extensions/ecr-credential-provider, tag: v1.33.0, targetVersion: "1.33.x"}
+  - {name: ecr-credential-provider, repository: europe-docker.pkg.dev/gardener-project/releases/gardener/extensions/ecr-credential-provider, tag: v1.34.1, targetVersion: "1.34.x"}
+  - {name: ecr-credential-provider, repository: europe-docker.pkg.dev/gardener-project/releases/gardener/extensions/ecr-credential-provider, tag: v1.35.1, targetVersion: "1.35.x"}
+  - {name: ecr-credential-provider, repository: europe-docker.pkg.dev/gardener-project/releases/gardener/extensions/ecr-credential-provider, tag: v1.36.0, targetVersion: ">= 1.36"}
