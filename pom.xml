@@ -355,6 +355,8 @@
             <showWarnings>true</showWarnings>
             <compilerArgs>
               <arg>-Xlint:all,-processing,-serial,-classfile,-try</arg>
+              <!-- Joins strings without making classes at run time, which would slow the start. -->
+              <arg>-XDstringConcat=inline</arg>
               <arg>-XDcompilePolicy=simple</arg>
               <arg>--should-stop=ifError=FLOW</arg>
             </compilerArgs>

@@ -40,11 +40,6 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
-      <artifactId>extensions-actuators</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.trowel</groupId>
       <artifactId>extensions-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -51,6 +51,13 @@
         </includes>
         <targetPath>archetype-resources/chart</targetPath>
       </resource>
+      <resource>
+        <directory>../deploy</directory>
+        <includes>
+          <include>Dockerfile</include>
+        </includes>
+        <targetPath>archetype-resources</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>

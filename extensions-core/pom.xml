@@ -83,7 +83,8 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-jdk</artifactId>
-      <scope>test</scope>
+      <!-- Tuned where it is the program's choice. -->
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.mockito</groupId>

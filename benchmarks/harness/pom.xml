@@ -33,6 +33,10 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>extensions-components</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>controller-maintenance</artifactId>
     </dependency>
     <dependency>

@@ -14,6 +14,10 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>../scripts/start-java</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>../LICENSE</source>
       <fileMode>0644</fileMode>
     </file>

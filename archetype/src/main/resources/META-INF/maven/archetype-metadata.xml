@@ -38,5 +38,11 @@
         <include>templates/*</include>
       </includes>
     </fileSet>
+    <fileSet encoding="UTF-8">
+      <directory/>
+      <includes>
+        <include>Dockerfile</include>
+      </includes>
+    </fileSet>
   </fileSets>
 </archetype-descriptor>

@@ -35,7 +35,7 @@ class BuildScriptsTest {
       Files.copy(ROOT.resolve(file), checkout.resolve(file), COPY_ATTRIBUTES);
     }
     program("mvn", MAVEN);
-    for (String unused : List.of("javac", "knotd", "helm")) {
+    for (String unused : List.of("javac", "knotd", "helm", "moto_server")) {
       program(unused, "exit 1");
     }
     shell(

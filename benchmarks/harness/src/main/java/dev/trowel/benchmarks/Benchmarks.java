@@ -8,7 +8,10 @@ import picocli.CommandLine.Command;
     name = "benchmarks/run",
     mixinStandardHelpOptions = true,
     subcommands = {
+      AwsSeed.class,
+      ClassList.class,
       Comparison.class,
+      LargeInputs.class,
       LargeGarden.class,
       Soak.class,
       WebhookLatency.class,

@@ -2,7 +2,9 @@ package dev.trowel.benchmarks;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.math.Quantiles;
+import dev.trowel.infrastructure.Infrastructure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -14,19 +16,20 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /**
- * Runs Trowel and its two references on one full seed. They take turns, since a machine's speed
- * drifts.
+ * Runs Trowel and its references on one full seed. They take turns, since a machine's speed drifts.
  */
 @Command(
     name = "seed",
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
-    description = "Trowel, the floor and the baseline on a full seed. This is the default.")
+    description =
+        "Trowel, its last release, the floor and the baseline on a full seed. This is the default.")
 final class Comparison implements Callable<Integer> {
   private static final int LATENCY_SAMPLES = 100;
 
   enum Contender {
     TROWEL("examples/scripted-provider/run"),
+    RELEASE("target/release/examples/scripted-provider/run"),
     FLOOR("benchmarks/harness/floor"),
     BASELINE("benchmarks/baseline/run");
 
@@ -43,6 +46,12 @@ final class Comparison implements Callable<Integer> {
   @Option(names = "--profile-kb", description = "The size of a CloudProfile.")
   int profileKilobytes = 300;
 
+  @Option(names = "--profiles", description = "How the profiles differ: ${COMPLETION-CANDIDATES}.")
+  Fixtures.Variety variety = Fixtures.Variety.THREE;
+
+  @Option(names = "--limit-mib", description = "The container's memory limit that the JVM is told.")
+  int limitMiB;
+
   @Option(names = "--workers", description = "Objects that are served at once.")
   int workers = 5;
 
@@ -57,11 +66,14 @@ final class Comparison implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    if (contenders.contains(Contender.RELEASE)) {
+      double unused = Subject.run(0, "", "benchmarks/check-out-release");
+    }
     for (Contender contender : contenders) {
       Subject.build(contender.script);
     }
     ListMultimap<Contender, Map<String, Double>> runs = ArrayListMultimap.create();
-    try (FullSeed seed = new FullSeed(objects, profileKilobytes)) {
+    try (FullSeed seed = new FullSeed(Infrastructure.class, objects, profileKilobytes, variety)) {
       for (int turn = 0; turn < turns; turn++) {
         for (Contender contender : contenders) {
           runs.put(contender, measure(contender, seed));
@@ -73,11 +85,15 @@ final class Comparison implements Callable<Integer> {
     contenders.forEach(contender -> System.out.printf("%10s", contender));
     for (String row : runs.get(contenders.get(0)).get(0).keySet()) {
       System.out.printf("%n%-38s", row);
-      for (Contender contender : contenders) {
-        System.out.printf(
-            Locale.ROOT,
-            "%10.1f",
-            median(runs.get(contender).stream().map(run -> run.get(row)).toList()));
+      Map<Contender, Double> medians =
+          Maps.toMap(
+              contenders,
+              contender -> median(runs.get(contender).stream().map(run -> run.get(row)).toList()));
+      medians.values().forEach(value -> System.out.printf(Locale.ROOT, "%10.2f", value));
+      Double own = medians.get(Contender.TROWEL);
+      Double released = medians.get(Contender.RELEASE);
+      if (own != null && released != null) {
+        System.out.printf(Locale.ROOT, "   %.2f of the release's", own / released);
       }
     }
     System.out.println();
@@ -91,7 +107,7 @@ final class Comparison implements Callable<Integer> {
     long start = System.nanoTime();
     try (Subject subject =
         new Subject(
-            Map.of(),
+            limitMiB == 0 ? Map.of() : Map.of("JAVA_OPTS", "-XX:MaxRAM=" + limitMiB + "m"),
             contender.script,
             "--kubeconfig",
             seed.kubeconfig().toString(),

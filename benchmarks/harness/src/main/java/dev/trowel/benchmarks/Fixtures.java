@@ -15,7 +15,31 @@ import java.util.stream.IntStream;
 final class Fixtures {
   private static final String TIME = "2026-01-01T00:00:00Z";
 
+  /** How the profiles in a seed's Clusters differ. */
+  enum Variety {
+    /** Each is one of three. */
+    THREE,
+    /** Each is one of three with entries of its own, as a NamespacedCloudProfile gives. */
+    NAMESPACED,
+    /** No two have an image id in common. */
+    UNRELATED
+  }
+
   private Fixtures() {}
+
+  /** A copy with its own name, a further machine type, and three changed images. */
+  static ObjectNode namespaced(ObjectNode parent, String name) {
+    ObjectNode profile = parent.deepCopy();
+    profile.withObject("/metadata").put("name", name);
+    Random random = new Random(name.hashCode());
+    ArrayNode types = profile.withArray("/spec/machineTypes");
+    types.insertObject(random.nextInt(types.size())).put("name", name + "-type");
+    ArrayNode images = profile.withArray("/spec/providerConfig/images");
+    for (int i = 0; i < 3; i++) {
+      ((ObjectNode) images.get(random.nextInt(images.size()))).put("id", name + "-image");
+    }
+    return profile;
+  }
 
   /** Half machine types and half image ids, which differ between profiles and compress badly. */
   static ObjectNode profile(String name, int kilobytes) {

@@ -4,16 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabric8.kubernetes.client.Config;
+import dev.trowel.core.kubeconfig.Kubeconfig;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
@@ -51,9 +50,7 @@ public final class Floor {
   /** Takes {@code --kubeconfig FILE --workers N}. */
   public static void main(String[] args) throws IOException {
     List<String> flags = List.of(args);
-    Config config = Config.fromKubeconfig(new File(flags.get(flags.indexOf("--kubeconfig") + 1)));
-    config.setHttp2Disable(true);
-    new Floor(new KubernetesClientBuilder().withConfig(config).build())
+    new Floor(Kubeconfig.fromFile(Path.of(flags.get(flags.indexOf("--kubeconfig") + 1))).connect())
         .watch(
             Executors.newFixedThreadPool(
                 Integer.parseInt(flags.get(flags.indexOf("--workers") + 1))));

@@ -44,10 +44,11 @@ final class FullSeed implements AutoCloseable {
   private final List<ObjectKey> keys;
 
   FullSeed(int shoots, int profileKilobytes) throws IOException {
-    this(Infrastructure.class, shoots, profileKilobytes);
+    this(Infrastructure.class, shoots, profileKilobytes, Fixtures.Variety.THREE);
   }
 
-  <R extends ExtensionResource<?, ?>> FullSeed(Class<R> type, int shoots, int profileKilobytes) {
+  <R extends ExtensionResource<?, ?>> FullSeed(
+      Class<R> type, int shoots, int profileKilobytes, Fixtures.Variety variety) {
     kind = ResourceKind.untyped(type);
     try (Gardenlet first = Gardenlet.forShoot(server.client(), "crds")) {
       first.install(Infrastructure.class);
@@ -67,13 +68,19 @@ final class FullSeed implements AutoCloseable {
           ObjectNode namespace = Fixtures.named(key.namespace());
           namespace.withObject("/metadata/labels").put("gardener.cloud/role", "shoot");
           api.create(ResourceKind.untyped(Namespace.class), "", namespace);
+          ObjectNode shared = profiles.get(Math.floorMod(key.hashCode(), profiles.size()));
+          ObjectNode profile =
+              switch (variety) {
+                case THREE -> shared;
+                case NAMESPACED -> Fixtures.namespaced(shared, key.name());
+                case UNRELATED -> Fixtures.profile(key.name(), profileKilobytes);
+              };
           ObjectNode cluster = Fixtures.named(key.namespace());
           cluster
               .putObject("spec")
               .setAll(
                   Map.of(
-                      "cloudProfile", profiles.get(Math.floorMod(key.hashCode(), profiles.size())),
-                      "shoot", Fixtures.shoot(key.name(), "profile", 4)));
+                      "cloudProfile", profile, "shoot", Fixtures.shoot(key.name(), "profile", 4)));
           cluster.withObject("/spec/shoot/status").put("technicalID", key.namespace());
           api.create(ResourceKind.of(Cluster.class), "", cluster);
         });

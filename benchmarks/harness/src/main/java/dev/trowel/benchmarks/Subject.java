@@ -20,6 +20,10 @@ final class Subject implements AutoCloseable {
   /** The kernel's {@code USER_HZ}. */
   private static final double TICKS_A_SECOND = 100;
 
+  // Where the user and system times stand in a process's stat, after its name.
+  private static final int ITSELF = 11;
+  private static final int ENDED_CHILDREN = 13;
+
   private final Path log;
   private final Process process;
 
@@ -41,6 +45,20 @@ final class Subject implements AutoCloseable {
     }
   }
 
+  /** Runs a script to its end, and returns the CPU seconds that it and its children took. */
+  static double run(int exitCode, String saying, String script, String... arguments)
+      throws IOException {
+    double before = secondsIn(read(Path.of("/proc/self/stat")), ENDED_CHILDREN);
+    try (Subject subject = new Subject(Map.of(), script, arguments)) {
+      checkState(
+          subject.process.onExit().join().exitValue() == exitCode
+              && subject.output().contains(saying),
+          "%s",
+          subject.output());
+    }
+    return secondsIn(read(Path.of("/proc/self/stat")), ENDED_CHILDREN) - before;
+  }
+
   String output() {
     return read(log);
   }
@@ -58,9 +76,13 @@ final class Subject implements AutoCloseable {
   }
 
   double cpuSeconds() {
-    String stat = proc("stat");
+    return secondsIn(proc("stat"), ITSELF);
+  }
+
+  private static double secondsIn(String stat, int field) {
     List<String> fields = Splitter.on(' ').splitToList(stat.substring(stat.lastIndexOf(')') + 2));
-    return (Long.parseLong(fields.get(11)) + Long.parseLong(fields.get(12))) / TICKS_A_SECOND;
+    return (Long.parseLong(fields.get(field)) + Long.parseLong(fields.get(field + 1)))
+        / TICKS_A_SECOND;
   }
 
   double residentMiB() {
@@ -95,7 +117,7 @@ final class Subject implements AutoCloseable {
     }
   }
 
-  private static Path root() {
+  static Path root() {
     return Path.of(requireNonNull(System.getenv("TROWEL_ROOT"), "start this with benchmarks/run"));
   }
 }

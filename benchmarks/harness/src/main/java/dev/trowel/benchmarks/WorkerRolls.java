@@ -56,7 +56,8 @@ final class WorkerRolls implements Callable<Integer> {
   public Integer call() throws Exception {
     Subject.build(SCRIPT);
     String metrics = "127.0.0.1:" + ChildJvm.freePort();
-    try (FullSeed seed = new FullSeed(Worker.class, objects, profileKilobytes);
+    try (FullSeed seed =
+            new FullSeed(Worker.class, objects, profileKilobytes, Fixtures.Variety.THREE);
         MachineManager manager = MachineManager.serve(seed.client());
         Subject subject =
             new Subject(

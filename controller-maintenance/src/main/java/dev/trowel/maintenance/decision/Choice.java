@@ -22,8 +22,8 @@ final class Choice {
   private final Instant now;
   private final Cause cause;
 
-  /** The versions that the step was allowed to go to. */
-  private List<Offer> field = List.of();
+  /** Whether the step was allowed to go to a candidate. */
+  private Predicate<Offer> field = offer -> false;
 
   private boolean forcedStep;
   private @Nullable Offer target;
@@ -32,12 +32,15 @@ final class Choice {
    * Chooses.
    *
    * @param entry the current version's own entry, if it is offered
+   * @param offers in ascending order
+   * @param usable whether the component can run a version. It is slow, and so asked last.
    * @param skipsLines whether a forced step may pass over a line that has no candidate
    */
   Choice(
       SemanticVersion current,
       Optional<Offer> entry,
       List<Offer> offers,
+      Predicate<Offer> usable,
       Strategy strategy,
       boolean skipsLines,
       boolean automatic,
@@ -54,29 +57,27 @@ final class Choice {
     if (cause == Cause.NONE) {
       return;
     }
-    List<Offer> candidates =
-        offers.stream()
-            .filter(
-                offer ->
-                    offer.version().isAbove(current)
-                        && !is(offer, "preview")
-                        && !is(offer, "unavailable"))
-            .sorted(Offer.ORDER)
-            .toList();
+    List<Offer> above = Offers.above(current, offers);
+    Predicate<Offer> candidate =
+        offer -> !is(offer, "preview") && !is(offer, "unavailable") && usable.test(offer);
+    Predicate<Offer> unexpired = offer -> !is(offer, "expired");
     for (Strategy scope : strategy.scopes()) {
-      field =
-          candidates.stream()
-              .filter(offer -> scope.covers(current, offer.version()) && !is(offer, "expired"))
-              .toList();
-      if (!field.isEmpty()) {
-        target = highestPreferring(offer -> !is(offer, "deprecated"));
+      Predicate<SemanticVersion> inScope = version -> scope.covers(current, version);
+      target =
+          highest(
+              Offers.leading(above, inScope),
+              unexpired.and(candidate),
+              offer -> !is(offer, "deprecated"));
+      if (target != null) {
+        field = unexpired.and(offer -> inScope.test(offer.version()));
         return;
       }
     }
     if (isForced()) {
       forcedStep = true;
-      field = nextLine(candidates, skipsLines);
-      target = field.isEmpty() ? null : highestPreferring(offer -> !is(offer, "expired"));
+      List<Offer> line = nextLine(above, candidate, skipsLines);
+      target = highest(line, candidate, unexpired);
+      field = offer -> !line.isEmpty() && strategy.covers(line.get(0).version(), offer.version());
     }
   }
 
@@ -108,7 +109,7 @@ final class Choice {
     if (cause == Cause.NONE) {
       return Optional.of("automatic updates are off, and the current version has not expired");
     }
-    return Optional.of(field.contains(offer) ? whyOutranked(offer) : whyOutsideTheField(offer));
+    return Optional.of(field.test(offer) ? whyOutranked(offer) : whyOutsideTheField(offer));
   }
 
   private String whyOutranked(Offer offer) {
@@ -132,26 +133,32 @@ final class Choice {
         : "an automatic update stays within the current " + line;
   }
 
-  /** The candidates of the next minor for the strategy patch, and of the next major for minor. */
-  private List<Offer> nextLine(List<Offer> ascending, boolean skipsLines) {
-    return ascending.stream()
+  /** The next minor that has a candidate for the strategy patch, and the next major for minor. */
+  private List<Offer> nextLine(List<Offer> above, Predicate<Offer> candidate, boolean skipsLines) {
+    List<Offer> beyond = Offers.after(above, version -> strategy.covers(current, version));
+    return Offers.leading(
+            beyond, version -> strategy.isJustShortOf(Strategy.distance(current, version)))
+        .stream()
+        .filter(candidate)
         .map(Offer::version)
-        .filter(version -> strategy.isJustShortOf(Strategy.distance(current, version)))
         .findFirst()
         .filter(first -> skipsLines || first.minor() == current.minor() + 1)
         .map(
             first ->
-                ascending.stream()
-                    .filter(offer -> strategy.covers(first, offer.version()))
-                    .toList())
+                Offers.leading(
+                    Offers.after(beyond, first::isAbove),
+                    version -> strategy.covers(first, version)))
         .orElse(List.of());
   }
 
-  private Offer highestPreferring(Predicate<Offer> preferred) {
-    return Lists.reverse(field).stream()
-        .filter(preferred)
+  private static @Nullable Offer highest(
+      List<Offer> ascending, Predicate<Offer> allowed, Predicate<Offer> preferred) {
+    List<Offer> descending = Lists.reverse(ascending);
+    return descending.stream()
+        .filter(preferred.and(allowed))
         .findFirst()
-        .orElse(field.get(field.size() - 1));
+        .or(() -> descending.stream().filter(allowed).findFirst())
+        .orElse(null);
   }
 
   private boolean is(Offer offer, String classification) {

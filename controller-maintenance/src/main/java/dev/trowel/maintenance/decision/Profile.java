@@ -22,10 +22,15 @@ public final class Profile {
     Image {
       name = requireNonNullElse(name, "");
       updateStrategy = requireNonNullElse(updateStrategy, Strategy.MAJOR);
+      versions = Offers.ascending(versions);
     }
   }
 
-  record Kubernetes(List<Offer> versions) {}
+  record Kubernetes(List<Offer> versions) {
+    Kubernetes {
+      versions = Offers.ascending(versions);
+    }
+  }
 
   record Spec(
       @Nullable Kubernetes kubernetes,

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Foresees what Gardener's API server does with the versions in a Shoot: it completes short ones,
@@ -84,8 +85,10 @@ public final class ServerForecast {
 
   private static Optional<Offer> offerOf(ShootSpec.Image image, Profile profile) {
     return profile.image(image.name()).stream()
-        .flatMap(found -> found.versions().stream())
-        .filter(offer -> offer.version().equals(image.version()))
+        .flatMap(
+            found ->
+                Stream.ofNullable(image.version())
+                    .flatMap(version -> Offers.of(version, found.versions())))
         .findFirst();
   }
 }

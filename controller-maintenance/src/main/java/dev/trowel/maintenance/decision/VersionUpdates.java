@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -82,8 +83,7 @@ final class VersionUpdates {
     List<Offer> offers = profile.kubernetesVersions();
     // A short version such as 1.33 stands for the highest of its patches.
     Optional<Offer> entry =
-        offers.stream()
-            .filter(offer -> offer.version().text().equals(current.text()))
+        Offers.of(current, offers)
             .findFirst()
             .or(
                 () ->
@@ -92,7 +92,15 @@ final class VersionUpdates {
                             offer -> Versions.compare(offer.version().text(), "=", current.text()))
                         .max(Offer.ORDER));
     Choice choice =
-        new Choice(current, entry, offers, Strategy.PATCH, false, shoot.updatesKubernetes(), now);
+        new Choice(
+            current,
+            entry,
+            offers,
+            offer -> true,
+            Strategy.PATCH,
+            false,
+            shoot.updatesKubernetes(),
+            now);
     SemanticVersion wanted = choice.target().orElse(current);
     boolean capped = cap != null && wanted.isAbove(cap) && wanted.isAbove(current);
     SemanticVersion after =
@@ -149,21 +157,20 @@ final class VersionUpdates {
     // The API server would refuse the whole run, night after night, for an image that cannot take
     // the new kubelet.
     boolean refused =
-        image.get().versions().stream()
-            .anyMatch(
-                offer -> offer.version().equals(step.after()) && !offer.allowsKubelet(newKubelet));
+        Offers.of(step.after(), image.get().versions())
+            .anyMatch(offer -> !offer.allowsKubelet(newKubelet));
     return refused ? withKubelet.apply(newKubelet) : step;
   }
 
   private Step image(Component component, Profile.Image image, ImageFilter filter) {
     SemanticVersion current = filter.image();
     Strategy strategy = image.updateStrategy();
-    List<Offer> usable =
-        image.versions().stream().filter(offer -> filter.objection(offer).isEmpty()).toList();
+    Predicate<Offer> usable = offer -> filter.objection(offer).isEmpty();
     Choice choice =
         new Choice(
             current,
-            usable.stream().filter(offer -> offer.version().equals(current)).findFirst(),
+            Offers.of(current, image.versions()).filter(usable).findFirst(),
+            image.versions(),
             usable,
             strategy,
             true,

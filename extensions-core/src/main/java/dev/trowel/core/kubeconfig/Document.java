@@ -2,24 +2,28 @@ package dev.trowel.core.kubeconfig;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Strings.nullToEmpty;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.Context;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedCluster;
 import io.fabric8.kubernetes.api.model.NamedContext;
-import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +32,10 @@ import org.jspecify.annotations.Nullable;
  * @param directory what its relative paths start from
  */
 record Document(io.fabric8.kubernetes.api.model.Config content, Path directory) {
+  /** fabric8's usual one first loads the classes of all kinds, which takes a tenth of the start. */
+  private static final KubernetesSerialization PARSER =
+      new KubernetesSerialization(new ObjectMapper(), false);
+
   static List<Document> read(List<Path> files) {
     List<Document> documents = new ArrayList<>();
     for (Path given : files) {
@@ -36,10 +44,7 @@ record Document(io.fabric8.kubernetes.api.model.Config content, Path directory) 
           Files.isReadable(file) && !Files.isDirectory(file), "it is not a readable file");
       // An empty file at the head of a list is a common place for the current context to come.
       if (files.size() == 1 || !Files.isRegularFile(file) || file.toFile().length() > 0) {
-        documents.add(
-            parse(
-                () -> KubeConfigUtils.parseConfig(file.toFile()),
-                requireNonNull(file.getParent())));
+        documents.add(parse(() -> Files.newInputStream(file), requireNonNull(file.getParent())));
       }
     }
     return documents;
@@ -47,7 +52,7 @@ record Document(io.fabric8.kubernetes.api.model.Config content, Path directory) 
 
   static Document untrusted(String text, boolean mayNameFiles) {
     Document document =
-        parse(() -> KubeConfigUtils.parseConfigFromString(text), Path.of("").toAbsolutePath());
+        parse(() -> new ByteArrayInputStream(text.getBytes(UTF_8)), Path.of("").toAbsolutePath());
     for (Entry<AuthInfo> entry : document.users().values()) {
       AuthInfo user = entry.value();
       forbid(user.getExec() != null, entry, "has exec");
@@ -108,12 +113,12 @@ record Document(io.fabric8.kubernetes.api.model.Config content, Path directory) 
     checkArgument(!found, "%s %s, which is not allowed", entry.label(), what);
   }
 
-  private static Document parse(
-      Supplier<io.fabric8.kubernetes.api.model.Config> parser, Path directory) {
+  private static Document parse(Callable<InputStream> source, Path directory) {
     io.fabric8.kubernetes.api.model.Config content;
-    try {
-      content = requireNonNull(parser.get());
-    } catch (RuntimeException e) {
+    try (InputStream input = source.call()) {
+      content =
+          requireNonNull(PARSER.unmarshal(input, io.fabric8.kubernetes.api.model.Config.class));
+    } catch (Exception e) {
       // The parser's message quotes the input.
       throw new IllegalArgumentException("it is not a kubeconfig in YAML or JSON");
     }

@@ -146,9 +146,8 @@ public final class Kubeconfig {
     settings.accept(config);
     Credential first = login.source().get();
     var builder = new KubernetesClientBuilder().withConfig(config);
-    if (login.renews()) {
-      builder.withHttpClientFactory(new Renewal(login.source(), first, route, config));
-    }
+    builder.withHttpClientFactory(
+        login.renews() ? new Renewal(login.source(), first, route, config) : Route.clients(config));
     KubernetesClient client;
     try {
       client =

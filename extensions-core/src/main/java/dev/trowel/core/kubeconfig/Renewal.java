@@ -4,7 +4,6 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.StandardHttpClient;
-import io.fabric8.kubernetes.client.utils.HttpClientUtils;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -85,7 +84,7 @@ final class Renewal implements HttpClient.Factory {
     Config config = route.config();
     config.setConnectionTimeout(connectTimeout);
     config.setRequestRetryBackoffLimit(0); // The client in front repeats requests.
-    HttpClient.Builder http = HttpClientUtils.getHttpClientFactory().newBuilder(config);
+    HttpClient.Builder http = Route.clients(config).newBuilder(config);
     route.secure(http, credential.certificate());
     try {
       return new Session(credential, (StandardHttpClient<?, ?, ?>) http.build());

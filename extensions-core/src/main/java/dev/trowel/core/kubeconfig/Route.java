@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
+import io.fabric8.kubernetes.client.utils.HttpClientUtils;
 import java.io.IOException;
 import java.net.URI;
 import java.security.GeneralSecurityException;
@@ -83,6 +84,17 @@ final class Route {
     // The JDK's HTTP/2 also buffers up to 16 MiB of an answer, and goes on using a dead connection.
     config.setHttp2Disable(true);
     return config;
+  }
+
+  /** The HTTP client that fabric8 would choose, with our settings if it is the JDK's. */
+  static HttpClient.Factory clients(Config config) {
+    HttpClient.Factory chosen = HttpClientUtils.getHttpClientFactory();
+    return chosen
+            .getClass()
+            .getName()
+            .equals("io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory")
+        ? JdkClients.of(config)
+        : chosen;
   }
 
   /** Replaces fabric8's TLS settings, which trust the JDK's authorities beside the given one. */

@@ -7,11 +7,13 @@ import com.google.common.collect.Interners;
 import com.google.common.collect.Maps;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.json.PackedJson;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.resource.ApiObject;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,10 +36,15 @@ public final class Cluster extends ApiObject {
   /** All Clusters of a seed. One can be above 1 MiB, so they are listed in small pages. */
   public static final Source<Cluster> ALL = Source.all(Cluster.class).paged(10);
 
-  /** Most Clusters of a seed embed the same few profiles and the same Seed. */
+  /** The Clusters of a seed embed the same Seed. */
   private static final Interner<RawJson> SHARED_PARTS = Interners.newWeakInterner();
 
+  private static final String PROFILE = "cloudProfile";
+
+  /** All parts but the profile. */
   private final Map<String, RawJson> spec;
+
+  private final Optional<PackedJson> profile;
   private final Supplier<Optional<Shoot>> shoot =
       Suppliers.memoize(() -> part("shoot", json -> new Shoot(json).decoded()));
 
@@ -48,13 +55,9 @@ public final class Cluster extends ApiObject {
 
   private Cluster(Map<String, RawJson> members) {
     super(RawJson.object(Maps.filterKeys(members, name -> !name.equals("spec"))));
-    RawJson parts = members.get("spec");
-    spec =
-        parts == null
-            ? Map.of()
-            : Map.copyOf(
-                Maps.transformValues(
-                    parts.members(), part -> SHARED_PARTS.intern(part.detached())));
+    Map<String, RawJson> parts = members.getOrDefault("spec", RawJson.of("{}")).members();
+    profile = Optional.ofNullable(parts.remove(PROFILE)).map(PackedJson::new);
+    spec = Map.copyOf(Maps.transformValues(parts, part -> SHARED_PARTS.intern(part.detached())));
   }
 
   /** The Shoot as it was when its current operation started. */
@@ -64,7 +67,7 @@ public final class Cluster extends ApiObject {
 
   /** The profile. A NamespacedCloudProfile arrives merged with its parent. */
   public Optional<CloudProfile> cloudProfile() {
-    return part("cloudProfile", CloudProfile::new);
+    return part(PROFILE, CloudProfile::new);
   }
 
   /** The Seed; absent for a self-hosted shoot. */
@@ -145,7 +148,9 @@ public final class Cluster extends ApiObject {
   @Override
   protected RawJson raw() {
     Map<String, RawJson> members = super.raw().members();
-    members.put("spec", RawJson.object(spec));
+    Map<String, RawJson> parts = new HashMap<>(spec);
+    profile.ifPresent(packed -> parts.put(PROFILE, packed.unpack()));
+    members.put("spec", RawJson.object(parts));
     return RawJson.object(members);
   }
 
@@ -161,7 +166,9 @@ public final class Cluster extends ApiObject {
 
   private <T> Optional<T> part(String name, Function<RawJson, T> decoder) {
     try {
-      return Optional.ofNullable(spec.get(name))
+      return (name.equals(PROFILE)
+              ? profile.map(PackedJson::unpack)
+              : Optional.ofNullable(spec.get(name)))
           .filter(json -> !json.members().isEmpty())
           .map(decoder);
     } catch (ExtensionException e) {

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,14 +49,22 @@ public abstract class ApiObject implements HasMetadata {
   private final RawJson json;
   private final Metadata metadata;
 
+  /** Views of the whole, which spare each read a scan of the metadata. */
+  private final @Nullable RawJson spec;
+
+  private final @Nullable RawJson status;
+
   /** For Trowel's own kinds. */
   protected ApiObject(RawJson json) {
     this.json = json.detached();
+    Map<String, RawJson> members = this.json.members();
+    spec = members.get("spec");
+    status = members.get("status");
     // The managed fields mirror the whole object, so they are as deep as anything that a user put
     // in it.
     this.metadata =
-        json.at("metadata")
-            .orElseGet(() -> RawJson.of("{}"))
+        members
+            .getOrDefault("metadata", RawJson.of("{}"))
             .without(List.of("managedFields"))
             .as(Metadata.class);
   }
@@ -189,7 +198,12 @@ public abstract class ApiObject implements HasMetadata {
   /** Applies a decoder to the part at a path, and names this object in its errors. */
   protected final <T> Optional<T> decode(Function<RawJson, T> decoder, String... path) {
     try {
-      return raw().at(path).map(decoder);
+      RawJson top =
+          path.length == 0
+              ? null
+              : path[0].equals("spec") ? spec : path[0].equals("status") ? status : null;
+      return (top == null ? raw().at(path) : top.at(Arrays.copyOfRange(path, 1, path.length)))
+          .map(decoder);
     } catch (ExtensionException e) {
       throw new ExtensionException(this + ": " + e.getMessage());
     }

@@ -281,7 +281,7 @@ public final class RawJson {
     return (int) checksum.getValue();
   }
 
-  private ByteBuffer view() {
+  ByteBuffer view() {
     return ByteBuffer.wrap(bytes, offset, length);
   }
 

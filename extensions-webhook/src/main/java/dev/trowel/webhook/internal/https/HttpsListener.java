@@ -1,5 +1,6 @@
 package dev.trowel.webhook.internal.https;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -24,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
@@ -183,6 +185,11 @@ public final class HttpsListener implements AutoCloseable {
       allow(limits.patience);
       try (SSLSocket socket = (SSLSocket) requireNonNull(tls).createSocket(plain, null, true)) {
         plain.setTcpNoDelay(true);
+        // Under the quick compiler alone, ChaCha20 is four times as fast as AES.
+        socket.setEnabledCipherSuites(
+            Stream.of(socket.getEnabledCipherSuites())
+                .sorted(comparing(suite -> !suite.contains("CHACHA20")))
+                .toArray(String[]::new));
         socket.startHandshake();
         HttpConnection http = new HttpConnection(socket, limits.body);
         boolean open = true;
