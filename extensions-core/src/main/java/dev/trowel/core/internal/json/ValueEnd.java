@@ -21,31 +21,49 @@ final class ValueEnd {
 
   /** The index after the value, or -1 if it goes on. The first piece starts with the value. */
   int find(byte[] bytes, int from, int to) {
-    for (int at = from; at < to; at++) {
-      byte next = bytes[at];
-      if (escaped) {
-        escaped = false;
-      } else if (inString) {
-        while (next != '"' && next != '\\' && at + 1 < to) {
-          next = bytes[++at];
+    // In a local variable, since the quick compiler would go to memory for a field at each byte.
+    int open = depth;
+    int at = inString ? endOfString(bytes, from, to) : from;
+    if (at > from && !inString && open == 0) {
+      return at;
+    }
+    while (at < to) {
+      byte next = bytes[at++];
+      if (next == '"') {
+        at = endOfString(bytes, at, to);
+        if (open == 0 && !inString) {
+          return at;
         }
-        escaped = next == '\\';
-        inString = next != '"';
-        if (!inString && depth == 0) {
-          return at + 1;
-        }
-      } else if (next == '"') {
-        inString = true;
       } else if (next == '{' || next == '[') {
-        depth++;
+        open++;
       } else if (next == '}' || next == ']') {
-        if (--depth <= 0) {
-          return depth == 0 ? at + 1 : at;
+        if (--open <= 0) {
+          return open == 0 ? at : at - 1;
         }
-      } else if (depth == 0 && isGap(next)) {
-        return at;
+      } else if (open == 0 && isGap(next)) {
+        return at - 1;
       }
     }
+    depth = open;
     return -1;
+  }
+
+  /** The index after the closing quote, or the end of the piece if the string goes on. */
+  private int endOfString(byte[] bytes, int from, int to) {
+    int at = escaped ? from + 1 : from;
+    while (at < to) {
+      byte next = bytes[at++];
+      if (next == '"') {
+        inString = false;
+        escaped = false;
+        return at;
+      }
+      if (next == '\\') {
+        at++;
+      }
+    }
+    inString = true;
+    escaped = at > to;
+    return to;
   }
 }
