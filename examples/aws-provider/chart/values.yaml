@@ -22,7 +22,8 @@ imagePullSecrets: []
 resources:
   requests: {cpu: 50m, memory: 200Mi}
   limits: {memory: 512Mi}
-jvmOptions: []
+# Most of the SDK's code runs seldom, so less of it is compiled. The heap stays closer to what is alive.
+jvmOptions: ["-XX:CompileThresholdScaling=4", "-XX:MinHeapFreeRatio=5", "-XX:NewRatio=8"]
 env: []
 podLabels: {}
 metricsPort: 8080
