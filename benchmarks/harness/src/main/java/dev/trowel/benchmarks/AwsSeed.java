@@ -3,6 +3,7 @@ package dev.trowel.benchmarks;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.components.managed.ManagedResource;
 import dev.trowel.core.client.ApiClient;
@@ -48,7 +49,28 @@ import picocli.CommandLine.Option;
     description = "The AWS provider's memory while it creates shoots. Needs moto_server on PATH.")
 final class AwsSeed implements Callable<Integer> {
   private static final String SCRIPT = "examples/aws-provider/run";
-  private static final String AWS = "type: aws, region: eu-west-1";
+
+  /** The simulator looks at each resource of a region for each search, so the shoots are spread. */
+  private static final List<String> REGIONS =
+      List.of(
+          "ap-northeast-1",
+          "ap-northeast-2",
+          "ap-south-1",
+          "ap-southeast-1",
+          "ap-southeast-2",
+          "ca-central-1",
+          "eu-central-1",
+          "eu-north-1",
+          "eu-west-1",
+          "eu-west-2",
+          "eu-west-3",
+          "sa-east-1",
+          "us-east-1",
+          "us-east-2",
+          "us-west-1",
+          "us-west-2");
+
+  private static final String BACKUPS = "type: aws, region: eu-west-1";
 
   @Option(names = "--objects", description = "Shoots.")
   int objects = 250;
@@ -120,10 +142,14 @@ final class AwsSeed implements Callable<Integer> {
         report("Idle", provider);
         String cluster = cluster();
         equip(first, cluster);
-        var unused = created(first, BackupBucket.class, AWS);
+        var unused = created(first, BackupBucket.class, BACKUPS);
         Parallel.forEach(
             IntStream.range(0, objects).boxed().toList(),
-            number -> createShoot(Gardenlet.forShoot(server.client(), "s" + number), cluster));
+            number ->
+                createShoot(
+                    Gardenlet.forShoot(server.client(), "s" + number),
+                    REGIONS.get(number % REGIONS.size()),
+                    cluster));
         report(objects + " shoots, " + manager.vms().size() + " machines", provider);
       }
     }
@@ -140,17 +166,20 @@ final class AwsSeed implements Callable<Integer> {
         provider.cpuSeconds());
   }
 
-  private static void createShoot(Gardenlet shoot, String cluster) {
+  private static void createShoot(Gardenlet shoot, String region, String cluster) {
+    String aws = "type: aws, region: " + region;
     equip(shoot, cluster);
     ApiClient api = ApiClient.of(shoot.client());
     String zone =
-        "{name: eu-west-1a, workers: 10.250.0.0/19, public: 10.250.96.0/22, internal:"
+        "{name: "
+            + region
+            + "a, workers: 10.250.0.0/19, public: 10.250.96.0/22, internal:"
             + " 10.250.112.0/22}";
     JsonNode status =
         created(
                 shoot,
                 Infrastructure.class,
-                AWS
+                aws
                     + ", providerConfig: {networks: {vpc: {cidr: 10.250.0.0/16}, zones: [%s]}}"
                         .formatted(zone))
             .providerStatus(JsonNode.class)
@@ -165,7 +194,7 @@ final class AwsSeed implements Callable<Integer> {
             .toString()
             .contains("custom-mtu"),
         "the webhook was not called");
-    String onNetwork = AWS + ", infrastructureProviderStatus: " + status;
+    String onNetwork = aws + ", infrastructureProviderStatus: " + status;
     var unused =
         List.of(
             created(
@@ -173,7 +202,7 @@ final class AwsSeed implements Callable<Integer> {
                 DNSRecord.class,
                 "type: aws-route53, region: null, name: api.%s.example.com, recordType: A, values: [192.0.2.1]"
                     .formatted(shoot.shootName())),
-            created(shoot, BackupEntry.class, AWS + ", bucketName: backups"),
+            created(shoot, BackupEntry.class, BACKUPS + ", bucketName: backups"),
             created(shoot, ControlPlane.class, onNetwork),
             created(
                 shoot,
@@ -181,7 +210,9 @@ final class AwsSeed implements Callable<Integer> {
                 onNetwork
                     + ", pools: [{name: main, machineType: type-0, machineImage: {name: os,"
                     + " version: 1.0.0}, volume: {size: 20Gi}, minimum: 2, maximum: 4, maxSurge: 1,"
-                    + " maxUnavailable: 0, zones: [eu-west-1a]}]"));
+                    + " maxUnavailable: 0, zones: ["
+                    + region
+                    + "a]}]"));
   }
 
   private static void equip(Gardenlet shoot, String cluster) {
@@ -208,17 +239,16 @@ final class AwsSeed implements Callable<Integer> {
     ObjectNode cluster = Json.object();
     cluster.withObject("/spec/shoot/spec").put("region", "eu-west-1");
     ObjectNode profile = Fixtures.profile("aws", profileKilobytes);
-    profile
-        .withArray("/spec/providerConfig/machineImages")
-        .addObject()
-        .put("name", "os")
-        .putArray("versions")
-        .addObject()
-        .put("version", "1.0.0")
-        .putArray("regions")
-        .addObject()
-        .put("name", "eu-west-1")
-        .put("ami", "ami-00000001");
+    ArrayNode images =
+        profile
+            .withArray("/spec/providerConfig/machineImages")
+            .addObject()
+            .put("name", "os")
+            .putArray("versions")
+            .addObject()
+            .put("version", "1.0.0")
+            .putArray("regions");
+    REGIONS.forEach(region -> images.addObject().put("name", region).put("ami", "ami-00000001"));
     cluster.withObject("/spec").set("cloudProfile", profile);
     return cluster.toString();
   }

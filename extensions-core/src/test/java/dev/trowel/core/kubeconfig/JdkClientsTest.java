@@ -49,7 +49,10 @@ class JdkClientsTest {
 
     client.close();
 
-    await().until(() -> !own.get(0).isAlive());
-    Reference.reachabilityFence(client);
+    try {
+      await().until(() -> !own.get(0).isAlive());
+    } finally {
+      Reference.reachabilityFence(client);
+    }
   }
 }
