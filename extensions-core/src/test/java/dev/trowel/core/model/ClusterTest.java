@@ -163,9 +163,11 @@ class ClusterTest {
     Cluster same = cluster(profile.formatted("p"), "metadata: {name: shoot--b}");
     Cluster other = cluster(profile.formatted("q"));
 
-    Object held = PropertyOrFieldSupport.EXTRACTION.getValueOf("spec.cloudProfile", one);
-    assertThat(same).extracting("spec.cloudProfile").isSameAs(held);
-    assertThat(other).extracting("spec.cloudProfile").isNotEqualTo(held);
+    // A piece equals only itself.
+    String pieces = "profile.value.pieces";
+    Object held = PropertyOrFieldSupport.EXTRACTION.getValueOf(pieces, one);
+    assertThat(same).extracting(pieces).isEqualTo(held);
+    assertThat(other).extracting(pieces).isNotEqualTo(held);
   }
 
   @Test
