@@ -68,8 +68,10 @@
     <test.timeout>3m</test.timeout>
     <!-- Suites that need a further server; the profile "slow" runs them too. -->
     <excludedGroups>slow</excludedGroups>
+    <!-- Each JVM starts an API server. A second one pays only in a module that the others wait for. -->
+    <forkCount>1</forkCount>
     <!-- How many fault points of each story are swept; see docs/guarantees.md. -->
-    <trowel.faults>3</trowel.faults>
+    <trowel.faults>1</trowel.faults>
     <!-- Gardener's CRDs and answer tables. Tests that need them are skipped where they are absent. -->
     <shared.directory>${maven.multiModuleProjectDirectory}/../shared</shared.directory>
   </properties>
@@ -397,7 +399,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <!-- See scripts/jvm.options. -->
+            <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Djava.util.concurrent.ForkJoinPool.common.parallelism=8</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <trowel.root>${maven.multiModuleProjectDirectory}</trowel.root>
@@ -532,6 +535,7 @@
       <id>slow</id>
       <properties>
         <excludedGroups></excludedGroups>
+        <trowel.faults>3</trowel.faults>
       </properties>
     </profile>
     <profile>

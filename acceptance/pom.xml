@@ -15,6 +15,7 @@
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

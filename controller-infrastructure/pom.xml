@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.trowel.infrastructure</module.name>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -16,6 +16,7 @@
     <module.name>dev.trowel.kinds</module.name>
     <!-- Six kinds sweep the one lifecycle, so each takes a smaller sample. -->
     <trowel.faults>1</trowel.faults>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -73,11 +73,6 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
-      <artifactId>local-provider</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.trowel</groupId>
       <artifactId>controller-infrastructure</artifactId>
       <scope>test</scope>
     </dependency>

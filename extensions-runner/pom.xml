@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.trowel.runner</module.name>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

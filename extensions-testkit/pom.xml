@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.trowel.testkit</module.name>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

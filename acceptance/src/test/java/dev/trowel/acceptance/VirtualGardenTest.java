@@ -22,6 +22,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The controllers of a garden run in one cluster, and have their permissions in another. */
 @WithSeed
+@Tag("slow")
 class VirtualGardenTest {
   private static final Path CHART = Helm.CHARTS.resolve("trowel");
   private static final String GARDEN = "/apis/core.gardener.cloud/v1beta1/";

@@ -78,7 +78,6 @@ class ShootAccessTest extends TwoClusters {
     Runnable passes =
         () ->
             IntStream.range(0, 250)
-                .parallel()
                 .forEach(
                     i -> {
                       try (KubernetesClient client = clients.open(seed.namespace())) {
@@ -102,9 +101,8 @@ class ShootAccessTest extends TwoClusters {
         .pollInterval(Duration.ofMillis(500))
         .untilAsserted(
             () -> {
-              System
-                  .gc(); // On Java 17 the JDK's HTTP client keeps one thread and its sockets until
-              // it is collected.
+              // On Java 17 an HTTP client keeps a thread and its sockets until it is collected.
+              System.gc();
               assertThat(Thread.getAllStackTraces()).hasSizeLessThan(threads + 20);
               assertThat(system.getOpenFileDescriptorCount()).isLessThan(files + 20);
             });

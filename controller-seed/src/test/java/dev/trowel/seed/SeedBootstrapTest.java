@@ -15,13 +15,14 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.Actuator;
+import dev.trowel.core.Context;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.OperationType;
-import dev.trowel.examples.local.DirectoryCloud;
-import dev.trowel.examples.local.LocalProvider;
 import dev.trowel.infrastructure.Infrastructure;
+import dev.trowel.infrastructure.InfrastructureController;
 import dev.trowel.testkit.Gardenlet;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -61,19 +62,26 @@ class SeedBootstrapTest extends LandscapeTest {
         .contains(
             "clusters", "infrastructures", "backupentries", "dnsrecords", "operatingsystemconfigs");
 
-    DirectoryCloud cloud = new DirectoryCloud(directory);
-    cloud.openAccount("tenant", "open-sesame", 1);
+    Actuator<Infrastructure> actuator =
+        new Actuator<>() {
+          @Override
+          public void reconcile(Infrastructure infrastructure, Context context) {
+            context.setProviderStatus(Map.of("network", context.secret().text("account")));
+          }
+
+          @Override
+          public void delete(Infrastructure infrastructure, Context context) {}
+        };
     try (RunningControllers provider =
-            Controllers.start(CLUSTER.get().client(), LocalProvider.controller(cloud));
+            Controllers.start(
+                CLUSTER.get().client(),
+                InfrastructureController.builder("acme", actuator).build());
         Gardenlet shoot = Gardenlet.forShoot(CLUSTER.get().client(), land.name)) {
       await().until(provider::isReady);
-      shoot.setCredentials(Map.of("account", "tenant", "token", "open-sesame"));
-      Infrastructure created =
-          shoot.create(
-              Infrastructure.class,
-              "{type: local, providerConfig: {cidr: 10.250.0.0/16, zones: [a]}}");
-      shoot.awaitSucceeded(created, OperationType.CREATE);
-      assertThat(directory.resolve("tenant")).isDirectoryContaining("glob:**net-*");
+      shoot.setCredentials(Map.of("account", "tenant"));
+      Infrastructure created = shoot.create(Infrastructure.class, "{type: acme}");
+      assertThat(shoot.awaitSucceeded(created, OperationType.CREATE).providerStatus(JsonNode.class))
+          .contains(yaml("{network: tenant}"));
     }
   }
 

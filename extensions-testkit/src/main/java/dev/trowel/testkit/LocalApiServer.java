@@ -23,6 +23,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
+import java.security.Key;
+import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -296,13 +298,17 @@ public final class LocalApiServer implements AutoCloseable {
         .build();
   }
 
+  /** An RSA key would take seconds to make. The server finds an EC key's halves in one file. */
   private Path writeSigningKey() throws IOException, GeneralSecurityException {
-    KeyPairGenerator keys = KeyPairGenerator.getInstance("RSA");
-    String key =
-        Base64.getMimeEncoder().encodeToString(keys.generateKeyPair().getPrivate().getEncoded());
+    KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
     return Files.writeString(
         directory.resolve("service-accounts.key"),
-        "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted("PRIVATE KEY", key));
+        pem("PRIVATE KEY", keys.getPrivate()) + pem("PUBLIC KEY", keys.getPublic()));
+  }
+
+  private static String pem(String label, Key key) {
+    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+        .formatted(label, Base64.getMimeEncoder().encodeToString(key.getEncoded()));
   }
 
   /** Returns its address. */

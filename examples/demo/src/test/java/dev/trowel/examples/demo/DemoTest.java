@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,6 +16,7 @@ class DemoTest {
   @TempDir Path directory;
 
   @Test
+  @Tag("slow")
   @WithSeed
   void itPlaysTheWholeLifeOnARealServer() throws Exception {
     String output = play(environment -> {});

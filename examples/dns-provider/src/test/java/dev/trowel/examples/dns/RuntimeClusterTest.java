@@ -26,10 +26,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A garden's runtime cluster has four of the extension kinds, and no Clusters. */
+@Tag("slow")
 class RuntimeClusterTest {
   @Test
   void aRecordOfTheClassGardenIsServedAndChecked(@TempDir Path directory) throws IOException {
