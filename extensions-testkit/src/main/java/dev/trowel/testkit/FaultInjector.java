@@ -39,6 +39,7 @@ public final class FaultInjector implements AutoCloseable {
   private volatile Consumer<String> onForbidden = complaint -> {};
   private volatile @Nullable Throwable hookFailure;
   private volatile boolean stopped;
+  private volatile boolean watchesDisturbed;
 
   /** Disturbs nothing yet. */
   public FaultInjector() {}
@@ -67,6 +68,7 @@ public final class FaultInjector implements AutoCloseable {
   /** Applies a fault of watches at once. Any other fault needs a request, and is refused. */
   public void disturbWatches(Fault fault) {
     checkArgument(fault.name().endsWith("_WATCHES"), "%s needs a request", fault);
+    watchesDisturbed = true;
     proxies.values().forEach(proxy -> proxy.disturbWatches(fault));
   }
 
@@ -152,6 +154,11 @@ public final class FaultInjector implements AutoCloseable {
     return proxies.keySet();
   }
 
+  /** Whether a fault has ever struck the watches, or what they show. */
+  boolean hasDisturbedWatches() {
+    return watchesDisturbed;
+  }
+
   /** Whether some watch still holds events back. */
   boolean isLagging() {
     return proxies.values().stream().anyMatch(FaultProxy::isLagging);
@@ -171,10 +178,13 @@ public final class FaultInjector implements AutoCloseable {
           switch (chosen) {
             case STOP_BEFORE -> stopped = true;
             case STOP_INTO_OLD_VIEW -> {
+              watchesDisturbed = true;
               proxies.values().forEach(FaultProxy::goBack);
               stopped = true;
             }
-            default -> proxies.values().forEach(proxy -> proxy.disturbWatches(chosen));
+            case DELAY_WATCHES, FREEZE_WATCHES, CUT_WATCHES, EXPIRE_WATCHES, GARBLE_WATCHES ->
+                disturbWatches(chosen);
+            default -> {}
           }
         });
     return fault;

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
       """;
 
   final ApiClient api;
+  volatile Consumer<Cluster> onClusterChange = changed -> {};
   private final KubernetesClient client;
   private final String shootName;
   private final Object shootLock = new Object();
@@ -119,11 +121,14 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
     updateCluster(cluster.toString());
   }
 
-  /** Patches the Cluster, or creates it anew with the patch applied. */
+  /**
+   * Patches the Cluster, or creates it anew with the patch applied. Controllers that a {@link
+   * TestSeed} has started see a patch when this returns, unless the test has disturbed watches.
+   */
   public final void updateCluster(String patch) {
     ObjectKey key = ObjectKey.clusterScoped(namespace());
     if (api.get(CLUSTERS, key).isPresent()) {
-      merge(CLUSTERS, key, "", Yaml.object(patch));
+      onClusterChange.accept(merge(CLUSTERS, key, "", Yaml.object(patch)));
     } else {
       api.create(CLUSTERS, "", newCluster(namespace(), shootName, patch));
     }

@@ -39,6 +39,7 @@ public final class TestSeed extends Gardenlet {
   private final Deque<Runnable> running = new ArrayDeque<>();
   private final List<Gardenlet> neighbours = new ArrayList<>();
   private final FaultInjector faults = new FaultInjector();
+  private final ClusterNews clusterNews = new ClusterNews();
   private final Invariants invariants = new Invariants();
   private volatile @Nullable String token;
   private volatile @Nullable KubernetesClient sharedClient;
@@ -50,6 +51,12 @@ public final class TestSeed extends Gardenlet {
     Crds.install(api, Crds.MANAGED_RESOURCES, false);
     faults.afterRequest(
         request -> invariants.check("after " + request.method() + " " + request.path()));
+    onClusterChange =
+        changed -> {
+          if (!faults.hasDisturbedWatches()) {
+            clusterNews.tell(changed);
+          }
+        };
   }
 
   /**
@@ -86,7 +93,10 @@ public final class TestSeed extends Gardenlet {
     KubernetesClient client = newClient();
     running.push(client::close);
     Controllers.Builder all =
-        Controllers.builder(client).with(controllers).gardenerVersion(gardenerVersion);
+        Controllers.builder(client)
+            .with(controllers)
+            .with(clusterNews.receiver())
+            .gardenerVersion(gardenerVersion);
     garden.ifPresent(all::garden);
     RunningControllers started = all.start();
     running.push(started::close);
@@ -166,6 +176,7 @@ public final class TestSeed extends Gardenlet {
   /** A further shoot on the same seed, which is cleaned up with this one. */
   public Gardenlet anotherShoot() {
     Gardenlet neighbour = Gardenlet.forShoot(client(), newShootName());
+    neighbour.onClusterChange = onClusterChange;
     neighbours.add(neighbour);
     return neighbour;
   }
@@ -195,6 +206,7 @@ public final class TestSeed extends Gardenlet {
   /** A further shoot that a contract can prepare like this one, and that is cleaned up with it. */
   TestSeed neighbour() {
     TestSeed neighbour = new TestSeed();
+    neighbour.onClusterChange = onClusterChange;
     neighbours.add(neighbour);
     return neighbour;
   }
