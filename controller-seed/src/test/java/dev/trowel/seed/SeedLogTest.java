@@ -61,8 +61,8 @@ class SeedLogTest extends LandscapeTest {
     String recovered = "The heartbeat of Seed " + land.name + " works again";
     land.namespace("gardener-system-seed-lease");
     land.create("");
-    land.refuse(request -> request.path().equals("/healthz"));
     land.start(land.controller().heartbeat(true));
+    land.refuse(request -> request.path().equals("/healthz"));
     eventually(() -> assertThat(lines).anyMatch(line -> line.startsWith("The heartbeat fails")));
     assertThat(lines).doesNotContain(recovered);
 
