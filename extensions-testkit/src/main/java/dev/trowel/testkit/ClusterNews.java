@@ -8,24 +8,34 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * Hands a changed Cluster to the caches of running controllers. A test asks for an operation within
- * milliseconds of the change, and that request could overtake it, since each has its own watch.
+ * milliseconds of the change, and that request could overtake it, since each has its own watch. The
+ * shoots of one test share an instance.
  */
 final class ClusterNews {
-  private final List<Cache<Cluster>> caches = new CopyOnWriteArrayList<>();
+  private record Receiver(Cache<Cluster> cache, FaultInjector faults) {}
 
-  /** To be started with the controllers. It shares their cache, and starts no watch itself. */
-  Controller receiver() {
+  private final List<Receiver> receivers = new CopyOnWriteArrayList<>();
+
+  /**
+   * To be started with the controllers. It shares their cache, and starts no watch itself.
+   *
+   * @param faults once these have disturbed the watches, the controllers are told nothing more
+   */
+  Controller receiver(FaultInjector faults) {
     return Controller.of(
         "cluster-news",
         List.of(),
         setup -> {
-          Cache<Cluster> cache = setup.cache(Cluster.ALL, Cache.Option.ON_DEMAND);
-          caches.add(cache);
-          setup.atEnd(() -> caches.remove(cache));
+          Receiver receiver =
+              new Receiver(setup.cache(Cluster.ALL, Cache.Option.ON_DEMAND), faults);
+          receivers.add(receiver);
+          setup.atEnd(() -> receivers.remove(receiver));
         });
   }
 
   void tell(Cluster changed) {
-    caches.forEach(cache -> cache.remember(changed));
+    receivers.stream()
+        .filter(receiver -> !receiver.faults.hasDisturbedWatches())
+        .forEach(receiver -> receiver.cache.remember(changed));
   }
 }

@@ -56,4 +56,12 @@ public enum Fault {
   Fault(int code) {
     this.code = code;
   }
+
+  /** Whether it strikes the open watches, and not the request that has arrived. */
+  boolean strikesWatches() {
+    return switch (this) {
+      case DELAY_WATCHES, FREEZE_WATCHES, CUT_WATCHES, EXPIRE_WATCHES, GARBLE_WATCHES -> true;
+      default -> false;
+    };
+  }
 }

@@ -67,7 +67,7 @@ public final class FaultInjector implements AutoCloseable {
 
   /** Applies a fault of watches at once. Any other fault needs a request, and is refused. */
   public void disturbWatches(Fault fault) {
-    checkArgument(fault.name().endsWith("_WATCHES"), "%s needs a request", fault);
+    checkArgument(fault.strikesWatches(), "%s needs a request", fault);
     watchesDisturbed = true;
     proxies.values().forEach(proxy -> proxy.disturbWatches(fault));
   }
@@ -173,21 +173,21 @@ public final class FaultInjector implements AutoCloseable {
     run(before, request);
     Optional<Fault> fault =
         rules.stream().filter(rule -> rule.which().test(request)).findFirst().map(Rule::fault);
-    fault.ifPresent(
-        chosen -> {
-          switch (chosen) {
-            case STOP_BEFORE -> stopped = true;
-            case STOP_INTO_OLD_VIEW -> {
-              watchesDisturbed = true;
-              proxies.values().forEach(FaultProxy::goBack);
-              stopped = true;
-            }
-            case DELAY_WATCHES, FREEZE_WATCHES, CUT_WATCHES, EXPIRE_WATCHES, GARBLE_WATCHES ->
-                disturbWatches(chosen);
-            default -> {}
-          }
-        });
+    fault.ifPresent(this::strike);
     return fault;
+  }
+
+  /** Does the part of a fault that reaches beyond its request. */
+  private void strike(Fault fault) {
+    if (fault.strikesWatches()) {
+      disturbWatches(fault);
+    } else if (fault == Fault.STOP_BEFORE) {
+      stopped = true;
+    } else if (fault == Fault.STOP_INTO_OLD_VIEW) {
+      watchesDisturbed = true;
+      proxies.values().forEach(FaultProxy::goBack);
+      stopped = true;
+    }
   }
 
   void carriedOut(ApiRequest request, Optional<Fault> fault) {

@@ -15,16 +15,12 @@ import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.LastError;
-import dev.trowel.core.model.NamedResource;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.core.time.Durations;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -61,13 +57,13 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
 
   private Duration timeout = Duration.ofSeconds(30);
 
-  Gardenlet(KubernetesClient client, String shootName) {
-    super(client, shootName);
+  Gardenlet(KubernetesClient client, String shootName, ClusterNews clusterNews) {
+    super(client, shootName, clusterNews);
   }
 
   /** Sets up a new shoot in the cluster that an administrator's client points at. */
   public static Gardenlet forShoot(KubernetesClient client, String shootName) {
-    return new Gardenlet(client, shootName);
+    return new Gardenlet(client, shootName, new ClusterNews());
   }
 
   /** Sets how long each wait may take. The default is 30 seconds. */
@@ -235,35 +231,24 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   final <R extends ExtensionResource<?, ?>> Handover<R> handOver(R resource) {
     R source = get(resource);
     return new Handover<>(
-        source,
-        source.resources().stream()
-            .map(NamedResource::resourceRef)
-            .map(
-                ref ->
-                    client()
-                        .genericKubernetesResources(ref.apiVersion(), ref.kind())
-                        .inNamespace(namespace())
-                        .withName(ref.name())
-                        .require())
-            .toList(),
-        List.of(),
-        source.name().equals(nameFor(source.getClass())),
-        Optional.empty());
+        source, move().objectsOf(source), source.name().equals(nameFor(source.getClass())));
+  }
+
+  private Move move() {
+    return new Move(client(), api, namespace());
   }
 
   /** Returns the handover with the Secrets that the migration has left to carry. */
   final <R extends ExtensionResource<?, ?>> Handover<R> deleteMigrated(Handover<R> handover) {
-    Move move = new Move(api, namespace());
-    List<AnyObject> secrets = move.persistentSecrets();
+    List<AnyObject> secrets = move().persistentSecrets();
     Optional<JsonNode> machines =
         isWorker(handover.source.getClass()) ? machineMove().leave(timeout) : Optional.empty();
     deleteAndAwaitGone(handover.source);
     handover.objects.forEach(object -> client().resource(object).delete());
     if (created.stream().allMatch(other -> find(other).isEmpty())) {
-      move.leave(timeout);
+      move().leave(timeout);
     }
-    return new Handover<>(
-        handover.source, handover.objects, secrets, handover.namedAsShoot, machines);
+    return handover.with(secrets, machines);
   }
 
   final <R extends ExtensionResource<?, ?>> void addCondition(R resource, Condition condition) {
@@ -278,42 +263,17 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
    */
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R restore(Handover<R> handover) {
-    ObjectNode source = handover.source.json();
     if (handover.machineState.isPresent()) {
       machineMove().stop(timeout);
-      source.withObjectProperty("status").set("state", handover.machineState.get());
-    }
-    if (isWorker(handover.source.getClass())) {
-      // An absent name must stay absent, or the pool would roll.
-      source
-          .at("/spec/pools")
-          .forEach(
-              pool -> ((ObjectNode) pool).putIfAbsent("nodeAgentSecretName", source.nullNode()));
-    }
-    for (String defaulted : List.of("region", "secretRef")) {
-      source.withObjectProperty("spec").putIfAbsent(defaulted, source.nullNode());
     }
     R resource =
         create(
             classOf(handover.source),
             handover.namedAsShoot ? nameFor(handover.source.getClass()) : handover.source.name(),
-            source.path("spec").toString(),
+            handover.spec().toString(),
             Annotations.OPERATION_WAIT_FOR_STATE);
-    patchStatus(
-        resource, source.withObjectProperty("status").retain("state", "resources").toString());
-    for (GenericKubernetesResource object : handover.objects) {
-      GenericKubernetesResource copy = client().getKubernetesSerialization().clone(object);
-      ObjectMeta old = object.getMetadata();
-      copy.setMetadata(
-          new ObjectMetaBuilder()
-              .withName(old.getName())
-              .withNamespace(namespace())
-              .withLabels(old.getLabels())
-              .withAnnotations(old.getAnnotations())
-              .build());
-      client().resource(copy).create();
-    }
-    new Move(api, namespace()).arrive(handover.secrets);
+    patchStatus(resource, handover.status().toString());
+    move().arrive(handover);
     if (cluster().filter(Cluster::isHibernated).isPresent()) {
       updateShoot("status: {lastOperation: {type: Restore}}");
     }

@@ -1,6 +1,7 @@
 package dev.trowel.testkit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.resource.AnyObject;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -24,16 +25,44 @@ public final class Handover<R extends ExtensionResource<?, ?>> {
 
   final Optional<JsonNode> machineState;
 
-  Handover(
+  /** What is known before the migration. */
+  Handover(R source, List<GenericKubernetesResource> objects, boolean namedAsShoot) {
+    this(source, objects, namedAsShoot, List.of(), Optional.empty());
+  }
+
+  private Handover(
       R source,
       List<GenericKubernetesResource> objects,
-      List<AnyObject> secrets,
       boolean namedAsShoot,
+      List<AnyObject> secrets,
       Optional<JsonNode> machineState) {
-    this.machineState = machineState;
-    this.secrets = secrets;
-    this.namedAsShoot = namedAsShoot;
     this.source = source;
     this.objects = objects;
+    this.namedAsShoot = namedAsShoot;
+    this.secrets = secrets;
+    this.machineState = machineState;
+  }
+
+  /** A copy with what the migration has left to carry. */
+  Handover<R> with(List<AnyObject> secretsLeft, Optional<JsonNode> machinesLeft) {
+    return new Handover<>(source, objects, namedAsShoot, secretsLeft, machinesLeft);
+  }
+
+  /** The spec for the new seed. A null keeps a field absent that the kit would fill in. */
+  ObjectNode spec() {
+    ObjectNode spec = source.json().withObjectProperty("spec");
+    spec.putIfAbsent("region", spec.nullNode());
+    spec.putIfAbsent("secretRef", spec.nullNode());
+    // A pool that gained this name would roll.
+    spec.path("pools")
+        .forEach(pool -> ((ObjectNode) pool).putIfAbsent("nodeAgentSecretName", spec.nullNode()));
+    return spec;
+  }
+
+  /** The status that the new seed's object has before its restore. */
+  ObjectNode status() {
+    ObjectNode status = source.json().withObjectProperty("status").retain("state", "resources");
+    machineState.ifPresent(state -> status.set("state", state));
+    return status;
   }
 }

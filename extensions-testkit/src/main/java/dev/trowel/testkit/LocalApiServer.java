@@ -8,7 +8,6 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.Failure;
-import dev.trowel.core.json.Json;
 import dev.trowel.core.kubeconfig.Kubeconfig;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -21,14 +20,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
-import java.security.Key;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Base64;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +42,6 @@ import org.jspecify.annotations.Nullable;
 public final class LocalApiServer implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
   private static final int START_ATTEMPTS = 3;
-  private static final String TOKENS = "--token-auth-file=";
 
   private static final Supplier<Optional<String>> UNAVAILABLE =
       Suppliers.memoize(
@@ -77,11 +70,10 @@ public final class LocalApiServer implements AutoCloseable {
   private final Supplier<KubernetesClient> client = Suppliers.memoize(this::connect);
   private final Supplier<HttpClient> anonymous = Suppliers.memoize(this::connectAnonymously);
   private final String token = UUID.randomUUID().toString();
-  private final List<String> apiServer;
-  private final Path directory;
+  private final List<String> apiServerFlags;
+  private final ServerFiles files;
   private final int port;
   private final Path kubeconfig;
-
   private final Path signingKey;
   private final String etcd;
   private final Supplier<ApiClient> etcdClient;
@@ -89,46 +81,16 @@ public final class LocalApiServer implements AutoCloseable {
   /** With a host, it uses that server's etcd and signing key. */
   private LocalApiServer(List<String> flags, @Nullable LocalApiServer host)
       throws IOException, GeneralSecurityException {
-    directory = Files.createTempDirectory("trowel-apiserver");
+    Path directory = Files.createTempDirectory("trowel-apiserver");
+    files = new ServerFiles(directory);
     List<Integer> ports = freePorts();
     port = ports.get(0);
-    kubeconfig = writeKubeconfig("admin", address(), token);
-    signingKey = host == null ? writeSigningKey() : host.signingKey;
-    Path tokens =
-        Files.writeString(directory.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
-    for (String flag : flags) {
-      if (flag.startsWith(TOKENS)) {
-        Files.write(
-            tokens,
-            Files.readAllBytes(Path.of(flag.substring(TOKENS.length()))),
-            StandardOpenOption.APPEND);
-      }
-    }
+    kubeconfig = files.writeKubeconfig("admin", address(), token);
+    signingKey = host == null ? files.writeSigningKey() : host.signingKey;
+    Path tokens = files.writeTokens(token, ServerFlags.tokenFilesIn(flags));
     etcd = host == null ? launchEtcd(ports.get(1), ports.get(2)) : host.etcd;
     etcdClient = Suppliers.memoize(() -> ApiClient.of(connectWith(etcd, "")));
-    List<String> usual =
-        List.of(
-            program("kube-apiserver").orElseThrow().toString(),
-            "--etcd-servers=" + etcd,
-            "--bind-address=127.0.0.1",
-            "--advertise-address=127.0.0.1",
-            "--secure-port=" + port,
-            "--cert-dir=" + directory,
-            "--allow-privileged=true", // As in a shoot, whose CSI drivers need it.
-            "--authorization-mode=RBAC",
-            TOKENS + tokens,
-            "--service-account-issuer=https://localhost",
-            "--service-account-key-file=" + signingKey,
-            "--service-account-signing-key-file=" + signingKey,
-            "--service-cluster-ip-range=10.0.0.0/24",
-            "--endpoint-reconciler-type=none",
-            "--disable-admission-plugins=ServiceAccount",
-            // With this on, a watch without a resourceVersion fails on conda-forge's older
-            // etcd.
-            "--feature-gates=WatchList=false");
-    apiServer =
-        Stream.concat(usual.stream(), flags.stream().filter(flag -> !flag.startsWith(TOKENS)))
-            .toList();
+    apiServerFlags = ServerFlags.apiServer(etcd, port, directory, tokens, signingKey, flags);
     // The files outlive a restart of the server, so they are tied to a process of their own.
     processes.push(new TetheredProcess(directory, List.of("sleep", "2147483647")));
     launchApiServer();
@@ -232,7 +194,7 @@ public final class LocalApiServer implements AutoCloseable {
             .tokenRequest()
             .getStatus()
             .getToken();
-    return writeKubeconfig(namespace + "." + serviceAccount, address(), token);
+    return files.writeKubeconfig(namespace + "." + serviceAccount, address(), token);
   }
 
   /** Kills {@code kube-apiserver}, runs an action while it is away, and starts it again. */
@@ -266,12 +228,12 @@ public final class LocalApiServer implements AutoCloseable {
   }
 
   Path kubeconfigThrough(int proxyPort) {
-    return writeKubeconfig("proxy-" + proxyPort, "http://127.0.0.1:" + proxyPort, token);
+    return files.writeKubeconfig("proxy-" + proxyPort, "http://127.0.0.1:" + proxyPort, token);
   }
 
   /** The file with the certificates that a client must trust. */
   Path authority() {
-    return directory.resolve("apiserver.crt");
+    return files.authority();
   }
 
   /** A client for etcd's JSON gateway. */
@@ -281,7 +243,7 @@ public final class LocalApiServer implements AutoCloseable {
 
   /** A new client with a token, for this server or a proxy of it. */
   KubernetesClient connectWith(String address, String bearer) {
-    return Kubeconfig.fromFile(writeKubeconfig(UUID.randomUUID().toString(), address, bearer))
+    return Kubeconfig.fromFile(files.writeKubeconfig(UUID.randomUUID().toString(), address, bearer))
         .connect();
   }
 
@@ -298,45 +260,25 @@ public final class LocalApiServer implements AutoCloseable {
         .build();
   }
 
-  /** An RSA key would take seconds to make. The server finds an EC key's halves in one file. */
-  private Path writeSigningKey() throws IOException, GeneralSecurityException {
-    KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
-    return Files.writeString(
-        directory.resolve("service-accounts.key"),
-        pem("PRIVATE KEY", keys.getPrivate()) + pem("PUBLIC KEY", keys.getPublic()));
-  }
-
-  private static String pem(String label, Key key) {
-    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
-        .formatted(label, Base64.getMimeEncoder().encodeToString(key.getEncoded()));
-  }
-
   /** Returns its address. */
   private String launchEtcd(int clientPort, int peerPort) throws IOException {
     Path data = Files.createTempDirectory("trowel-etcd");
     String clients = "http://127.0.0.1:" + clientPort;
-    String peer = "http://127.0.0.1:" + peerPort;
-    processes.push(
-        new TetheredProcess(
-            data,
-            List.of(
-                program("etcd").orElseThrow().toString(),
-                "--data-dir=" + data,
-                "--unsafe-no-fsync",
-                "--listen-client-urls=" + clients,
-                "--advertise-client-urls=" + clients,
-                "--listen-peer-urls=" + peer,
-                "--initial-advertise-peer-urls=" + peer,
-                "--initial-cluster=default=" + peer)));
+    launch("etcd", ServerFlags.etcd(data, clients, "http://127.0.0.1:" + peerPort), data);
     return clients;
   }
 
   private void launchApiServer() {
     try {
-      processes.push(new TetheredProcess(Files.createTempDirectory(directory, "run"), apiServer));
+      launch("kube-apiserver", apiServerFlags, Files.createTempDirectory(files.directory(), "run"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private void launch(String name, List<String> flags, Path scratch) throws IOException {
+    Stream<String> program = Stream.of(program(name).orElseThrow().toString());
+    processes.push(new TetheredProcess(scratch, Stream.concat(program, flags.stream()).toList()));
   }
 
   private boolean awaitReady() {
@@ -348,8 +290,7 @@ public final class LocalApiServer implements AutoCloseable {
   }
 
   private boolean isReady() {
-    // The server writes its key after its certificate, which a client needs from the start.
-    if (!Files.exists(directory.resolve("apiserver.key"))) {
+    if (!files.hasAuthority()) {
       return false;
     }
     try {
@@ -357,30 +298,6 @@ public final class LocalApiServer implements AutoCloseable {
       return true;
     } catch (KubernetesClientException notYet) {
       return false;
-    }
-  }
-
-  private Path writeKubeconfig(String user, String server, String token) {
-    try {
-      return Files.writeString(
-          directory.resolve(user + ".kubeconfig"),
-          """
-          apiVersion: v1
-          kind: Config
-          current-context: local
-          contexts:
-          - name: local
-            context: {cluster: local, user: local}
-          clusters:
-          - name: local
-            cluster: {server: "%s", certificate-authority: %s}
-          users:
-          - name: local
-            user: {token: "%s"}
-          """
-              .formatted(server, Json.text(authority().toString()), token));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

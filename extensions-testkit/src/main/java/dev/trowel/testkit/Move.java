@@ -2,15 +2,35 @@ package dev.trowel.testkit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.NamedResource;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** What the gardenlet does to a shoot's namespace when the shoot moves to another seed. */
-record Move(ApiClient api, String namespace) {
+record Move(KubernetesClient client, ApiClient api, String namespace) {
+  /** The objects that an extension object's status refers to. */
+  List<GenericKubernetesResource> objectsOf(ExtensionResource<?, ?> resource) {
+    return resource.resources().stream()
+        .map(NamedResource::resourceRef)
+        .map(
+            ref ->
+                client
+                    .genericKubernetesResources(ref.apiVersion(), ref.kind())
+                    .inNamespace(namespace)
+                    .withName(ref.name())
+                    .require())
+        .toList();
+  }
+
   /** The Secrets that it carries along. */
   List<AnyObject> persistentSecrets() {
     return Kinds.list(api, Kinds.SECRETS, namespace).stream().filter(Marks::isPersistent).toList();
@@ -30,9 +50,21 @@ record Move(ApiClient api, String namespace) {
     GarbageCollector.collectable(api, namespace).forEach(api::delete);
   }
 
-  /** Creates the carried Secrets that are absent. Their annotations do not travel. */
-  void arrive(List<AnyObject> secrets) {
-    for (AnyObject secret : secrets) {
+  /** Creates the carried objects, and those Secrets that are absent, without their annotations. */
+  void arrive(Handover<?> handover) {
+    for (GenericKubernetesResource object : handover.objects) {
+      GenericKubernetesResource copy = client.getKubernetesSerialization().clone(object);
+      ObjectMeta old = object.getMetadata();
+      copy.setMetadata(
+          new ObjectMetaBuilder()
+              .withName(old.getName())
+              .withNamespace(namespace)
+              .withLabels(old.getLabels())
+              .withAnnotations(old.getAnnotations())
+              .build());
+      client.resource(copy).create();
+    }
+    for (AnyObject secret : handover.secrets) {
       if (!api.exists(Kinds.SECRETS, new ObjectKey(namespace, secret.name()))) {
         ObjectNode copy = secret.json();
         copy.withObjectProperty("metadata").retain("name", "labels");

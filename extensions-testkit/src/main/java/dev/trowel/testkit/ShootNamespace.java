@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +59,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
       """;
 
   final ApiClient api;
-  volatile Consumer<Cluster> onClusterChange = changed -> {};
+  final ClusterNews clusterNews;
   private final KubernetesClient client;
   private final String shootName;
   private final Object shootLock = new Object();
@@ -69,7 +68,8 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   private @Nullable ResourceManager resourceManager;
   private @Nullable MachineManager machineManager;
 
-  ShootNamespace(KubernetesClient client, String shootName) {
+  ShootNamespace(KubernetesClient client, String shootName, ClusterNews clusterNews) {
+    this.clusterNews = clusterNews;
     this.client = client;
     this.api = ApiClient.of(client);
     this.shootName = shootName;
@@ -128,7 +128,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   public final void updateCluster(String patch) {
     ObjectKey key = ObjectKey.clusterScoped(namespace());
     if (api.get(CLUSTERS, key).isPresent()) {
-      onClusterChange.accept(merge(CLUSTERS, key, "", Yaml.object(patch)));
+      clusterNews.tell(merge(CLUSTERS, key, "", Yaml.object(patch)));
     } else {
       api.create(CLUSTERS, "", newCluster(namespace(), shootName, patch));
     }

@@ -39,7 +39,6 @@ public final class TestSeed extends Gardenlet {
   private final Deque<Runnable> running = new ArrayDeque<>();
   private final List<Gardenlet> neighbours = new ArrayList<>();
   private final FaultInjector faults = new FaultInjector();
-  private final ClusterNews clusterNews = new ClusterNews();
   private final Invariants invariants = new Invariants();
   private volatile @Nullable String token;
   private volatile @Nullable KubernetesClient sharedClient;
@@ -47,16 +46,14 @@ public final class TestSeed extends Gardenlet {
   private volatile Optional<KubernetesClient> garden = Optional.empty();
 
   TestSeed() {
-    super(LocalApiServer.shared().client(), newShootName());
+    this(new ClusterNews());
+  }
+
+  private TestSeed(ClusterNews clusterNews) {
+    super(LocalApiServer.shared().client(), newShootName(), clusterNews);
     Crds.install(api, Crds.MANAGED_RESOURCES, false);
     faults.afterRequest(
         request -> invariants.check("after " + request.method() + " " + request.path()));
-    onClusterChange =
-        changed -> {
-          if (!faults.hasDisturbedWatches()) {
-            clusterNews.tell(changed);
-          }
-        };
   }
 
   /**
@@ -95,7 +92,7 @@ public final class TestSeed extends Gardenlet {
     Controllers.Builder all =
         Controllers.builder(client)
             .with(controllers)
-            .with(clusterNews.receiver())
+            .with(clusterNews.receiver(faults))
             .gardenerVersion(gardenerVersion);
     garden.ifPresent(all::garden);
     RunningControllers started = all.start();
@@ -175,8 +172,7 @@ public final class TestSeed extends Gardenlet {
 
   /** A further shoot on the same seed, which is cleaned up with this one. */
   public Gardenlet anotherShoot() {
-    Gardenlet neighbour = Gardenlet.forShoot(client(), newShootName());
-    neighbour.onClusterChange = onClusterChange;
+    Gardenlet neighbour = new Gardenlet(client(), newShootName(), clusterNews);
     neighbours.add(neighbour);
     return neighbour;
   }
@@ -205,8 +201,7 @@ public final class TestSeed extends Gardenlet {
 
   /** A further shoot that a contract can prepare like this one, and that is cleaned up with it. */
   TestSeed neighbour() {
-    TestSeed neighbour = new TestSeed();
-    neighbour.onClusterChange = onClusterChange;
+    TestSeed neighbour = new TestSeed(clusterNews);
     neighbours.add(neighbour);
     return neighbour;
   }

@@ -19,6 +19,15 @@ class ClusterNewsTest {
 
   @Test
   void aControllerSeesAChangedClusterThoughItsWatchIsBehind(TestSeed seed) {
+    assertSeesAtOnce(seed, seed);
+  }
+
+  @Test
+  void theShootsOfOneTestTellEachOthersControllers(TestSeed seed) {
+    assertSeesAtOnce(seed.neighbour(), seed.anotherShoot());
+  }
+
+  private void assertSeesAtOnce(TestSeed seed, Gardenlet shoot) {
     CountDownLatch held = new CountDownLatch(1);
     CountDownLatch released = new CountDownLatch(1);
     start(
@@ -30,12 +39,12 @@ class ClusterNewsTest {
           }
         });
     try {
-      seed.updateShoot("spec: {region: north}");
+      shoot.updateShoot("spec: {region: north}");
       await().until(() -> held.getCount() == 0);
 
-      seed.hibernate();
+      shoot.hibernate();
 
-      assertThat(seen(seed).isHibernated()).isTrue();
+      assertThat(seen(shoot).isHibernated()).isTrue();
     } finally {
       released.countDown();
     }
@@ -63,7 +72,7 @@ class ClusterNewsTest {
             }));
   }
 
-  private Cluster seen(TestSeed seed) {
-    return clusters.get().get(ObjectKey.clusterScoped(seed.namespace())).orElseThrow();
+  private Cluster seen(Gardenlet shoot) {
+    return clusters.get().get(ObjectKey.clusterScoped(shoot.namespace())).orElseThrow();
   }
 }
