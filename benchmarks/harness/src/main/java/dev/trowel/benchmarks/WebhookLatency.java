@@ -2,6 +2,7 @@ package dev.trowel.benchmarks;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -23,6 +24,7 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -34,20 +36,23 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /**
- * Times the same write in three namespaces of one server, in a shuffled order. Each write drops the
+ * Times the same write in four namespaces of one server, in a shuffled order. Each write drops the
  * Ensurer's change, as the gardenlet's do, so each needs a patch.
  */
 @Command(
     name = "webhook",
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
-    description = "A write with the Ensurer, with a webhook that does nothing, and with none.")
+    description = "A write with the Ensurer, with webhooks that answer at once, and with none.")
 final class WebhookLatency implements Callable<Integer> {
   private static final String PROVIDER = "examples/scripted-provider/run";
   private static final String PROVIDER_LABEL = "shoot.gardener.cloud/provider";
 
   private enum Route {
     ENSURER("scripted"),
+    /** Answers at once with the Ensurer's patch, and so shows what the server spends on that. */
+    REPLAY("replay"),
+    /** Answers at once with no patch. */
     FLOOR("floor"),
     NONE("none");
 
@@ -72,6 +77,12 @@ final class WebhookLatency implements Callable<Integer> {
       ObjectNode patch = object.deepCopy();
       patch.withObject("/metadata/annotations").put("round", Integer.toString(round));
       return Json.text(patch);
+    }
+
+    /** The JSON patch that makes the change which a stored object shows. */
+    String changeIn(String stored) {
+      ObjectNode step = Json.object().put("op", "replace").put("path", changed);
+      return Json.text(List.of(step.set("value", Json.read(stored, JsonNode.class).at(changed))));
     }
 
     boolean isChangedIn(String answer) {
@@ -109,7 +120,6 @@ final class WebhookLatency implements Callable<Integer> {
       for (Route route : Route.values()) {
         prepare(api, route);
       }
-      registerFloor(api, floor);
       int port = ChildJvm.freePort();
       String kubeconfig = "--kubeconfig=" + server.kubeconfig();
       try (Subject without = new Subject(Map.of(), PROVIDER, kubeconfig);
@@ -127,8 +137,10 @@ final class WebhookLatency implements Callable<Integer> {
         without.waitUntil("it runs", () -> without.output().contains("controllers are running"));
         with.waitUntil("the Ensurer is called", () -> isEnsured(api));
         double atStart = with.residentMiB();
+        loads.forEach(load -> registerFloors(api, floor, load));
         System.out.printf(
-            "%-40s%10s%10s%10s%10s%n", writes + " writes", "ENSURER", "FLOOR", "NONE", "RATIO");
+            "%-40s%10s%10s%10s%10s%10s%10s%n",
+            writes + " writes", "ENSURER", "REPLAY", "FLOOR", "NONE", "TO FLOOR", "TO REPLAY");
         loads.forEach(load -> report(load, measure(api, load)));
         System.out.printf(
             Locale.ROOT,
@@ -154,25 +166,44 @@ final class WebhookLatency implements Callable<Integer> {
     loads.forEach(load -> api.create(load.kind(), shoot.namespace(), load.object().deepCopy()));
   }
 
-  private void registerFloor(ApiClient api, LoopbackWebhooks floor) {
-    JsonNode address =
+  /** Returns once the server calls both. */
+  private void registerFloors(ApiClient api, LoopbackWebhooks floor, Load load) {
+    String change = load.changeIn(write(api, load.path(Route.ENSURER), load.patch(0)));
+    String patch = Base64.getEncoder().encodeToString(change.getBytes(UTF_8));
+    register(
+        api,
+        load,
+        Route.FLOOR,
         floor.serve(
             review -> {
               floorCalls.incrementAndGet();
               return LoopbackWebhooks.allow(review);
-            });
+            }));
+    register(api, load, Route.REPLAY, floor.serve(review -> allowWith(patch, review)));
+    Waiting.until(
+        "the replay is called",
+        () -> load.isChangedIn(write(api, load.path(Route.REPLAY), load.patch(0))));
+  }
+
+  private static String allowWith(String patch, String review) {
+    ObjectNode answer = Json.read(LoopbackWebhooks.allow(review), ObjectNode.class);
+    answer.withObjectProperty("response").put("patchType", "JSONPatch").put("patch", patch);
+    return Json.text(answer);
+  }
+
+  private static void register(ApiClient api, Load load, Route route, JsonNode address) {
     api.send(
         "POST",
         "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations",
         "application/json",
         """
-        {"metadata": {"name": "floor"}, "webhooks": [{"name": "floor.trowel.dev", "clientConfig": %s,
-          "sideEffects": "None", "admissionReviewVersions": ["v1"], "matchPolicy": "Exact",
-          "namespaceSelector": {"matchLabels": {"%s": "%s"}},
+        {"metadata": {"name": "%1$s-%2$s"}, "webhooks": [{"name": "%1$s.trowel.dev",
+          "clientConfig": %3$s, "sideEffects": "None", "admissionReviewVersions": ["v1"],
+          "matchPolicy": "Exact", "namespaceSelector": {"matchLabels": {"%4$s": "%1$s"}},
           "rules": [{"operations": ["UPDATE"], "apiGroups": ["*"], "apiVersions": ["*"],
-            "resources": ["deployments", "operatingsystemconfigs"]}]}]}
+            "resources": ["%2$s"]}]}]}
         """
-            .formatted(address, PROVIDER_LABEL, Route.FLOOR.provider));
+            .formatted(route.provider, load.kind().plural(), address, PROVIDER_LABEL));
   }
 
   private boolean isEnsured(ApiClient api) {
@@ -198,7 +229,7 @@ final class WebhookLatency implements Callable<Integer> {
         String answer = write(api, path, patch);
         double taken = (System.nanoTime() - start) / 1e6;
         checkState(
-            load.isChangedIn(answer) == (route == Route.ENSURER)
+            load.isChangedIn(answer) == (route == Route.ENSURER || route == Route.REPLAY)
                 && (floorCalls.get() > calls) == (route == Route.FLOOR),
             "the write to %s did not pass its own webhook alone",
             path);
@@ -218,16 +249,19 @@ final class WebhookLatency implements Callable<Integer> {
     for (int percentile : List.of(50, 99)) {
       Quantiles.ScaleAndIndex at = Quantiles.percentiles().index(percentile);
       double ensurer = at.compute(millis.get(Route.ENSURER));
+      double replay = at.compute(millis.get(Route.REPLAY));
       double floor = at.compute(millis.get(Route.FLOOR));
       System.out.printf(
           Locale.ROOT,
-          "%-40s%10.2f%10.2f%10.2f%10.2f%n",
+          "%-40s%10.2f%10.2f%10.2f%10.2f%10.2f%10.2f%n",
           "%s, %d KB, p%d, ms"
               .formatted(load.kind().kind(), load.patch(0).length() / 1024, percentile),
           ensurer,
+          replay,
           floor,
           at.compute(millis.get(Route.NONE)),
-          ensurer / floor);
+          ensurer / floor,
+          ensurer / replay);
     }
   }
 }
