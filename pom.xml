@@ -27,22 +27,22 @@
   </licenses>
 
   <modules>
-    <module>extensions-bom</module>
+    <module>libraries/extensions-bom</module>
     <module>extensions-core</module>
-    <module>extensions-testkit</module>
+    <module>libraries/extensions-testkit</module>
     <module>controller-infrastructure</module>
-    <module>controller-kinds</module>
-    <module>extensions-components</module>
-    <module>controller-healthcheck</module>
-    <module>extensions-webhook</module>
-    <module>extensions-actuators</module>
+    <module>libraries/controller-kinds</module>
+    <module>libraries/extensions-components</module>
+    <module>libraries/controller-healthcheck</module>
+    <module>libraries/extensions-webhook</module>
+    <module>libraries/extensions-actuators</module>
     <module>controller-maintenance</module>
     <module>controller-csimigration</module>
     <module>controller-seed</module>
     <module>storageclass-migration</module>
-    <module>extensions-runner</module>
+    <module>libraries/extensions-runner</module>
     <module>cli</module>
-    <module>archetype</module>
+    <module>libraries/archetype</module>
     <module>examples/scripted-provider</module>
     <module>examples/local-provider</module>
     <module>examples/dns-provider</module>
@@ -50,7 +50,7 @@
     <module>examples/aws-provider</module>
     <module>examples/embedded-operator</module>
     <module>examples/demo</module>
-    <module>acceptance</module>
+    <module>tests/integration</module>
     <module>benchmarks/harness</module>
     <module>benchmarks/baseline</module>
   </modules>

@@ -83,11 +83,6 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
-    <dependency>
-      <groupId>dev.trowel</groupId>
-      <artifactId>extensions-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -16,7 +16,6 @@
 
   <properties>
     <module.name>dev.trowel.infrastructure</module.name>
-    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
@@ -53,58 +52,9 @@
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.trowel</groupId>
-      <artifactId>extensions-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dnsjava</groupId>
-      <artifactId>dnsjava</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <profiles>
-    <profile>
-      <!-- Repeats the tests of what is stored on Gardener's own CRDs, where a copy lies beside the checkout. -->
-      <id>gardener-crds</id>
-      <activation>
-        <file>
-          <exists>${basedir}/../../shared/data/gardener/crds</exists>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>gardener-crds</id>
-                <goals>
-                  <goal>test</goal>
-                </goals>
-                <configuration>
-                  <includes>
-                    <include>ContextTest</include>
-                    <include>LifecycleTest</include>
-                    <include>OwnerCheckTest</include>
-                    <include>WritesWithoutAControllerTest</include>
-                  </includes>
-                  <reportNameSuffix>gardener-crds</reportNameSuffix>
-                  <systemPropertyVariables>
-                    <trowel.crds>${shared.directory}/data/gardener/crds</trowel.crds>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

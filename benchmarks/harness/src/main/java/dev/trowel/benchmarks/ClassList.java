@@ -17,7 +17,7 @@ import picocli.CommandLine.Command;
 final class ClassList implements Callable<Integer> {
   private static final String SCRIPT = "examples/scripted-provider/run";
   private static final String LIST =
-      "extensions-runner/src/main/resources/META-INF/trowel/classes.list";
+      "libraries/extensions-runner/src/main/resources/META-INF/trowel/classes.list";
 
   @Override
   public Integer call() throws IOException {
