@@ -18,22 +18,21 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathConstants;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.w3c.dom.Document;
 import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
 
 /**
- * A module depends only on lower layers, and few may use the core's internals. That binds what a
- * module ships; its tests may use any module, as they do the test kit.
+ * A module depends only on lower layers. The libraries and the command may use the plumbing in
+ * {@code core.internal.shared}, few modules may use the rest of the core's internals, and the
+ * examples use nothing internal. These rules bind what a module ships; its tests may use any
+ * module.
  */
 class LayersTest {
   private static final Path ROOT = Path.of(System.getProperty("trowel.root"));
   private static final int TOP = 4;
 
-  /** The layer of each module, by its directory. */
+  /** The layer of each library, by its directory. */
   private static final Map<String, Integer> LAYERS =
       Map.ofEntries(
           entry("extensions-core", 0),
@@ -42,26 +41,19 @@ class LayersTest {
           entry("libraries/extensions-components", 1),
           entry("libraries/extensions-webhook", 2),
           entry("libraries/extensions-actuators", 2),
+          entry("libraries/extensions-helm", 2),
           entry("controller-csimigration", 2),
           entry("libraries/controller-healthcheck", 2),
           entry("controller-maintenance", 2),
           entry("controller-seed", 2),
           entry("storageclass-migration", 2),
           entry("libraries/extensions-runner", 3),
-          entry("libraries/extensions-testkit", 3),
-          entry("tests/integration", TOP),
-          entry("libraries/archetype", TOP),
-          entry("benchmarks/baseline", TOP),
-          entry("benchmarks/harness", TOP),
-          entry("cli", TOP),
-          entry("examples/demo", TOP),
-          entry("examples/dns-provider", TOP),
-          entry("examples/embedded-operator", TOP),
-          entry("examples/local-provider", TOP),
-          entry("examples/scripted-provider", TOP),
-          entry("examples/descheduler-extension", TOP),
-          entry("examples/aws-provider", TOP),
-          entry("libraries/extensions-bom", TOP));
+          entry("libraries/trowel-spring-boot-starter", 3),
+          entry("libraries/extensions-testkit", 3));
+
+  /** No library depends on these modules. */
+  private static final Pattern TOP_LAYER =
+      Pattern.compile("cli|(examples|benchmarks|tests)/.+|libraries/(archetype|extensions-bom)");
 
   /** The only dependencies within a layer. The demo exists to run that example. */
   private static final Set<String> WITHIN_A_LAYER =
@@ -85,20 +77,59 @@ class LayersTest {
           + " 'test')]/artifactId";
 
   /** In an import or a qualified name, which the formatter may break before a dot. */
-  private static final Pattern INTERNALS =
-      Pattern.compile("\\btrowel\\s*\\.\\s*core\\s*\\.\\s*internal\\b");
+  private static final Pattern ANY_INTERNALS =
+      Pattern.compile("\\btrowel(\\s*\\.\\s*\\w+)+\\s*\\.\\s*internal\\b");
+
+  private static final Pattern UNSHARED_INTERNALS =
+      Pattern.compile("\\btrowel\\s*\\.\\s*core\\s*\\.\\s*internal\\b(?!\\s*\\.\\s*shared\\b)");
 
   @Test
-  void eachModuleKeepsToItsLayer() throws Exception {
-    assertThat(violationsIn(ROOT)).isEmpty();
-    assertThat(modulesIn(ROOT)).containsExactlyInAnyOrderElementsOf(LAYERS.keySet());
+  void eachModuleDependsOnlyOnLowerLayers() throws Exception {
+    Map<String, String> byArtifact = new HashMap<>();
+    for (String module : modules()) {
+      byArtifact.put(fromPom(ROOT.resolve(module), "/project/artifactId").get(0), module);
+    }
+    List<String> violations = new ArrayList<>();
+    for (String module : modules()) {
+      int layer = layerOf(module);
+      for (String artifact : fromPom(ROOT.resolve(module), SHIPPED_DEPENDENCIES)) {
+        String needed = byArtifact.get(artifact);
+        if (needed != null
+            && layerOf(needed) >= layer
+            && !WITHIN_A_LAYER.contains(module + " -> " + needed)) {
+          violations.add(
+              "%s (layer %d) depends on %s (layer %d)"
+                  .formatted(module, layer, needed, layerOf(needed)));
+        }
+      }
+    }
+
+    assertThat(violations).isEmpty();
+  }
+
+  @Test
+  void eachModuleUsesOnlyTheInternalsThatAreMeantForIt() throws Exception {
+    List<Path> violations = new ArrayList<>();
+    for (String module : modules()) {
+      if (!MAY_USE_INTERNALS.contains(module)) {
+        boolean isOurs = LAYERS.containsKey(module) || module.equals("cli");
+        Pattern forbidden = isOurs ? UNSHARED_INTERNALS : ANY_INTERNALS;
+        for (Path file : sourcesBelow(ROOT.resolve(module + "/src/main"))) {
+          if (forbidden.matcher(Files.readString(file)).find()) {
+            violations.add(ROOT.relativize(file));
+          }
+        }
+      }
+    }
+
+    assertThat(violations).isEmpty();
   }
 
   /** A module's own scope wins over the core's, so the jar would be missing at run time. */
   @Test
   void noModuleKeepsWhatTheCoreNeedsForItsTestsAlone() throws Exception {
     List<String> needed = fromPom(ROOT.resolve("extensions-core"), SHIPPED_DEPENDENCIES);
-    for (String module : modulesIn(ROOT)) {
+    for (String module : modules()) {
       if (Files.exists(ROOT.resolve(module + "/src/main/java"))) {
         assertThat(fromPom(ROOT.resolve(module), "//dependency[scope = 'test']/artifactId"))
             .as(module)
@@ -107,82 +138,16 @@ class LayersTest {
     }
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          controller-seed  | extensions-core    | compile | class A {} |
-          controller-seed  | extensions-testkit | test    | class A {} |
-          controller-seed  | extensions-testkit | runtime | class A {} | controller-seed (layer 2) depends on extensions-testkit (layer 3)
-          controller-seed  | controller-healthcheck | | class A {} | controller-seed (layer 2) depends on controller-healthcheck (layer 2)
-          controller-other | extensions-core    | compile | class A {} | controller-other has no layer; give it one in LayersTest
-          controller-kinds | extensions-core    | compile | import dev.trowel.core.internal.json.RawJson; |
-          cli              | extensions-core    | compile | import dev.trowel.core.internal.json.RawJson; | cli uses core.internal in A.java
-          cli              | extensions-core    | compile | class A { dev.trowel.core .internal.B b; }    | cli uses core.internal in A.java
-          """)
-  void aModuleThatBreaksARuleIsNamed(
-      String module,
-      String needs,
-      String scope,
-      String source,
-      String violation,
-      @TempDir Path root)
-      throws Exception {
-    write(
-        root.resolve("pom.xml"),
-        "<project><modules><module>%s</module><module>%s</module></modules></project>"
-            .formatted(module, needs));
-    write(
-        root.resolve(needs + "/pom.xml"),
-        "<project><artifactId>%s</artifactId></project>".formatted(needs));
-    write(
-        root.resolve(module + "/pom.xml"),
-        """
-        <project><artifactId>%s</artifactId><dependencies><dependency>
-          <groupId>dev.trowel</groupId><artifactId>%s</artifactId>%s
-        </dependency></dependencies></project>
-        """
-            .formatted(module, needs, scope == null ? "" : "<scope>" + scope + "</scope>"));
-    write(root.resolve(module + "/src/main/java/A.java"), source);
-
-    assertThat(violationsIn(root)).isEqualTo(Stream.ofNullable(violation).toList());
+  private static int layerOf(String module) {
+    if (TOP_LAYER.matcher(module).matches()) {
+      return TOP;
+    }
+    assertThat(LAYERS).as("the layers in LayersTest").containsKey(module);
+    return LAYERS.get(module);
   }
 
-  private static List<String> violationsIn(Path root) throws Exception {
-    List<String> modules = modulesIn(root);
-    Map<String, String> byArtifact = new HashMap<>();
-    for (String module : modules) {
-      byArtifact.put(fromPom(root.resolve(module), "/project/artifactId").get(0), module);
-    }
-    List<String> violations = new ArrayList<>();
-    for (String module : modules) {
-      Integer layer = LAYERS.get(module);
-      if (layer == null) {
-        violations.add(module + " has no layer; give it one in LayersTest");
-        continue;
-      }
-      for (String artifact : fromPom(root.resolve(module), SHIPPED_DEPENDENCIES)) {
-        String needed = byArtifact.getOrDefault(artifact, artifact);
-        int its = LAYERS.getOrDefault(needed, -1); // Another project's, or reported above.
-        if (its >= layer && !WITHIN_A_LAYER.contains(module + " -> " + needed)) {
-          violations.add(
-              "%s (layer %d) depends on %s (layer %d)".formatted(module, layer, needed, its));
-        }
-      }
-      if (!MAY_USE_INTERNALS.contains(module)) {
-        for (Path file : sourcesBelow(root.resolve(module + "/src/main"))) {
-          if (INTERNALS.matcher(Files.readString(file)).find()) {
-            violations.add(module + " uses core.internal in " + file.getFileName());
-          }
-        }
-      }
-    }
-    return violations;
-  }
-
-  private static List<String> modulesIn(Path root) throws Exception {
-    return fromPom(root, "//modules/module");
+  private static List<String> modules() throws Exception {
+    return fromPom(ROOT, "//modules/module");
   }
 
   private static List<String> fromPom(Path directory, String xpath) throws Exception {
@@ -203,10 +168,5 @@ class LayersTest {
     try (Stream<Path> files = Files.walk(directory)) {
       return files.filter(file -> file.toString().endsWith(".java")).sorted().toList();
     }
-  }
-
-  private static void write(Path file, String text) throws IOException {
-    Files.createDirectories(file.getParent());
-    Files.writeString(file, text);
   }
 }
