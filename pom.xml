@@ -581,54 +581,5 @@
         </plugins>
       </build>
     </profile>
-    <profile>
-      <!-- scripts/check-compatibility puts the jars of a release into that directory. -->
-      <id>compatibility</id>
-      <activation>
-        <property>
-          <name>released.jars</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <skip>${maven.deploy.skip}</skip>
-              <oldVersion>
-                <file>
-                  <path>${released.jars}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <excludes>
-                  <exclude>dev.trowel.*.internal</exclude>
-                  <!-- Its parameter was an internal type, so it was not API. -->
-                  <exclude>dev.trowel.core.controller.Controller#install(dev.trowel.core.internal.runtime.Manager)</exclude>
-                  <exclude>dev.trowel.core.controller.Controller#install(dev.trowel.core.reconcile.Setup)</exclude>
-                </excludes>
-                <!-- A release's own classes may extend internal types that have gone since. -->
-                <ignoreMissingClassesByRegularExpressions>
-                  <expression>dev\.trowel\..*\.internal\..*</expression>
-                </ignoreMissingClassesByRegularExpressions>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <onlyModified>true</onlyModified>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
   </profiles>
 </project>

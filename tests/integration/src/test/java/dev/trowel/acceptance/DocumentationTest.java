@@ -1,6 +1,5 @@
 package dev.trowel.acceptance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trowel.core.client.ApiClient;
@@ -17,7 +16,6 @@ import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import dev.trowel.testkit.internal.ChildJvm;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -31,7 +29,6 @@ import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -43,10 +40,6 @@ class DocumentationTest {
   private static final Path ROOT = Path.of(System.getProperty("trowel.root"));
   private static final String ARCHETYPE_SOURCES =
       "libraries/archetype/src/main/resources/archetype-resources/src";
-  private static final Pattern JAVA_BLOCK =
-      Pattern.compile("^```java\n(.*?)^```", Pattern.DOTALL | Pattern.MULTILINE);
-  private static final Pattern TYPE =
-      Pattern.compile("^(?:\\w+ )*?(?:class|record|interface) (\\w+)", Pattern.MULTILINE);
   private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
 
   @TempDir Path directory;
@@ -189,36 +182,11 @@ class DocumentationTest {
   }
 
   private static List<String> blocks(Path page) throws IOException {
-    return JAVA_BLOCK
-        .matcher(Files.readString(page))
-        .results()
-        .map(block -> block.group(1))
-        .toList();
+    return JavaSources.blocksOf(Files.readString(page));
   }
 
   private void compile(List<String> sources) throws IOException {
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
-                "-Xlint:all,-classfile,-processing,-try,-path",
-                "-Werror",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "-d",
-                directory.toString()));
-    for (String source : sources) {
-      String type =
-          TYPE.matcher(source)
-              .results()
-              .findFirst()
-              .orElseThrow(() -> new AssertionError("not a whole class:\n" + source))
-              .group(1);
-      arguments.add(Files.writeString(directory.resolve(type + ".java"), source).toString());
-    }
-    ByteArrayOutputStream messages = new ByteArrayOutputStream();
-    int result =
-        ToolProvider.getSystemJavaCompiler()
-            .run(null, messages, messages, arguments.toArray(String[]::new));
-    assertThat(result).as("%s", messages.toString(UTF_8)).isZero();
+    JavaSources.compile(
+        sources, directory, "-Xlint:all,-classfile,-processing,-try,-path", "-Werror");
   }
 }
