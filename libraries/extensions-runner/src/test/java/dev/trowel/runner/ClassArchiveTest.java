@@ -10,10 +10,12 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The archive as the start script and the Dockerfile make and use it. */
+@Tag("slow")
 class ClassArchiveTest {
   private static final Path ROOT = Path.of(System.getProperty("trowel.root"));
   private static final String LOGGED = "-Xlog:class+load";

@@ -25,11 +25,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each generic actuator, with only the rights that the chart grants for it. */
 @WithSeed
+@Tag("slow")
 class ActuatorChartTest {
   private static final String WORKER =
       """

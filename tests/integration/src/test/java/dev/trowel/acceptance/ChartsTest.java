@@ -46,6 +46,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +54,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each controller does its whole job with no more than what its chart grants. */
 @WithSeed
+@Tag("slow")
 class ChartsTest {
   private static final String TROWEL = "dev.trowel.cli.Trowel";
   private static final String GARDEN = "/apis/core.gardener.cloud/v1beta1/";

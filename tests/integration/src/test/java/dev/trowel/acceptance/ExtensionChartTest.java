@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the extension's chart makes of the values that Gardener v1.150 passes. */
 @WithSeed
+@Tag("slow")
 class ExtensionChartTest {
   static final String FROM_THE_OPERATOR =
       "gardener: {runtimeCluster: {enabled: 'true', priorityClassName:"

@@ -33,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The extension's chart with webhooks, and as the garden's admission. */
 @WithSeed
+@Tag("slow")
 class WebhookChartTest {
   private static final Path CHART = Helm.CHARTS.resolve("extension");
   private static final String POLICY = "networking.resources.gardener.cloud/";
@@ -199,7 +200,6 @@ class WebhookChartTest {
   }
 
   @Test
-  @Tag("slow")
   void theAdmissionRunsInOneClusterAndIsCalledByTheOther(TestSeed seed) throws Exception {
     String namespace = seed.namespace();
     String rules =

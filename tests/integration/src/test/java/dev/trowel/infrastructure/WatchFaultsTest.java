@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -101,6 +102,7 @@ class WatchFaultsTest extends Stage {
 
   /** A younger server takes the place of the first, with no failed request in between. */
   @Test
+  @Tag("slow")
   void aServerThatWentBackInTimeIsListedAgain() {
     try (LocalApiServer restored = LocalApiServer.start()) {
       Gardenlet gardenlet = Gardenlet.forShoot(restored.client(), seed.shootName());
@@ -192,6 +194,7 @@ class WatchFaultsTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void aServerThatRestartsIsServedAgainAndItsAbsenceIsIllHealth() {
     try (Supervisor running = impatient(seed.client())) {
       Infrastructure infrastructure = created();

@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The contract and the fault sweep, for the kinds with hooks. */
+@Tag("slow")
 class SweepTest {
   abstract static class Contract<R extends ExtensionResource<?, ?>> extends ActuatorContract<R> {
     private final Set<String> cloud = ConcurrentHashMap.newKeySet();

@@ -7,9 +7,11 @@ import dev.trowel.maintenance.decision.LastMaintenance;
 import dev.trowel.testkit.FaultSweep;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class SweepTest extends Orchard {
   @ParameterizedTest
   @ValueSource(strings = {"its window", "a request"})

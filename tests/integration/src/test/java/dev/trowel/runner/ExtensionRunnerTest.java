@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,6 +158,7 @@ class ExtensionRunnerTest {
   }
 
   @Test
+  @Tag("slow")
   void flagsOverruleTheBuilderAndALostLeaseEndsTheProcess() throws Exception {
     try (ChildJvm provider =
         start(
@@ -204,11 +206,13 @@ class ExtensionRunnerTest {
         "--heartbeat-renew-interval-seconds=0 | must be positive",
         "--health-bind-address=8081 | expected host:port"
       })
+  @Tag("slow")
   void aWrongFlagGetsOneLine(String flag, String message) throws Exception {
     assertFailsWith(2, message, flag);
   }
 
   @Test
+  @Tag("slow")
   void aMissingPermissionGetsOneLine() throws Exception {
     assertFailsWith(
         1,
@@ -218,6 +222,7 @@ class ExtensionRunnerTest {
   }
 
   @Test
+  @Tag("slow")
   void aMissingCrdGetsOneLine() throws Exception {
     try (LocalApiServer empty = LocalApiServer.start()) {
       assertFailsWith(
@@ -229,11 +234,13 @@ class ExtensionRunnerTest {
   }
 
   @Test
+  @Tag("slow")
   void anUnreachableServerGetsOneLine() throws Exception {
     assertFailsWith(1, "cannot use the API server", "--master=https://127.0.0.1:" + freePort());
   }
 
   @Test
+  @Tag("slow")
   void theHelpListsTheFlagsOfTheControllersAndTheProvider() throws Exception {
     try (ChildJvm provider = start("--help")) {
       assertThat(provider.awaitExit()).isZero();
@@ -255,6 +262,7 @@ class ExtensionRunnerTest {
   }
 
   @Test
+  @Tag("slow")
   void aBadGardenKubeconfigFailsOnlyWhoAsksAndOnlyUntilItIsMended() throws Exception {
     Path garden = Files.writeString(directory.resolve("garden"), "clusters: [");
     Gardenlet other = seed.anotherShoot();

@@ -2,7 +2,6 @@ package dev.trowel.runner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.trowel.core.model.OperationType;
 import dev.trowel.infrastructure.Infrastructure;
@@ -28,14 +27,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * What happens to whole processes. The long drills run only with {@code -Dtrowel.faults=all}, and
- * then the kills are more too.
- */
+/** What happens to whole processes. With {@code -Dtrowel.faults=all} they are killed more often. */
 @WithSeed
+@Tag("slow")
 class OutagesTest {
   private static final String SPEC = "{type: sample, region: slow}";
 
@@ -112,7 +110,6 @@ class OutagesTest {
 
   @Test
   void aStandbyTakesOverWithinTwentySecondsOfAKillAndFinishesTheCall() throws Exception {
-    assumeTrue(FaultSweep.isFull(), "a long drill");
     String[] flags = {"--leader-election=true", "--leader-election-namespace=" + seed.namespace()};
     try (ChildJvm leader = start(flags)) {
       Infrastructure object = seed.create(Infrastructure.class, "{type: sample, region: blocks}");
@@ -142,7 +139,6 @@ class OutagesTest {
 
   @Test
   void aServerThatIsAwayForAMinuteFailsTheProbeAndIsThenServedAgain() throws Exception {
-    assumeTrue(FaultSweep.isFull(), "a long drill");
     int port = ChildJvm.freePort();
     try (ChildJvm provider = start("--health-bind-address=127.0.0.1:" + port)) {
       Infrastructure object =
@@ -158,7 +154,6 @@ class OutagesTest {
 
   @Test
   void watchesThatStayOpenAndSilentFailTheProbe() throws Exception {
-    assumeTrue(FaultSweep.isFull(), "a long drill");
     int port = ChildJvm.freePort();
     try (ChildJvm provider =
         start(

@@ -18,11 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One API server plays both clusters. What is sent to which, two proxies tell. */
 @WithSeed
+@Tag("slow")
 class WebhookProcessTest {
   private static final List<String> ON_LOOPBACK =
       List.of(

@@ -65,7 +65,11 @@ class SeedDecisionsTest {
 
   @Test
   void theSampleConfigIsAccepted() {
-    assertThat(controller().configFile(Path.of("../examples/seed/config.yaml")).build().name())
+    assertThat(
+            controller()
+                .configFile(Path.of(System.getProperty("trowel.root"), "examples/seed/config.yaml"))
+                .build()
+                .name())
         .isEqualTo("seed");
   }
 

@@ -9,8 +9,10 @@ import dev.trowel.testkit.FaultSweep;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SweepTest extends LandscapeTest {
   private static final String SHOOTS = Landscape.CORE + "namespaces/default/shoots";
 

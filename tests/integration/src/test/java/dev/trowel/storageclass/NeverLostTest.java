@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +34,7 @@ class NeverLostTest extends Bench {
       StorageClassMigration.builder().createTimeout(Duration.ofMillis(100)).build();
 
   @Test
+  @Tag("slow")
   void aReplacementSurvivesEachFault() {
     FaultSweep.of(
             "a StorageClass replacement",

@@ -12,9 +12,11 @@ import dev.trowel.testkit.WithSeed;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @WithSeed
+@Tag("slow")
 class ServerSweepTest {
   @Test
   void aFirstStartRegistersAndRemovesWhatIsLeftOver() {

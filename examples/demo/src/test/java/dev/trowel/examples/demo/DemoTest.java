@@ -41,6 +41,7 @@ class DemoTest {
   }
 
   @Test
+  @Tag("slow")
   void itPlaysTheSameInMemoryWhereNoServerCanBeHad() throws Exception {
     assertThat(
             play(

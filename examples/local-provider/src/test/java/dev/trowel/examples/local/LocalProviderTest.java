@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +72,7 @@ class LocalProviderTest extends ActuatorContract<Infrastructure> {
   }
 
   @Test
+  @Tag("slow")
   void survivesFaults() {
     sweepFaults();
   }

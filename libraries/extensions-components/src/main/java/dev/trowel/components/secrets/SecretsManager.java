@@ -70,8 +70,8 @@ public final class SecretsManager {
   /**
    * Finds or creates a CA and its bundle.
    *
-   * @throws ExtensionException if the Secret of the current or the old CA is damaged. It is never
-   *     replaced.
+   * @throws dev.trowel.core.error.ExtensionException if the Secret of the current or the old CA is
+   *     damaged. It is never replaced.
    */
   @CanIgnoreReturnValue
   public CertificateAuthority ca(CaSpec spec) {

@@ -18,7 +18,8 @@ public final class SignedCertificate {
   /**
    * Reads {@code tls.crt} and {@code tls.key}, an RSA key in PKCS#1 or PKCS#8.
    *
-   * @throws ExtensionException if either is damaged, or they do not belong together
+   * @throws dev.trowel.core.error.ExtensionException if either is damaged, or they do not belong
+   *     together
    */
   public static SignedCertificate read(Secret secret) {
     return new SignedCertificate(

@@ -1,29 +1,27 @@
 package dev.trowel.components.managed;
 
+import static dev.trowel.components.managed.StoredObjects.aConfigMap;
+import static dev.trowel.components.managed.StoredObjects.bytesOf;
+import static dev.trowel.components.managed.StoredObjects.stored;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.components.RecordedAnswers;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.manifest.ManifestReader;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -222,30 +220,6 @@ class ManagedObjectsTest {
       assertThatThrownBy(() -> ManagedObjects.named(name))
           .hasMessageContaining("cannot name a ManagedResource");
     }
-  }
-
-  static ConfigMap aConfigMap(String name, String value) {
-    return new ConfigMapBuilder()
-        .withNewMetadata()
-        .withName(name)
-        .endMetadata()
-        .addToData("value", value)
-        .build();
-  }
-
-  static List<JsonNode> stored(List<Secret> secrets) {
-    List<JsonNode> objects = new ArrayList<>();
-    for (Secret secret : secrets) {
-      ManifestReader.parse(
-          "data.yaml",
-          new ByteArrayInputStream(bytesOf(secret)),
-          manifest -> objects.add(manifest.json((path, scalar) -> false)));
-    }
-    return objects;
-  }
-
-  static byte[] bytesOf(Secret secret) {
-    return Base64.getDecoder().decode(secret.getData().get("data.yaml"));
   }
 
   private static HasMetadata anObject(String apiVersion, String kind) {

@@ -15,12 +15,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class BackupEntryContractTest extends ActuatorContract<BackupEntry> {
   private final Set<String> backups = ConcurrentHashMap.newKeySet();
 
   @Test
+  @Tag("slow")
   void survivesFaults() {
     sweepFaults();
   }

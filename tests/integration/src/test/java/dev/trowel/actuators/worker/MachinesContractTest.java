@@ -50,6 +50,7 @@ class MachinesContractTest extends WorkerContract<Worker> {
   }
 
   @Test
+  @Tag("slow")
   void aRollSurvivesFaults() {
     sweepFaults("roll");
   }
@@ -61,6 +62,7 @@ class MachinesContractTest extends WorkerContract<Worker> {
   }
 
   @Test
+  @Tag("slow")
   void theSweepFindsARollWithoutANewHash() {
     patchDeployments(
         Machines.Moment.AFTER_RECONCILE,
@@ -71,6 +73,7 @@ class MachinesContractTest extends WorkerContract<Worker> {
   }
 
   @Test
+  @Tag("slow")
   void theSweepFindsAnUndoneReplicaCount() {
     patchDeployments(Machines.Moment.BEFORE_RECONCILE, "{\"spec\":{\"replicas\":1}}");
 

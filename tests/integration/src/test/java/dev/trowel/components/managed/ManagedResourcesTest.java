@@ -1,8 +1,8 @@
 package dev.trowel.components.managed;
 
-import static dev.trowel.components.managed.ManagedObjectsTest.aConfigMap;
-import static dev.trowel.components.managed.ManagedObjectsTest.bytesOf;
-import static dev.trowel.components.managed.ManagedObjectsTest.stored;
+import static dev.trowel.components.managed.StoredObjects.aConfigMap;
+import static dev.trowel.components.managed.StoredObjects.bytesOf;
+import static dev.trowel.components.managed.StoredObjects.stored;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
