@@ -66,10 +66,8 @@
     <jib.version>3.5.2</jib.version>
     <maven.deploy.skip>false</maven.deploy.skip>
     <test.timeout>3m</test.timeout>
-    <!-- Suites that need a further server; the profile "slow" runs them too. -->
+    <!-- The profile "slow" runs these too; CONTRIBUTING.md says which tests get the tag. -->
     <excludedGroups>slow</excludedGroups>
-    <!-- Each JVM starts an API server. A second one pays only in a module that the others wait for. -->
-    <forkCount>1</forkCount>
     <!-- How many fault points of each story are swept; see docs/guarantees.md. -->
     <trowel.faults>1</trowel.faults>
     <!-- Gardener's CRDs and answer tables. Tests that need them are skipped where they are absent. -->
@@ -359,41 +357,8 @@
               <arg>-Xlint:all,-processing,-serial,-classfile,-try</arg>
               <!-- Joins strings without making classes at run time, which would slow the start. -->
               <arg>-XDstringConcat=inline</arg>
-              <arg>-XDcompilePolicy=simple</arg>
-              <arg>--should-stop=ifError=FLOW</arg>
             </compilerArgs>
-            <annotationProcessorPaths>
-              <path>
-                <groupId>com.google.errorprone</groupId>
-                <artifactId>error_prone_core</artifactId>
-                <!-- Later versions need JDK 21. -->
-                <version>2.42.0</version>
-              </path>
-              <path>
-                <groupId>com.uber.nullaway</groupId>
-                <artifactId>nullaway</artifactId>
-                <version>0.14.4</version>
-              </path>
-            </annotationProcessorPaths>
           </configuration>
-          <executions>
-            <execution>
-              <id>default-compile</id>
-              <configuration>
-                <compilerArgs combine.children="append">
-                  <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
-                </compilerArgs>
-              </configuration>
-            </execution>
-            <execution>
-              <id>default-testCompile</id>
-              <configuration>
-                <compilerArgs combine.children="append">
-                  <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
-                </compilerArgs>
-              </configuration>
-            </execution>
-          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -448,12 +413,6 @@
           </configuration>
           <executions>
             <execution>
-              <id>analyze</id>
-              <goals>
-                <goal>analyze-only</goal>
-              </goals>
-            </execution>
-            <execution>
               <!-- scripts/launch reads this file. -->
               <id>launch-classpath</id>
               <phase>package</phase>
@@ -494,43 +453,121 @@
         <groupId>com.google.cloud.tools</groupId>
         <artifactId>jib-maven-plugin</artifactId>
       </plugin>
-      <plugin>
-        <artifactId>maven-source-plugin</artifactId>
-        <version>3.4.0</version>
-        <executions>
-          <execution>
-            <phase>verify</phase>
-            <goals>
-              <goal>jar-no-fork</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>com.diffplug.spotless</groupId>
-        <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
-        <configuration>
-          <java>
-            <googleJavaFormat>
-              <!-- Later versions need JDK 21. -->
-              <version>1.28.0</version>
-              <reflowLongStrings>true</reflowLongStrings>
-            </googleJavaFormat>
-          </java>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>check</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <profile>
+      <!-- The formatter, the linter, the nullness check and the dependency analysis. -DskipLint leaves them out. -->
+      <id>lint</id>
+      <activation>
+        <property>
+          <name>!skipLint</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+              </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <!-- Later versions need JDK 21. -->
+                  <version>2.42.0</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>0.14.4</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>analyze</id>
+                <goals>
+                  <goal>analyze-only</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <version>3.11.0</version>
+            <configuration>
+              <java>
+                <googleJavaFormat>
+                  <!-- Later versions need JDK 21. -->
+                  <version>1.28.0</version>
+                  <reflowLongStrings>true</reflowLongStrings>
+                </googleJavaFormat>
+              </java>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Every module's tests run on Gardener's own CRDs where "shared" lies beside the checkout.
+           If the CRDs are missing from it, the tests fail. GardenersCrdsTest fails if this profile is lost. -->
+      <id>gardener-crds</id>
+      <activation>
+        <file>
+          <exists>${maven.multiModuleProjectDirectory}/../shared/data/gardener</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <trowel.crds>
+                  ${shared.directory}/data/gardener/crds,
+                  ${shared.directory}/data/gardener/resource-crds,
+                  ${shared.directory}/data/gardener/machine-crds
+                </trowel.crds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>slow</id>
       <properties>
@@ -539,7 +576,7 @@
       </properties>
     </profile>
     <profile>
-      <!-- More than the usual sample of the fault sweep. -->
+      <!-- More than the usual sample of the fault sweep, most of whose stories are tagged "slow". -->
       <id>long-sweep</id>
       <activation>
         <property>
@@ -547,28 +584,49 @@
         </property>
       </activation>
       <properties>
+        <excludedGroups></excludedGroups>
         <test.timeout>2h</test.timeout>
       </properties>
     </profile>
     <profile>
-      <!-- Javadoc takes long, so only a deployment gets it. -->
-      <id>javadoc</id>
+      <!-- What only a release needs: the jars with sources and Javadoc. -->
+      <id>release</id>
       <activation>
         <property>
           <name>altDeploymentRepository</name>
         </property>
       </activation>
+      <properties>
+        <maven.source.skip>${maven.deploy.skip}</maven.source.skip>
+        <maven.javadoc.skip>${maven.deploy.skip}</maven.javadoc.skip>
+      </properties>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <skip>${maven.deploy.skip}</skip>
               <doclint>all,-missing</doclint>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
+              <additionalJOptions>
+                <!-- A short run ends sooner without the optimising compiler. -->
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
             </configuration>
             <executions>
               <execution>

@@ -16,7 +16,10 @@
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
-    <forkCount>2</forkCount>
+    <!-- Nothing here ships, and the tests may use whatever the libraries bring in. -->
+    <mdep.analyze.skip>true</mdep.analyze.skip>
+    <!-- Each JVM starts an API server of its own. The tests often wait, so more JVMs than cores pay. -->
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencies>
@@ -134,15 +137,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <configuration>
-          <!-- The docs are compiled against these, and child processes run them. -->
-          <ignoredUnusedDeclaredDependencies combine.children="append">
-            <dependency>dev.trowel</dependency>
-          </ignoredUnusedDeclaredDependencies>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

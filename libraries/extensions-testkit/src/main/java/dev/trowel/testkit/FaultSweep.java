@@ -18,9 +18,10 @@ import java.util.stream.Stream;
  * Tells a story undisturbed and notes its requests. Then it tells the story again for each fault at
  * each of those requests. Every telling must keep the invariants and reach the same end state.
  *
- * <p>By default it takes a seeded sample of those fault points. The system property {@code
- * trowel.faults} is the size of that sample, or {@code all}; {@code trowel.faults.seed} picks
- * another.
+ * <p>By default it tries a sample of those fault points. The sample follows the Git commit that is
+ * checked out, so a commit always gets the same one, and later commits try other faults. The system
+ * property {@code trowel.faults} is the size of the sample, or {@code all}. The sweep prints its
+ * seed, and {@code trowel.faults.seed} repeats the sample of that seed.
  */
 public final class FaultSweep {
   private static final int SAMPLE = 3;
@@ -95,7 +96,7 @@ public final class FaultSweep {
   }
 
   /**
-   * Sweeps, and prints how many fault points it has tried.
+   * Sweeps, and prints how many fault points it has tried, and the seed of the sample.
    *
    * @throws AssertionError naming the fault and the request of each violation, up to five
    */
@@ -105,8 +106,11 @@ public final class FaultSweep {
     List<ApiRequest> requests = undisturbed.counted();
     checkState(!requests.isEmpty(), "the story %s sends no request after arm()", name);
     List<Point> all = points(requests);
-    List<Point> chosen = isFull() ? all : sample(all, requests);
-    all.add(Point.RESTART); // Too slow for a sample.
+    List<Point> allWithRestart = Stream.concat(all.stream(), Stream.of(Point.RESTART)).toList();
+    long seed = SweepSeed.current();
+    // The restart is too slow for a sample.
+    List<Point> chosen = isFull() ? allWithRestart : sample(all, requests, seed);
+    String choice = isFull() ? "-Dtrowel.faults=all" : "-Dtrowel.faults.seed=" + seed;
     int struck = 0;
     List<AssertionError> violations = new ArrayList<>();
     for (Point point : chosen) {
@@ -123,12 +127,14 @@ public final class FaultSweep {
     }
     if (!violations.isEmpty()) {
       throw new AssertionError(
-          violations.stream().map(Throwable::getMessage).collect(joining("\n\n")),
+          violations.stream().map(Throwable::getMessage).collect(joining("\n\n"))
+              + "\n\nTo repeat this sweep, use "
+              + choice,
           violations.get(0).getCause());
     }
     System.out.printf(
-        "Fault sweep of %s: %d requests, %d of %d fault points struck, no violation%n",
-        name, requests.size(), struck, all.size());
+        "Fault sweep of %s: %d requests, %d of %d fault points struck, no violation (%s)%n",
+        name, requests.size(), struck, allWithRestart.size(), choice);
   }
 
   private void requireSameEnd(FaultRun run, String where, Object expected) {
@@ -160,10 +166,9 @@ public final class FaultSweep {
     return points;
   }
 
-  private List<Point> sample(List<Point> all, List<ApiRequest> requests) {
+  private List<Point> sample(List<Point> all, List<ApiRequest> requests, long seed) {
     List<Point> shuffled = new ArrayList<>(all);
-    Collections.shuffle(
-        shuffled, new Random(Long.getLong("trowel.faults.seed", 0) + name.hashCode()));
+    Collections.shuffle(shuffled, new Random(seed + name.hashCode()));
     Set<Fault> stops = Set.of(Fault.STOP_BEFORE, Fault.STOP_AFTER);
     return Stream.concat(
             all.stream()

@@ -1,0 +1,1 @@
+../../../../../../../../cli/src/test/java/dev/trowel/cli/Invocation.java

@@ -1,0 +1,1 @@
+../../../../../../../../../libraries/extensions-components/src/test/java/dev/trowel/components/managed/StoredObjects.java

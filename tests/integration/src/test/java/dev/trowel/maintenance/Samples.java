@@ -1,0 +1,1 @@
+../../../../../../../../controller-maintenance/src/test/java/dev/trowel/maintenance/Samples.java

@@ -1,0 +1,1 @@
+../../../../../../../../libraries/extensions-testkit/src/test/java/dev/trowel/testkit/Widget.java

@@ -1,0 +1,1 @@
+../../../../../../../../libraries/extensions-webhook/src/test/java/dev/trowel/webhook/ReviewJson.java
