@@ -262,14 +262,10 @@ class ChartsTest {
   @Test
   void aSeedIsBootstrappedAndReleased() throws Exception {
     Stream.of(Seed.class, Shoot.class).forEach(seed::install);
-    api.create(
-        ResourceKind.untyped(CustomResourceDefinition.class),
-        "",
-        OpenCrds.of(
-            ResourceKind.untyped(
-                "core.gardener.cloud", "v1beta1", "BackupBucket", "backupbuckets", false),
-            false,
-            List.of("spec.seedName")));
+    installUnlessPresent(
+        ResourceKind.untyped(
+            "core.gardener.cloud", "v1beta1", "BackupBucket", "backupbuckets", false),
+        "spec.seedName");
     api.send("POST", "/api/v1/namespaces", "application/yaml", "metadata: {name: seed-north}");
     create(
         GARDEN + "seeds",
@@ -336,12 +332,20 @@ class ChartsTest {
   }
 
   private void standIn(String group, String version, String name) {
-    var kind =
-        ResourceKind.untyped(group, version, name, name.toLowerCase(Locale.ROOT) + "s", true);
-    ObjectNode crd = OpenCrds.of(kind, false, List.of());
+    installUnlessPresent(
+        ResourceKind.untyped(group, version, name, name.toLowerCase(Locale.ROOT) + "s", true));
+  }
+
+  /** Another test class may have installed the CRD on the shared server already. */
+  private void installUnlessPresent(ResourceKind<?> kind, String... selectableFields) {
+    var crds = ResourceKind.untyped(CustomResourceDefinition.class);
+    if (api.exists(crds, ObjectKey.clusterScoped(kind.resourceName()))) {
+      return;
+    }
+    ObjectNode crd = OpenCrds.of(kind, false, List.of(selectableFields));
     // The server wants this for a group under k8s.io.
     crd.withObject("/metadata/annotations").put("api-approved.kubernetes.io", "unapproved, a test");
-    api.create(ResourceKind.untyped(CustomResourceDefinition.class), "", crd);
+    api.create(crds, "", crd);
     await().until(() -> api.serves(Source.all(kind)));
   }
 

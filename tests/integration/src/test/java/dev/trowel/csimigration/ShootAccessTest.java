@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ShootAccessTest extends TwoClusters {
@@ -71,6 +72,7 @@ class ShootAccessTest extends TwoClusters {
   }
 
   @Test
+  @Tag("slow")
   void fiveHundredClientsOfWhichHalfFailLeaveNoThreadOrSocketBehind() throws Exception {
     ShootClients clients = ShootClients.using(seed.client());
     String kubeconfig = Files.readString(SHOOT.get().kubeconfig());

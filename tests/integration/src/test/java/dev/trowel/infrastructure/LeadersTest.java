@@ -31,6 +31,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two replicas, each behind a fault injector of its own. */
@@ -48,6 +49,7 @@ class LeadersTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void aLeaderThatIsCutOffStopsBeforeTheStandbyStartsAndCanLeadAgain() {
     seed.client()
         .resource(

@@ -16,7 +16,9 @@ import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ScaleTest extends Stage {
@@ -34,6 +36,7 @@ class ScaleTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void twoHundredCallsBlockAtOnceAndHoldUpNoOtherController() {
     CountDownLatch blocked = new CountDownLatch(200);
     CountDownLatch released = new CountDownLatch(1);
@@ -61,8 +64,11 @@ class ScaleTest extends Stage {
         other.create(Infrastructure.class, "{type: acme, class: seed}"), OperationType.CREATE);
 
     released.countDown();
-    api.send("DELETE", kind.path(seed.namespace()), "application/json", null);
-    await().until(() -> api.list(Source.all(kind).in(seed.namespace())).findAny().isEmpty());
+    // One request for the whole collection would outlast its time limit on a busy machine.
+    api.list(Source.all(kind).in(seed.namespace())).toList().forEach(api::delete);
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> api.list(Source.all(kind).in(seed.namespace())).findAny().isEmpty());
     assertThat(seed.requests()).noneMatch(request -> request.path().matches(".*/secrets(\\?.*)?"));
   }
 }

@@ -148,6 +148,7 @@ class WatchFaultsTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void fiftyCutsLoseNoChange() {
     RunningControllers running = seed.start(builder().build());
     Infrastructure infrastructure = created();

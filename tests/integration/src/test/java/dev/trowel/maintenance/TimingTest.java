@@ -37,6 +37,7 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -118,6 +119,7 @@ class TimingTest extends Orchard {
   }
 
   @Test
+  @Tag("slow")
   void twoHundredShootsTakeOneStepEachAcrossAKillAndNoneOutsideTheWindow() {
     List<Shoot> shoots = IntStream.range(0, 200).parallel().mapToObj(i -> create("s" + i)).toList();
     Supplier<Map<String, Long>> versions =
