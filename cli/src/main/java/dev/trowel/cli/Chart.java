@@ -3,11 +3,10 @@ package dev.trowel.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.manifest.Yaml;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,9 +24,8 @@ record Chart(Path directory) {
   private static final int MAX_ARCHIVE_BYTES = 1_000_000;
 
   static ObjectNode yaml(Path file) {
-    return ManifestReader.single(
-        file.toString(),
-        sink -> ManifestReader.read(file.toString(), InputStream.nullInputStream(), sink),
+    return Yaml.settings(
+        file,
         (path, scalar) -> path.get(0).equals("serves") && path.get(path.size() - 1).equals("type"));
   }
 

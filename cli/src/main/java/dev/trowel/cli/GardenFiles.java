@@ -125,12 +125,13 @@ final class GardenFiles {
 
   private static ObjectNode json(Manifest manifest) {
     ObjectNode json =
-        manifest.json(
+        manifest.strictJson(
             (path, scalar) -> {
               String field = path.get(path.size() - 1);
-              boolean alwaysText =
-                  field.equals("name") || (path.size() == 3 && path.get(0).equals("metadata"));
-              return alwaysText || (scalar.value().isNumber() && !NUMBERS.contains(field));
+              boolean isLabelOrAnnotation = path.size() == 3 && path.get(0).equals("metadata");
+              return isLabelOrAnnotation
+                  || (field.equals("name") && !scalar.value().isNull())
+                  || (scalar.value().isNumber() && !NUMBERS.contains(field));
             });
     if (json.path("metadata") instanceof ObjectNode metadata) {
       metadata.remove("managedFields");

@@ -8,12 +8,11 @@ import dev.trowel.components.image.ImageVector;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.Failure;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.manifest.Yaml;
 import dev.trowel.core.time.Durations;
 import dev.trowel.seed.bootstrap.Bootstrapper;
 import dev.trowel.seed.manifests.DefaultBootstrapper;
 import dev.trowel.seed.manifests.ManifestGroup;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,13 +45,7 @@ record SeedConfigFile(
   /** Raises an {@link IllegalArgumentException} that names the file and the key. */
   static void apply(Path file, SeedController.Builder builder) {
     try {
-      ObjectNode json =
-          ManifestReader.single(
-              file.toString(),
-              sink ->
-                  ManifestReader.read(
-                      file.toAbsolutePath().toString(), InputStream.nullInputStream(), sink),
-              (path, scalar) -> scalar.value().isNumber());
+      ObjectNode json = Yaml.settings(file, (path, scalar) -> scalar.value().isNumber());
       Json.readStrictly(json, SeedConfigFile.class).applyTo(builder, file.toAbsolutePath());
     } catch (ExtensionException | IllegalArgumentException e) {
       String message = Failure.messageOf(e);

@@ -52,6 +52,12 @@ class DesiredClassesTest {
   }
 
   @Test
+  void anEntryWithoutAValueIsEmptyText() {
+    assertThat(DesiredClasses.fromYaml(CLASS.formatted(", parameters: {a: }, reclaimPolicy: ")))
+        .isEqualTo(DesiredClasses.fromYaml(CLASS.formatted(", parameters: {a: ''}")));
+  }
+
+  @Test
   void aClassNeedsANameAndAProvisioner() {
     assertThatThrownBy(() -> DesiredClasses.fromYaml("kind: StorageClass"))
         .hasMessageEndingWith("metadata.name: Required value, provisioner: Required value");

@@ -27,7 +27,7 @@ record Renderer(Map<String, String> seedValues, UnaryOperator<String> images) {
 
   ObjectNode render(Manifest manifest) {
     try {
-      ObjectNode object = (ObjectNode) substitute(manifest.json((path, scalar) -> false));
+      ObjectNode object = (ObjectNode) substitute(manifest.json());
       for (String field : List.of("apiVersion", "kind", "metadata.name")) {
         checkArgument(
             !Strings.isNullOrEmpty(object.at("/" + field.replace('.', '/')).textValue()),
@@ -38,6 +38,7 @@ record Renderer(Map<String, String> seedValues, UnaryOperator<String> images) {
       object.remove("status");
       object
           .withObjectProperty("metadata")
+          .removeNulls()
           .remove(
               List.of(
                   "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"));

@@ -1,18 +1,23 @@
 package dev.trowel.core.manifest;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.ImmutableList;
 import dev.trowel.core.internal.json.Mappers;
 import dev.trowel.core.json.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.NodeEvent;
@@ -33,11 +38,18 @@ final class Documents {
   /** The text that aliases may add to a file. */
   private static final long MAX_ALIASED_CHARACTERS = 128L << 20;
 
+  /** Whether a Kubernetes list stands for its items, or is a mapping like any other. */
+  enum Lists {
+    UNWRAPPED,
+    KEPT
+  }
+
   private record Anchored(JsonNode node, long values, long characters, int height) {}
 
   private final Parser parser;
   private final String source;
   private final int firstLine;
+  private final Lists lists;
   private final Consumer<Manifest> sink;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private final List<Manifest> untypedItems = new ArrayList<>();
@@ -52,11 +64,17 @@ final class Documents {
 
   /** The parser may start further into the source: after some documents, and on a later line. */
   Documents(
-      Parser parser, String source, int documentsBefore, int firstLine, Consumer<Manifest> sink) {
+      Parser parser,
+      String source,
+      int documentsBefore,
+      int firstLine,
+      Lists lists,
+      Consumer<Manifest> sink) {
     this.parser = parser;
     this.source = source;
     this.document = documentsBefore;
     this.firstLine = firstLine;
+    this.lists = lists;
     this.sink = sink;
   }
 
@@ -72,7 +90,7 @@ final class Documents {
   }
 
   private void finish(Manifest whole) {
-    if (whole.isList()) {
+    if (lists == Lists.UNWRAPPED && whole.isList()) {
       untypedItems.forEach(item -> deliver(item.typed(whole)));
       deliver(whole);
     } else {
@@ -116,9 +134,7 @@ final class Documents {
     count(event, 1, event instanceof ScalarEvent scalar ? scalar.getValue().length() : 0, depth);
     JsonNode node;
     if (event instanceof ScalarEvent scalar) {
-      boolean text =
-          !scalar.isPlain() || scalar.getTag().filter(tag -> tag.endsWith(":str")).isPresent();
-      node = text ? TextNode.valueOf(scalar.getValue()) : Unquoted.node(scalar.getValue());
+      node = at(event, () -> Scalars.node(scalar));
     } else {
       node = event.getEventId() == Event.ID.MappingStart ? mapping(depth) : sequence(depth);
     }
@@ -147,47 +163,65 @@ final class Documents {
 
   private JsonNode mapping(int depth) {
     ObjectNode object = Json.object();
-    List<JsonNode> merged = new ArrayList<>();
+    Set<String> ownKeys = new HashSet<>();
     while (!ends(Event.ID.MappingEnd)) {
-      Event event = parser.next();
-      if (!(event instanceof ScalarEvent key)) {
-        throw bad(event, "a key must be plain text");
+      Event key = parser.peekEvent();
+      if (isMergeKey(key)) {
+        parser.next();
+        // As with kubectl, they also replace keys that stand before them, and the first map wins.
+        bases(key, depth).reverse().forEach(object::setAll);
+        continue;
       }
-      String name = key.getValue();
-      characters += name.length();
-      if (key.isPlain() && name.equals("<<")) {
-        merged.addAll(bases(key, depth));
-      } else if (depth == 0 && object.has(name)) {
+      JsonNode keyNode = key(depth);
+      String name = at(key, () -> Scalars.key(keyNode));
+      boolean repeated = !ownKeys.add(name);
+      boolean holdsItems =
+          depth == 0
+              && lists == Lists.UNWRAPPED
+              && name.equals("items")
+              && object.path("kind").asText("List").endsWith("List");
+      if (repeated && (holdsItems || (depth == 0 && name.equals("kind")))) {
         throw bad(
             key, "the key \"" + name + "\" appears twice; is a --- missing between two objects?");
-      } else if (depth == 0
-          && name.equals("items")
-          && object.path("kind").asText("List").endsWith("List")
-          && parser.checkEvent(Event.ID.SequenceStart)) {
+      }
+      if (holdsItems && parser.checkEvent(Event.ID.SequenceStart)) {
         items(object);
         object.putArray(name);
       } else {
         JsonNode value = value(depth + 1);
         JsonNode earlier = object.replace(name, value);
-        if (earlier != null && !earlier.equals(value)) {
-          object.putPOJO(name, new RepeatedKey(place(key)));
+        if (repeated && !value.equals(earlier)) {
+          object.putPOJO(name, new RepeatedKey(place(key), value));
         }
       }
     }
-    merged.forEach(base -> base.forEachEntry(object::putIfAbsent));
     return object;
+  }
+
+  /** A key may have an anchor or be an alias, but does not count as one of the object's values. */
+  private JsonNode key(int depth) {
+    JsonNode key = value(depth + 1);
+    values--;
+    written--;
+    return key;
+  }
+
+  private static boolean isMergeKey(Event event) {
+    return event instanceof ScalarEvent key
+        && key.getValue().equals("<<")
+        && key.getTag().map(tag -> tag.endsWith(":merge")).orElse(key.isPlain());
   }
 
   /**
    * The maps after a merge key. Those that are written out in place count as a level of nesting.
    */
-  private List<JsonNode> bases(Event key, int depth) {
+  private ImmutableList<ObjectNode> bases(Event key, int depth) {
     JsonNode value = value(parser.checkEvent(Event.ID.Alias) ? depth : depth + 1);
     List<JsonNode> bases = value.isArray() ? value.valueStream().toList() : List.of(value);
-    if (!bases.stream().allMatch(base -> base.isObject() || base.isNull())) {
+    if (!bases.stream().allMatch(JsonNode::isObject)) {
       throw bad(key, "<< must be followed by a map or a list of maps");
     }
-    return bases;
+    return bases.stream().map(ObjectNode.class::cast).collect(toImmutableList());
   }
 
   /**
@@ -236,6 +270,14 @@ final class Documents {
           "exceeds the limit of "
               + MAX_VALUES
               + " values in one object, or expands too far through aliases");
+    }
+  }
+
+  private <T> T at(Event event, Supplier<T> meaning) {
+    try {
+      return meaning.get();
+    } catch (IllegalArgumentException e) {
+      throw bad(event, String.valueOf(e.getMessage()));
     }
   }
 

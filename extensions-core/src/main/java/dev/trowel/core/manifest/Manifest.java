@@ -33,10 +33,8 @@ public final class Manifest {
           "expected a Kubernetes object, but found "
               + (node.isArray() ? "a bare list" : "plain text"));
     }
-    // Without these, nobody can tell whether the object may be ignored.
-    for (String field : List.of("apiVersion", "kind")) {
-      requireUnambiguous(tree.path(field), List.of(field));
-    }
+    // Without it, nobody can tell whether the object may be ignored.
+    requireUnambiguous(tree.path("kind"), List.of("kind"));
     return Optional.of(new Manifest(origin, tree));
   }
 
@@ -57,38 +55,58 @@ public final class Manifest {
 
   /** The API group in its {@code apiVersion}; empty for the core group, or if it has none. */
   public String group() {
-    String apiVersion = tree.path("apiVersion").asText("");
+    String apiVersion = field("apiVersion").asText("");
     return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
   }
 
   /** Whether it has this field at its top level, with a value other than null. */
   public boolean has(String field) {
-    return tree.hasNonNull(field);
+    return tree.has(field) && !field(field).isNull();
   }
 
   /**
-   * The object as a new tree, without the fields that are null.
+   * The object as a new tree, as {@code kubectl create} would send it: a key without a value is
+   * null, and the last value of a repeated key counts.
    *
-   * @param isText is asked about each unquoted number or boolean, with its path, such as {@code
-   *     [spec, workers, 0, name]}. If it agrees, the scalar keeps its spelling and becomes text.
-   * @throws BadManifestException if a key in it appears twice with different values
+   * @throws BadManifestException if it has a number that JSON cannot hold, such as {@code .inf}
+   */
+  public ObjectNode json() {
+    return json((path, scalar) -> false);
+  }
+
+  /**
+   * As {@link #json()}, for a caller that knows which fields hold text.
+   *
+   * @param isText is asked about each number, boolean and null, with its path, such as {@code
+   *     [spec, workers, 0, name]}. If it agrees, the scalar keeps its spelling and becomes text;
+   *     null becomes empty text.
    */
   public ObjectNode json(BiPredicate<List<String>, Unquoted> isText) {
-    return (ObjectNode) resolve(tree, new ArrayList<>(), isText);
+    return (ObjectNode) new Conversion(origin, isText, false).of(tree);
+  }
+
+  /**
+   * As {@link #json(BiPredicate)}, for input that Trowel interprets itself. A field that is null is
+   * left out.
+   *
+   * @throws BadManifestException also if a key in it appears twice with different values
+   */
+  public ObjectNode strictJson(BiPredicate<List<String>, Unquoted> isText) {
+    return (ObjectNode) new Conversion(origin, isText, true).of(tree);
   }
 
   /** Whether it only holds other objects. A kind such as AccessList may be an object itself. */
   boolean isList() {
-    JsonNode items = tree.path("items");
+    JsonNode items = field("items");
     return kind().equals("List")
         || (kind().endsWith("List")
-            && (!tree.path("metadata").has("name")
+            && (!field("metadata").has("name")
                 || (items.isArray() && items.valueStream().allMatch(JsonNode::isObject))));
   }
 
   /** The items that this list still holds. */
   List<Manifest> items() {
-    JsonNode items = tree.path("items");
+    JsonNode items = field("items");
     if (has("items") && !items.isArray()) {
       throw new BadManifestException(origin, "items: must be one list of objects");
     }
@@ -113,7 +131,7 @@ public final class Manifest {
     }
     ObjectNode copy =
         Json.object()
-            .put("apiVersion", list.tree.path("apiVersion").asText(""))
+            .put("apiVersion", list.field("apiVersion").asText(""))
             .put("kind", list.kind().replaceFirst("List$", ""));
     return new Manifest(origin, copy.setAll(tree));
   }
@@ -125,35 +143,63 @@ public final class Manifest {
     }
   }
 
-  private static JsonNode resolve(
-      JsonNode node, List<String> path, BiPredicate<List<String>, Unquoted> isText) {
-    requireUnambiguous(node, path);
-    if (node instanceof POJONode holder && holder.getPojo() instanceof Unquoted scalar) {
-      return isText.test(path, scalar) ? TextNode.valueOf(scalar.spelling()) : scalar.value();
-    }
-    if (node.isArray()) {
-      ArrayNode list = JsonNodeFactory.instance.arrayNode(node.size());
-      node.forEach(
-          element -> list.add(child(element, Integer.toString(list.size()), path, isText)));
-      return list;
-    }
-    if (!node.isObject()) {
-      return node;
-    }
-    ObjectNode object = Json.object();
-    node.propertyStream()
-        .filter(field -> !field.getValue().isNull())
-        .forEach(
-            field ->
-                object.set(field.getKey(), child(field.getValue(), field.getKey(), path, isText)));
-    return object;
+  private JsonNode field(String name) {
+    return RepeatedKey.lastOf(tree.path(name));
   }
 
-  private static JsonNode child(
-      JsonNode node, String name, List<String> path, BiPredicate<List<String>, Unquoted> isText) {
-    path.add(name);
-    JsonNode resolved = resolve(node, path, isText);
-    path.remove(path.size() - 1);
-    return resolved;
+  /** Turns the parsed tree into plain JSON. */
+  private static final class Conversion {
+    private final String origin;
+    private final BiPredicate<List<String>, Unquoted> isText;
+    private final boolean strict;
+    private final List<String> path = new ArrayList<>();
+
+    Conversion(String origin, BiPredicate<List<String>, Unquoted> isText, boolean strict) {
+      this.origin = origin;
+      this.isText = isText;
+      this.strict = strict;
+    }
+
+    JsonNode of(JsonNode parsed) {
+      if (strict) {
+        requireUnambiguous(parsed, path);
+      }
+      JsonNode node = RepeatedKey.lastOf(parsed);
+      if (node.isNull()) {
+        return scalar(Unquoted.NULL);
+      }
+      if (node instanceof POJONode holder && holder.getPojo() instanceof Unquoted scalar) {
+        return scalar(scalar);
+      }
+      if (node.isArray()) {
+        ArrayNode list = JsonNodeFactory.instance.arrayNode(node.size());
+        node.forEach(element -> list.add(child(Integer.toString(list.size()), element)));
+        return list;
+      }
+      if (!node.isObject()) {
+        return node;
+      }
+      ObjectNode object = Json.object();
+      node.forEachEntry((name, value) -> object.set(name, child(name, value)));
+      return strict ? object.removeNulls() : object;
+    }
+
+    private JsonNode scalar(Unquoted scalar) {
+      if (isText.test(path, scalar)) {
+        return TextNode.valueOf(scalar.spelling());
+      }
+      if (!Double.isFinite(scalar.value().doubleValue())) {
+        throw new BadManifestException(
+            origin, String.join(".", path) + ": is not a finite number; put it in quotes");
+      }
+      return Scalars.inJson(scalar.value());
+    }
+
+    private JsonNode child(String name, JsonNode node) {
+      path.add(name);
+      JsonNode converted = of(node);
+      path.remove(path.size() - 1);
+      return converted;
+    }
   }
 }

@@ -1,20 +1,15 @@
 package dev.trowel.core.manifest;
 
-import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.MoreFiles;
 import dev.trowel.core.error.Failure;
-import dev.trowel.core.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -37,18 +32,22 @@ public final class ManifestReader {
       return;
     }
     try {
-      for (Path file : filesAt(Path.of(argument))) {
-        if (Files.size(file) > Text.MAX_FILE_BYTES) {
-          throw Text.tooLarge(file.toString());
-        }
-        try (InputStream input = Files.newInputStream(file)) {
-          parse(file.toString(), input, sink);
-        }
+      filesAt(Path.of(argument)).forEach(file -> readFile(file, Documents.Lists.UNWRAPPED, sink));
+    } catch (IOException e) {
+      throw new BadManifestException(argument, Failure.messageOf(e));
+    }
+  }
+
+  static void readFile(Path file, Documents.Lists lists, Consumer<Manifest> sink) {
+    try (InputStream input = Files.newInputStream(file)) {
+      if (Files.size(file) > Text.MAX_FILE_BYTES) {
+        throw Text.tooLarge(file.toString());
       }
+      parse(file.toString(), input, lists, sink);
     } catch (NoSuchFileException e) {
       throw new BadManifestException(String.valueOf(e.getFile()), "no such file or directory");
     } catch (IOException e) {
-      throw new BadManifestException(argument, Failure.messageOf(e));
+      throw new BadManifestException(file.toString(), Failure.messageOf(e));
     }
   }
 
@@ -59,6 +58,11 @@ public final class ManifestReader {
    * @param source what messages call it; it has no other effect
    */
   public static void parse(String source, InputStream input, Consumer<Manifest> sink) {
+    parse(source, input, Documents.Lists.UNWRAPPED, sink);
+  }
+
+  static void parse(
+      String source, InputStream input, Documents.Lists lists, Consumer<Manifest> sink) {
     Text text = new Text(source, input);
     Consumer<Manifest> metered =
         manifest -> {
@@ -70,10 +74,10 @@ public final class ManifestReader {
     try {
       while (JsonEvents.comeNextIn(text)) {
         JsonEvents json = new JsonEvents(text);
-        new Documents(json, source, document++, line, metered).readAll();
+        new Documents(json, source, document++, line, lists, metered).readAll();
         line += json.finish();
       }
-      new Documents(YamlTokens.parser(text), source, document, line, metered).readAll();
+      new Documents(YamlTokens.parser(text), source, document, line, lists, metered).readAll();
     } catch (MarkedYamlEngineException e) {
       int firstLine = line;
       throw new BadManifestException(
@@ -92,24 +96,6 @@ public final class ManifestReader {
               ? "is not UTF-8; save it in that encoding"
               : Failure.messageOf(e));
     }
-  }
-
-  /**
-   * The one document of a settings file, which may be empty. A file that cannot be read raises an
-   * {@link IllegalArgumentException}.
-   *
-   * @param reader calls {@link #read} or {@link #parse}
-   * @param isText see {@link Manifest#json}
-   */
-  public static ObjectNode single(
-      String source,
-      Consumer<Consumer<Manifest>> reader,
-      BiPredicate<List<String>, Unquoted> isText) {
-    List<Manifest> documents = new ArrayList<>();
-    reader.accept(documents::add);
-    checkArgument(
-        documents.size() <= 1, "%s: must have one document, but has %s", source, documents.size());
-    return documents.isEmpty() ? Json.object() : documents.get(0).json(isText);
   }
 
   private static List<Path> filesAt(Path path) throws IOException {

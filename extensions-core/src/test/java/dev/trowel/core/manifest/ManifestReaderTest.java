@@ -107,10 +107,10 @@ class ManifestReaderTest {
                 + " 220000+0100}")
             .get(0);
 
-    assertThat(manifest.json((path, scalar) -> false))
+    assertThat(manifest.json())
         .isEqualTo(
             yaml(
-                "{a: 1.3, b: [493, 31, 1000], c: true, d: '1.30', e: '5', g: 1.30.2, h:"
+                "{a: 1.3, b: [493, 31, 1000], c: true, d: '1.30', e: '5', f: null, g: 1.30.2, h:"
                     + " 220000+0100}"));
     assertThat(
             manifest
@@ -120,8 +120,25 @@ class ManifestReaderTest {
   }
 
   @Test
+  void oneMappingIsReadAsByKubectlAndAsSettingsMoreStrictly() {
+    String text = "{kind: List, items: [{kind: A}], empty: , mode: 0644, on: 2.0, a: 1, a: 2}";
+
+    assertThat(Yaml.object("in", text))
+        .hasToString(
+            "{'kind':'List','items':[{'kind':'A'}],'empty':null,'mode':420,'true':2,'a':2}"
+                .replace('\'', '"'));
+    assertThat(Yaml.object("in", "# nothing")).isEmpty();
+    assertThatThrownBy(() -> Yaml.object("in", "a: 1\n---\na: 2"))
+        .hasMessage("in: must have one document, but has 2");
+    assertThat(Yaml.settings("in", "{empty: , v: 1.30}".getBytes(UTF_8), (path, scalar) -> true))
+        .isEqualTo(yaml("v: '1.30'"));
+    assertThatThrownBy(() -> Yaml.settings("in", text.getBytes(UTF_8), (path, scalar) -> true))
+        .hasMessageEndingWith("a: appears twice, with different values");
+  }
+
+  @Test
   void anchorsAndMergeKeysAreResolved() {
-    assertThat(trees(read("{base: &b {p: 1, q: &one 1}, own: {p: 2, <<: *b}, copy: *one}")))
+    assertThat(trees(read("{base: &b {p: 1, q: &one 1}, own: {<<: *b, p: 2}, copy: *one}")))
         .containsExactly(yaml("{base: {p: 1, q: 1}, own: {p: 2, q: 1}, copy: 1}"));
   }
 
@@ -357,7 +374,9 @@ class ManifestReaderTest {
   }
 
   private static List<ObjectNode> trees(List<Manifest> manifests) {
-    return manifests.stream().map(manifest -> manifest.json((path, scalar) -> false)).toList();
+    return manifests.stream()
+        .map(manifest -> manifest.strictJson((path, scalar) -> false))
+        .toList();
   }
 
   private static List<Manifest> read(String text) {

@@ -2,6 +2,9 @@ package dev.trowel.components;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.components.access.ShootAccess;
 import dev.trowel.components.access.WorkloadIdentity;
@@ -33,7 +36,11 @@ import java.util.Set;
  * renderer asks for certificates, all run twice: first with placeholders, whose result is dropped.
  */
 public final class Rendering {
-  private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
+  /** A field without a value in a file leaves the model's default, such as an empty list. */
+  private static final KubernetesSerialization SERIALIZATION =
+      new KubernetesSerialization(
+          new ObjectMapper().setDefaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.SKIP)),
+          true);
 
   /** Only for tidiness: the resource manager drops the namespace of any kind that has none. */
   private static final Set<String> CLUSTER_SCOPED =

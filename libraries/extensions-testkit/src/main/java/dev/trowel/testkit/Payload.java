@@ -73,7 +73,7 @@ record Payload(List<AnyObject> objects, List<String> errors, String checksum) {
 
   /** Empty for an empty document. */
   static Optional<AnyObject> objectIn(Manifest manifest) {
-    ObjectNode json = manifest.json((path, scalar) -> false);
+    ObjectNode json = manifest.json();
     if (json.isEmpty()) {
       return Optional.empty();
     }

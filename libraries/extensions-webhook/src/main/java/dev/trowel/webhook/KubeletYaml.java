@@ -1,12 +1,10 @@
 package dev.trowel.webhook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.manifest.ManifestReader;
-import java.io.ByteArrayInputStream;
+import dev.trowel.core.manifest.Yaml;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.DumpSettings;
@@ -36,11 +34,7 @@ final class KubeletYaml {
 
   static ObjectNode read(String text) {
     try {
-      return ManifestReader.single(
-          "content",
-          sink ->
-              ManifestReader.parse("content", new ByteArrayInputStream(text.getBytes(UTF_8)), sink),
-          (path, scalar) -> false);
+      return Yaml.object("content", text);
     } catch (IllegalArgumentException e) {
       throw new ExtensionException(String.valueOf(e.getMessage()));
     }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.manifest.BadManifestException;
 import dev.trowel.core.manifest.Manifest;
+import dev.trowel.core.manifest.Unquoted;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,6 +35,8 @@ public final class ClassManifests implements Consumer<Manifest> {
           "allowVolumeExpansion",
           "volumeBindingMode",
           "allowedTopologies");
+  private static final List<String> TEXT_MAPS =
+      List.of("parameters", "metadata.labels", "metadata.annotations");
   private static final String GROUP = "storage.k8s.io";
   private static final int PROBLEMS_SHOWN = 20;
 
@@ -49,7 +52,7 @@ public final class ClassManifests implements Consumer<Manifest> {
             && (manifest.group().equals(GROUP) || !manifest.has("apiVersion"));
     if (typedClass || (manifest.isUntypedItem() && manifest.has("provisioner"))) {
       try {
-        ObjectNode json = manifest.json((path, scalar) -> false);
+        ObjectNode json = manifest.strictJson(ClassManifests::isEmptyText);
         add(
             manifest.origin(),
             json,
@@ -109,6 +112,12 @@ public final class ClassManifests implements Consumer<Manifest> {
     }
   }
 
+  /** The API server stores an entry without a value as empty text. */
+  private static boolean isEmptyText(List<String> path, Unquoted scalar) {
+    return scalar.value().isNull()
+        && TEXT_MAPS.contains(String.join(".", path.subList(0, path.size() - 1)));
+  }
+
   private static List<String> problemsOf(ObjectNode json) {
     List<String> found = new ArrayList<>();
     json.propertyStream()
@@ -123,7 +132,7 @@ public final class ClassManifests implements Consumer<Manifest> {
         requireText(field, value, found);
       }
     }
-    for (String field : List.of("parameters", "metadata.labels", "metadata.annotations")) {
+    for (String field : TEXT_MAPS) {
       JsonNode map = at(json, field);
       map.forEachEntry((key, value) -> requireText(field + "." + key, value, found));
       if (!map.isObject() && !map.isMissingNode()) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
-import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.manifest.Yaml;
 import dev.trowel.kinds.OperatingSystemConfig.File;
 import dev.trowel.kinds.OperatingSystemConfig.Unit;
 import dev.trowel.webhook.edit.FileContents;
@@ -13,7 +13,6 @@ import dev.trowel.webhook.edit.Items;
 import dev.trowel.webhook.edit.UnitFile;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
@@ -63,11 +62,7 @@ final class AcmeEnsurer implements Ensurer {
   }
 
   static ObjectNode parse(String yaml) {
-    return ManifestReader.single(
-        "sample",
-        sink ->
-            ManifestReader.parse("sample", new ByteArrayInputStream(yaml.getBytes(UTF_8)), sink),
-        (path, scalar) -> false);
+    return Yaml.object("sample", yaml);
   }
 
   private static String sample(String name) {

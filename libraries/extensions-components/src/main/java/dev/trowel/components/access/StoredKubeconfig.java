@@ -6,8 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.manifest.ManifestReader;
-import java.io.ByteArrayInputStream;
+import dev.trowel.core.manifest.Yaml;
 import java.util.Base64;
 import java.util.Optional;
 
@@ -56,10 +55,7 @@ final class StoredKubeconfig {
   }
 
   private static ObjectNode read(String source, byte[] yaml) {
-    return ManifestReader.single(
-        source,
-        sink -> ManifestReader.parse(source, new ByteArrayInputStream(yaml), sink),
-        (path, scalar) -> false);
+    return Yaml.object(source, yaml);
   }
 
   /** The token requestor writes the file anew, and adds {@code preferences: {}} as it does. */

@@ -7,9 +7,8 @@ import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.manifest.Yaml;
 import dev.trowel.core.resource.ObjectKey;
-import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -72,11 +71,7 @@ public final class WorkloadIdentity {
     byte[] yaml = secret.bytes("config");
     String source = secret + ": data.config";
     try {
-      JsonNode config =
-          ManifestReader.single(
-              source,
-              sink -> ManifestReader.parse(source, new ByteArrayInputStream(yaml), sink),
-              (path, scalar) -> false);
+      JsonNode config = Yaml.object(source, yaml);
       return Json.read(Json.text(config), type);
     } catch (ExtensionException e) {
       throw new ExtensionException(source, e, ErrorCode.CONFIGURATION_PROBLEM);

@@ -4,13 +4,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
 import com.google.common.io.Resources;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.manifest.Manifest;
-import dev.trowel.core.manifest.ManifestReader;
-import java.io.ByteArrayInputStream;
+import dev.trowel.core.manifest.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -19,7 +18,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,8 +59,7 @@ public final class ImageVector {
   /** As {@link #load(String)}, with the given environment variables. */
   public static ImageVector load(String resource, Map<String, String> environment) {
     try (InputStream input = Resources.getResource(resource).openStream()) {
-      return of(resource, document(resource, sink -> ManifestReader.parse(resource, input, sink)))
-          .withEnvironment(environment);
+      return of(resource, document(resource, input.readAllBytes())).withEnvironment(environment);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read " + resource + " from the class path", e);
     }
@@ -75,13 +72,7 @@ public final class ImageVector {
 
   /** The vector in YAML text, which messages call {@code source}. */
   public static ImageVector parse(String source, String text) {
-    return of(
-        source,
-        document(
-            source,
-            sink ->
-                ManifestReader.parse(
-                    source, new ByteArrayInputStream(text.getBytes(UTF_8)), sink)));
+    return of(source, document(source, text.getBytes(UTF_8)));
   }
 
   /**
@@ -195,17 +186,16 @@ public final class ImageVector {
   }
 
   private static Document document(Path file) {
-    return document(
-        file.toString(),
-        sink ->
-            ManifestReader.read(
-                file.toAbsolutePath().toString(), InputStream.nullInputStream(), sink));
+    return document(file.toString(), Yaml.settings(file, (path, scalar) -> true));
   }
 
-  private static Document document(String source, Consumer<Consumer<Manifest>> reader) {
+  private static Document document(String source, byte[] yaml) {
+    return document(source, Yaml.settings(source, yaml, (path, scalar) -> true));
+  }
+
+  private static Document document(String source, ObjectNode json) {
     try {
-      return Json.read(
-          Json.text(ManifestReader.single(source, reader, (path, scalar) -> true)), Document.class);
+      return Json.read(Json.text(json), Document.class);
     } catch (ExtensionException e) {
       throw new IllegalArgumentException(source + ": " + e.getMessage(), e);
     }

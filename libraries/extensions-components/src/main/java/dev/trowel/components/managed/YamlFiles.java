@@ -14,8 +14,9 @@ import java.util.regex.Pattern;
 /** Reads the objects of a file on the class path. */
 final class YamlFiles {
   /**
-   * Fields that hold only text, so that {@code version: 1.30} needs no quotes there. A field is
-   * written as its kind and its path, with a space between the steps.
+   * Fields that hold only text, so that {@code version: 1.30} needs no quotes there, and an entry
+   * without a value is empty text. A field is written as its kind and its path, with a space
+   * between the steps.
    */
   private static final Pattern TEXT =
       Pattern.compile(
@@ -24,7 +25,7 @@ final class YamlFiles {
               "\\S+ metadata (name|namespace)",
               ".* (metadata (labels|annotations)|\\S*[sS]elector matchLabels|spec nodeSelector)"
                   + " \\S+",
-              "(ConfigMap data|Secret stringData|Service spec selector) \\S+",
+              "(ConfigMap (data|binaryData)|Secret (data|stringData)|Service spec selector) \\S+",
               ".* (containers|initContainers) \\d+ (env \\d+ value|(args|command) \\d+)"));
 
   private YamlFiles() {}
