@@ -82,10 +82,5 @@
       <artifactId>kubernetes-httpclient-jdk</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.trowel</groupId>
-      <artifactId>extensions-webhook</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>
