@@ -1,23 +1,30 @@
 package dev.trowel.testkit;
 
+import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** Waits for a condition. */
+/**
+ * Waits for a condition. The pauses grow with the time waited, because each look usually costs a
+ * request, and on a busy machine frequent requests delay the very thing that is awaited.
+ */
 final class Polling {
-  private static final Duration PAUSE = Duration.ofMillis(10);
+  private static final long SHORTEST_PAUSE = Duration.ofMillis(10).toNanos();
+  private static final long LONGEST_PAUSE = Duration.ofMillis(100).toNanos();
 
   private Polling() {}
 
   /** Returns whether the condition held before the limit. */
   static boolean until(Duration limit, BooleanSupplier condition) {
-    long deadline = System.nanoTime() + limit.toNanos();
+    long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+      long waited = System.nanoTime() - start;
+      if (waited > limit.toNanos() || Thread.currentThread().isInterrupted()) {
         return false;
       }
-      Uninterruptibles.sleepUninterruptibly(PAUSE);
+      Uninterruptibles.sleepUninterruptibly(
+          Duration.ofNanos(Longs.constrainToRange(waited / 5, SHORTEST_PAUSE, LONGEST_PAUSE)));
     }
     return true;
   }

@@ -21,6 +21,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +30,7 @@ import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -51,6 +53,7 @@ class DocumentationTest {
     assertThat(source.lines().count()).isLessThanOrEqualTo(40);
     compile(List.of(source));
     seed.install(Infrastructure.class);
+    seed.setTimeout(Duration.ofMinutes(2)); // The first wait includes the start of a JVM.
 
     try (ChildJvm provider =
         new ChildJvm(
@@ -75,6 +78,7 @@ class DocumentationTest {
 
   @Test
   @WithSeed
+  @Tag("slow")
   void thePlainControllerIsShortAndSurvivesFaults() throws Exception {
     String source = blocks(ROOT.resolve("docs/plain-controllers.md")).get(0);
     assertThat(source.lines().count()).isLessThanOrEqualTo(40);

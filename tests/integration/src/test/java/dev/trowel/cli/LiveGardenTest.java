@@ -35,6 +35,7 @@ import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -157,6 +158,7 @@ class LiveGardenTest {
   }
 
   @Test
+  @Tag("slow")
   void theControllerMaintainsAShootThatAsksForIt() throws Exception {
     ObjectKey web = new ObjectKey(seed.namespace(), "web");
     Annotations.set(
@@ -181,6 +183,7 @@ class LiveGardenTest {
   }
 
   @Test
+  @Tag("slow")
   void anObserverServesItsMetricsAndTakesNoLease() throws Exception {
     int port;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

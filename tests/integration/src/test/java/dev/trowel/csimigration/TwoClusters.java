@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
@@ -83,10 +84,15 @@ abstract class TwoClusters {
     seed.updateShoot(
         "{spec: {provider: {type: acme}, kubernetes: {version: 1.18.2}}, status: {lastOperation:"
             + " {type: Reconcile}}}");
+    ObjectNode controlPlane = Json.object();
+    controlPlane.putObject("metadata").put("name", seed.shootName());
+    controlPlane
+        .putObject("spec")
+        .put("type", "acme")
+        .put("region", "north")
+        .putObject("secretRef");
     seedApi.create(
-        ResourceKind.untyped(Migrator.ControlPlane.class),
-        seed.namespace(),
-        Json.object().set("metadata", Json.object().put("name", seed.shootName())));
+        ResourceKind.untyped(Migrator.ControlPlane.class), seed.namespace(), controlPlane);
     COMPONENTS.forEach(this::createDeployment);
     storeKubeconfig(Files.readString(SHOOT.get().kubeconfig()));
   }

@@ -4,14 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.controller.ServesExtensions;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.KnownCodes;
+import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.ExtensionClass;
+import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.Extension;
 import dev.trowel.testkit.ApiRequest;
@@ -50,6 +56,16 @@ class HealthCheckTest {
   @Version("v1alpha1")
   abstract static class ManagedResource implements HasMetadata, Namespaced {}
 
+  /** Its CRD keeps the unknown fields that Gardener's own would drop. */
+  @Group(ExtensionResource.GROUP)
+  @Version(ExtensionResource.VERSION)
+  static final class Gizmo extends ExtensionResource<JsonNode, JsonNode> implements Namespaced {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    Gizmo(RawJson json) {
+      super(json, JsonNode.class, JsonNode.class);
+    }
+  }
+
   private final AtomicInteger runs = new AtomicInteger();
   private TestSeed seed;
   private ApiClient api;
@@ -64,15 +80,21 @@ class HealthCheckTest {
 
   @Test
   void itWritesOnlyItsConditionsAndOnlyWhenTheyChange() {
+    Gizmo gizmo = seed.create(Gizmo.class, "type: acme");
     seed.patchStatus(
-        extension,
+        gizmo,
         "conditions: [{type: Theirs, status: 'True', future: 1}, {type: Old, status: 'False'}]");
     seed.updateShoot("status: {lastOperation: {state: Failed}}");
 
-    seed.start(often(counting()).removeCondition("Old").build());
+    seed.start(
+        HealthCheckController.builder(Gizmo.class, "acme")
+            .check(TYPE, counting())
+            .syncPeriod(Duration.ofMillis(200))
+            .removeCondition("Old")
+            .build());
 
     await().until(() -> runs.get() > 3);
-    Extension checked = seed.get(extension);
+    Gizmo checked = seed.get(gizmo);
     assertThat(checked.conditions())
         .extracting(Condition::type, Condition::status)
         .containsExactly(tuple("Theirs", ConditionStatus.TRUE), tuple(TYPE, ConditionStatus.TRUE));
@@ -109,7 +131,10 @@ class HealthCheckTest {
       }
       case "asked to migrate" -> seed.requestOperation(extension, "migrate");
       case "migrated" ->
-          seed.patchStatus(extension, "lastOperation: {type: Migrate, state: Succeeded}");
+          seed.patchStatus(
+              extension,
+              "lastOperation: {type: Migrate, state: Succeeded, progress: 100, description: Moved,"
+                  + " lastUpdateTime: '2026-01-01T00:00:00Z'}");
       default -> seed.patch(extension, "spec: {type: other}");
     }
     seed.anotherShoot().create(Extension.class, "type: acme");
@@ -166,12 +191,14 @@ class HealthCheckTest {
 
     seed.start(
         builder(waits.withCodes(KnownCodes.none().with(ErrorCode.INFRA_QUOTA_EXCEEDED, "quota")))
-            .check(TYPE, counting().onlyIf((object, around) -> false))
+            .check(TYPE, this.<Extension>counting().onlyIf((object, around) -> false))
             .check(
                 "Other",
                 (object, around) -> {
                   met.countDown();
-                  throw new IOException("the key " + around.secret().text("key") + " is wrong");
+                  var credentials = new ObjectKey(seed.namespace(), "cloudprovider");
+                  String key = around.readSecret(credentials).orElseThrow().text("key");
+                  throw new IOException("the key " + key + " is wrong");
                 })
             .check(
                 "Other",
@@ -260,11 +287,18 @@ class HealthCheckTest {
                 api.create(
                         ResourceKind.untyped(ManagedResource.class),
                         seed.namespace(),
-                        Json.object().set("metadata", Json.object().put("name", "app")))
+                        Json.read(
+                            "{\"metadata\": {\"name\": \"app\"}, \"spec\": {\"secretRefs\": []}}",
+                            ObjectNode.class))
                     .key());
     String status =
-        "'observedGeneration':1,'conditions':[{'type':'ResourcesApplied','status':'True'},{'type':'ResourcesHealthy','status':'%s','message':'a"
-            + " pod crashes'}]";
+        """
+        'observedGeneration': 1, 'conditions': [
+          {'type': 'ResourcesApplied', 'status': 'True', 'reason': 'Applied', 'message': 'applied',
+           'lastUpdateTime': '2026-01-01T00:00:00Z', 'lastTransitionTime': '2026-01-01T00:00:00Z'},
+          {'type': 'ResourcesHealthy', 'status': '%s', 'reason': 'Checked', 'message': 'a pod crashes',
+           'lastUpdateTime': '2026-01-01T00:00:00Z', 'lastTransitionTime': '2026-01-01T00:00:00Z'}]
+        """;
     String name = "ManagedResource " + seed.namespace() + "/app";
     seed.start(
         often(HealthChecks.inSeed().managedResource("app"))
@@ -287,7 +321,7 @@ class HealthCheckTest {
         ("{'status':{" + fields + "}}").replace('\'', '"'));
   }
 
-  private HealthCheck<Extension> counting() {
+  private <R extends ExtensionResource<?, ?>> HealthCheck<R> counting() {
     return (object, around) -> {
       runs.incrementAndGet();
       return Health.healthy();

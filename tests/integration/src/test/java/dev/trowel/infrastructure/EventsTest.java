@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -146,6 +147,7 @@ class EventsTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void anObjectThatIsNestedAbsurdlyDeepFailsAloneAndStopsNoList() {
     Infrastructure infrastructure = create();
     ApiClient api = ApiClient.of(seed.client());

@@ -232,7 +232,12 @@ class WatchFaultsTest extends Stage {
                     other
                         .awaitSucceeded(infrastructure, OperationType.CREATE)
                         .field(Integer.class, "spec", "ofTomorrow"))
-                .contains(2));
+                .isEqualTo(infrastructure.field(Integer.class, "spec", "ofTomorrow")));
+    // Gardener's own CRD drops the unknown field on creation, so the writes are checked too.
+    assertThat(seed.requests())
+        .filteredOn(request -> request.isWrite() && request.path().contains("/infrastructures/"))
+        .isNotEmpty()
+        .allMatch(request -> request.method().equals("PATCH") && !request.body().contains("spec"));
     assertThat(calls).isEmpty();
 
     seed.updateShoot("spec: {provider: {workers: []}}");

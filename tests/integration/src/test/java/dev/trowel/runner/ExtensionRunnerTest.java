@@ -63,6 +63,7 @@ class ExtensionRunnerTest {
     seed.setCredentials(Map.of("key", "hunter22"));
     Gardenlet blocked = seed.anotherShoot();
     Gardenlet sound = seed.anotherShoot();
+    sound.setTimeout(Duration.ofMinutes(2)); // Its wait includes the start of a JVM.
     try (ChildJvm provider =
         start(
             "--kubeconfig",

@@ -2,6 +2,8 @@ package dev.trowel.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import ch.qos.logback.classic.BasicConfigurator;
+import ch.qos.logback.classic.LoggerContext;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +17,7 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.slf4j.LoggerFactory;
 
 /**
  * Makes each test class of this module independent of the classes that ran before it in the same
@@ -45,6 +48,12 @@ public final class CleanSlate implements BeforeAllCallback, AfterAllCallback {
     // These defaults are global, and some classes change them.
     Awaitility.reset();
     Awaitility.setDefaultTimeout(Duration.ofSeconds(30));
+    // A command that ran in this JVM has raised the log level, which would hide leaked secrets.
+    LoggerContext logging = (LoggerContext) LoggerFactory.getILoggerFactory();
+    logging.reset();
+    BasicConfigurator defaults = new BasicConfigurator();
+    defaults.setContext(logging);
+    defaults.configure(logging);
     if (pristine == 0 && usesTheServer(context)) {
       pristine = etcd("range", keysOfTheServer().put("limit", 1)).at("/header/revision").asLong();
     }

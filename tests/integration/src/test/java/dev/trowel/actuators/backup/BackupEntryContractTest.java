@@ -18,11 +18,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class BackupEntryContractTest extends ActuatorContract<BackupEntry> {
   private final Set<String> backups = ConcurrentHashMap.newKeySet();
 
   @Test
-  @Tag("slow")
   void survivesFaults() {
     sweepFaults();
   }

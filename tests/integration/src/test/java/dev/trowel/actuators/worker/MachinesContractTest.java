@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The contract and the fault sweep for the generic Worker actuator. */
+@Tag("slow")
 class MachinesContractTest extends WorkerContract<Worker> {
   private final Map<String, TestSeed> seeds = new ConcurrentHashMap<>();
 
@@ -50,19 +51,16 @@ class MachinesContractTest extends WorkerContract<Worker> {
   }
 
   @Test
-  @Tag("slow")
   void aRollSurvivesFaults() {
     sweepFaults("roll");
   }
 
   @Test
-  @Tag("slow")
   void everyStorySurvivesFaults() {
     sweepFaults();
   }
 
   @Test
-  @Tag("slow")
   void theSweepFindsARollWithoutANewHash() {
     patchDeployments(
         Machines.Moment.AFTER_RECONCILE,
@@ -73,7 +71,6 @@ class MachinesContractTest extends WorkerContract<Worker> {
   }
 
   @Test
-  @Tag("slow")
   void theSweepFindsAnUndoneReplicaCount() {
     patchDeployments(Machines.Moment.BEFORE_RECONCILE, "{\"spec\":{\"replicas\":1}}");
 

@@ -44,6 +44,7 @@ import org.bouncycastle.cert.jcajce.JcaX509CertificateHolder;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @WithSeed
@@ -119,6 +120,7 @@ class SecretsManagerTest {
   }
 
   @Test
+  @Tag("slow")
   void keysHave3072BitsByDefault() {
     CertificateAuthority ca =
         SecretsManager.builder(ApiClient.of(observed), seed.namespace(), IDENTITY).open().ca(CA);
