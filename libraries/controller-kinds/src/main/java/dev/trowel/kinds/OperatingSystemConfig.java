@@ -1,9 +1,12 @@
 package dev.trowel.kinds;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.trowel.core.Surroundings;
+import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.ResultField;
@@ -11,6 +14,7 @@ import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +94,16 @@ public final class OperatingSystemConfig
     public File {
       path = requireNonNullElse(path, "");
     }
+
+    /**
+     * A file with this text, in base64.
+     *
+     * @param permissions such as {@code 0644}
+     */
+    public static File of(String path, int permissions, String text) {
+      Inline inline = Inline.of(text.getBytes(UTF_8), "b64");
+      return new File(path, permissions, new Content(inline, null, null, null), null);
+    }
   }
 
   /**
@@ -117,6 +131,53 @@ public final class OperatingSystemConfig
     public Inline {
       encoding = requireNonNullElse(encoding, "");
       data = requireNonNullElse(data, "");
+    }
+
+    /**
+     * Bytes as content. Plain content must be UTF-8 to stay intact.
+     *
+     * @throws ExtensionException if the encoding is unknown
+     */
+    public static Inline of(byte[] bytes, String encoding) {
+      return new Inline(
+          encoding,
+          isPlain(encoding) ? new String(bytes, UTF_8) : Base64.getEncoder().encodeToString(bytes));
+    }
+
+    /**
+     * The decoded content. Base64 needs its padding, and may have line breaks.
+     *
+     * @throws ExtensionException if the encoding is unknown, or the data does not fit it
+     */
+    public byte[] bytes() {
+      if (isPlain(encoding)) {
+        return data.getBytes(UTF_8);
+      }
+      String joined = data.replace("\r", "").replace("\n", "");
+      if (joined.length() % 4 != 0) {
+        throw notBase64();
+      }
+      try {
+        return Base64.getDecoder().decode(joined);
+      } catch (IllegalArgumentException e) {
+        throw notBase64();
+      }
+    }
+
+    /** The {@link #bytes}, read as UTF-8. */
+    public String text() {
+      return new String(bytes(), UTF_8);
+    }
+
+    private static boolean isPlain(String encoding) {
+      if (!encoding.isEmpty() && !encoding.equals("b64")) {
+        throw new ExtensionException("the encoding must be empty or \"b64\"");
+      }
+      return encoding.isEmpty();
+    }
+
+    private static ExtensionException notBase64() {
+      return new ExtensionException("the data is not padded standard base64");
     }
   }
 
@@ -215,5 +276,31 @@ public final class OperatingSystemConfig
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   OperatingSystemConfig(RawJson json) {
     super(json, Spec.class, Status.class);
+  }
+
+  /** Whether this asks for the {@link #USER_DATA} of new machines, and not for a running node. */
+  public boolean provisions() {
+    return spec().purpose().equals("provision");
+  }
+
+  /** The provisioning script with only this object's files and units. */
+  public byte[] provisioningScript(Surroundings context) {
+    return provisioningScript(context, List.of(), "");
+  }
+
+  /**
+   * A bash script for {@link #USER_DATA}. It writes the files and the units, runs the commands, and
+   * starts the units. It stops at the first failure, and does nothing once it has succeeded.
+   *
+   * <p>Paths, names and contents stay data in the script, whatever they hold. For a test, the
+   * variable {@code PROVISION_ROOT} names a directory that it writes to in place of {@code /}.
+   *
+   * @param context reads the Secrets that files refer to
+   * @param furtherFiles the extension's own files
+   * @param commands bash code, which is taken as it is. Pass a user's text in a file instead.
+   * @throws ExtensionException if a file or a unit cannot be written; it names which
+   */
+  public byte[] provisioningScript(Surroundings context, List<File> furtherFiles, String commands) {
+    return ProvisioningScript.of(spec(), furtherFiles, commands, context::secret).getBytes(UTF_8);
   }
 }

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -29,8 +28,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * The tests that every provider should pass. Extend this class and fill in the four abstract
- * methods.
+ * The tests that every provider should pass. Extend this class and fill in the three abstract
+ * methods and {@link #cloudResources}.
  *
  * <p>It takes the provider through each operation on a real API server. It repeats each one too, by
  * losing the write that reports its success, as a crash would.
@@ -57,8 +56,13 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
   /**
    * Identifies all that exists in the cloud for a shoot. A resource that is made anew should get a
    * new entry. If it lists other shoots' resources too, the test with a second shoot is left out.
+   *
+   * <p>Only an OperatingSystemConfig may have nothing there. Leave this method out for that kind;
+   * the contract itself compares its user data, units and files.
    */
-  protected abstract Set<String> cloudResources(String namespace) throws Exception;
+  protected Set<String> cloudResources(String namespace) throws Exception {
+    return Set.of();
+  }
 
   /** Runs before each test; the place to set credentials, change the Shoot, or allow more time. */
   protected void prepare(TestSeed seed) throws Exception {}
@@ -89,6 +93,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
   final void reconcilingAgainChangesNothing(TestSeed seed) throws Exception {
     R resource = created(seed);
     Set<String> cloud = cloudResources(seed.namespace());
+    Map<String, String> results = NodeResults.of(seed, resource);
 
     seed.requestOperation(resource, Annotations.OPERATION_RECONCILE);
     R again = seed.awaitSucceeded(resource, OperationType.RECONCILE);
@@ -98,6 +103,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
         resource.providerStatus(JsonNode.class),
         again.providerStatus(JsonNode.class),
         "a second reconcile changed the provider status");
+    assertEquals(results, NodeResults.of(seed, again), "a second reconcile changed what nodes get");
   }
 
   @Test
@@ -164,6 +170,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     assumeTrue(described().is(Trait.MOVES), "this kind never moves to another seed");
     R resource = created(seed);
     Set<String> cloud = cloudResources(seed.namespace());
+    Map<String, String> results = NodeResults.of(seed, resource);
 
     AtomicReference<Handover<R>> handover = new AtomicReference<>();
     repeating(seed, () -> {}, () -> handover.set(seed.migrate(resource)));
@@ -190,6 +197,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
         resource.providerStatus(JsonNode.class),
         restored.providerStatus(JsonNode.class),
         "restore did not rebuild the provider status");
+    assertEquals(results, NodeResults.of(seed, restored), "restore changed what nodes get");
 
     seed.deleteAndAwaitGone(restored);
     assertEquals(
@@ -300,9 +308,10 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     begin(seed);
     R resource = seed.awaitSucceeded(seed.create(kind(), spec()), OperationType.CREATE);
     use(seed, resource);
-    assertFalse(
-        cloudResources(seed.namespace()).isEmpty(),
-        "reconcile created nothing in the cloud; if others fill it, override use()");
+    assertTrue(
+        NodeResults.existFor(resource) || !cloudResources(seed.namespace()).isEmpty(),
+        "reconcile created nothing in the cloud; override cloudResources(), or use() if others fill"
+            + " it");
     return resource;
   }
 

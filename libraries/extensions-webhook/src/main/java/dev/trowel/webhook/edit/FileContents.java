@@ -1,15 +1,13 @@
 package dev.trowel.webhook.edit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.CharMatcher;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.kinds.OperatingSystemConfig.Content;
 import dev.trowel.kinds.OperatingSystemConfig.File;
 import dev.trowel.kinds.OperatingSystemConfig.Inline;
-import java.util.Base64;
 
-/** The content of an OperatingSystemConfig's files, which is plain text or base64. */
+/**
+ * The content of an OperatingSystemConfig's files, which is plain text or base64. {@link Inline}
+ * and {@link File} do the same without this module.
+ */
 public final class FileContents {
   /** The encoding of plain text. */
   public static final String PLAIN = "";
@@ -25,8 +23,7 @@ public final class FileContents {
    * @param permissions such as {@code 0644}
    */
   public static File file(String path, int permissions, String text) {
-    Content content = new Content(encode(text.getBytes(UTF_8), BASE64), null, null, null);
-    return new File(path, permissions, content, null);
+    return File.of(path, permissions, text);
   }
 
   /**
@@ -35,9 +32,7 @@ public final class FileContents {
    * @throws ExtensionException if the encoding is unknown
    */
   public static Inline encode(byte[] bytes, String encoding) {
-    return new Inline(
-        encoding,
-        isPlain(encoding) ? new String(bytes, UTF_8) : Base64.getEncoder().encodeToString(bytes));
+    return Inline.of(bytes, encoding);
   }
 
   /**
@@ -46,33 +41,11 @@ public final class FileContents {
    * @throws ExtensionException if the encoding is unknown, or the data does not fit it
    */
   public static byte[] decode(Inline content) {
-    if (isPlain(content.encoding())) {
-      return content.data().getBytes(UTF_8);
-    }
-    String data = CharMatcher.anyOf("\r\n").removeFrom(content.data());
-    if (data.length() % 4 != 0) {
-      throw notBase64();
-    }
-    try {
-      return Base64.getDecoder().decode(data);
-    } catch (IllegalArgumentException e) {
-      throw notBase64();
-    }
+    return content.bytes();
   }
 
   /** The result of {@link #decode}, read as UTF-8. */
   public static String text(Inline content) {
-    return new String(decode(content), UTF_8);
-  }
-
-  private static boolean isPlain(String encoding) {
-    if (!encoding.equals(PLAIN) && !encoding.equals(BASE64)) {
-      throw new ExtensionException("the encoding must be empty or \"b64\"");
-    }
-    return encoding.equals(PLAIN);
-  }
-
-  private static ExtensionException notBase64() {
-    return new ExtensionException("the data is not padded standard base64");
+    return content.text();
   }
 }
