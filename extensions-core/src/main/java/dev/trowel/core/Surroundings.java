@@ -1,10 +1,15 @@
 package dev.trowel.core;
 
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.core.model.NamedResource;
+import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -73,5 +78,39 @@ public interface Surroundings {
    */
   default Optional<SecretData> readSecret(ObjectKey key) {
     return SecretData.read(seed(), key);
+  }
+
+  /**
+   * The Secret behind a name in the Shoot's {@code spec.resources}, as the gardenlet has copied it
+   * into the seed. Its values are redacted like those of {@link #secret()}.
+   *
+   * @throws ExtensionException if there is no copy yet, or a configuration problem if the Shoot
+   *     lists no Secret under that name
+   */
+  default SecretData referencedSecret(String name) {
+    return secret(copyOf(name, "Secret").name());
+  }
+
+  /** As {@link #referencedSecret}, for a ConfigMap. It is read from the server each time. */
+  default ConfigMap referencedConfigMap(String name) {
+    ObjectKey key = copyOf(name, "ConfigMap");
+    return seed()
+        .get(ConfigMap.class, key)
+        .orElseThrow(() -> new ExtensionException("ConfigMap " + key + " does not exist"));
+  }
+
+  private ObjectKey copyOf(String name, String kind) {
+    return cluster().shoot().map(Shoot::resources).stream()
+        .flatMap(List::stream)
+        .filter(resource -> name.equals(resource.name()))
+        .map(NamedResource::resourceRef)
+        .filter(reference -> reference != null && kind.equals(reference.kind()))
+        .findFirst()
+        .map(reference -> new ObjectKey(cluster().name(), "ref-" + reference.name()))
+        .orElseThrow(
+            () ->
+                new ExtensionException(
+                    "the Shoot's spec.resources has no %s named \"%s\"".formatted(kind, name),
+                    ErrorCode.CONFIGURATION_PROBLEM));
   }
 }

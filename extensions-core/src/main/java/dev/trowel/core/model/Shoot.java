@@ -3,6 +3,9 @@ package dev.trowel.core.model;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.resource.ApiObject;
 import io.fabric8.kubernetes.api.model.Namespaced;
@@ -90,6 +93,10 @@ public final class Shoot extends ApiObject implements Namespaced {
 
   private record Kubernetes(@Nullable String version) {}
 
+  private record ListedExtension(@Nullable String type, boolean disabled) {}
+
+  private record Lists(List<ListedExtension> extensions, List<NamedResource> resources) {}
+
   private record Hibernation(boolean enabled) {}
 
   private record Provider(@Nullable String type, List<WorkerPool> workers) {}
@@ -132,6 +139,76 @@ public final class Shoot extends ApiObject implements Namespaced {
     return spec().map(Spec::networking);
   }
 
+  /** What the cluster is for, such as {@code evaluation}, {@code testing} or {@code production}. */
+  public Optional<String> purpose() {
+    return field(String.class, "spec", "purpose");
+  }
+
+  /** Whether kube-proxy runs. As in Gardener, a shoot with workers has it unless it says no. */
+  public boolean kubeProxyEnabled() {
+    return field(Boolean.class, "spec", "kubernetes", "kubeProxy", "enabled")
+        .orElseGet(() -> !workers().isEmpty());
+  }
+
+  /** The mode of kube-proxy, such as {@code IPTables} or {@code IPVS}. */
+  public Optional<String> kubeProxyMode() {
+    return field(String.class, "spec", "kubernetes", "kubeProxy", "mode");
+  }
+
+  /** Whether the shoot serves VerticalPodAutoscalers. */
+  public boolean verticalPodAutoscalerEnabled() {
+    return field(Boolean.class, "spec", "kubernetes", "verticalPodAutoscaler", "enabled")
+        .orElse(false);
+  }
+
+  /** Whether the cluster autoscaler runs, which it does if a pool may grow. */
+  public boolean clusterAutoscalerEnabled() {
+    return workers().stream().anyMatch(pool -> pool.maximum() > pool.minimum());
+  }
+
+  /**
+   * The types in {@code spec.extensions} that are not disabled. An extension that the operator has
+   * enabled for all shoots need not be listed there.
+   */
+  public List<String> enabledExtensions() {
+    return lists().map(Lists::extensions).orElse(List.of()).stream()
+        .filter(extension -> !extension.disabled())
+        .map(extension -> requireNonNullElse(extension.type(), ""))
+        .toList();
+  }
+
+  /**
+   * The {@code providerConfig} of an entry in {@code spec.extensions}, read as strictly as an
+   * extension object's. Empty if there is no such entry, or it is disabled or has none.
+   *
+   * @throws ExtensionException a configuration problem that names the field, if it does not fit
+   */
+  public <T> Optional<T> extensionConfig(String extensionType, Class<T> type) {
+    List<ListedExtension> listed = lists().map(Lists::extensions).orElse(List.of());
+    int index = listed.indexOf(new ListedExtension(extensionType, false));
+    if (index < 0) {
+      return Optional.empty();
+    }
+    try {
+      return decode(
+          config -> ProviderJson.decodeStrictly(config, type),
+          "spec",
+          "extensions",
+          Integer.toString(index),
+          "providerConfig");
+    } catch (ExtensionException e) {
+      throw new ExtensionException(e, ErrorCode.CONFIGURATION_PROBLEM);
+    }
+  }
+
+  /**
+   * The objects in the garden that the owner has named for extensions. An extension reads their
+   * copies with {@code context.referencedSecret} and {@code context.referencedConfigMap}.
+   */
+  public List<NamedResource> resources() {
+    return lists().map(Lists::resources).map(List::copyOf).orElse(List.of());
+  }
+
   /** The shoot's namespace in the seed. */
   public Optional<String> technicalId() {
     return status().map(Status::technicalID);
@@ -162,6 +239,11 @@ public final class Shoot extends ApiObject implements Namespaced {
 
   private Optional<Spec> spec() {
     return Optional.ofNullable(parts().spec());
+  }
+
+  /** These are decoded apart from the rest, so that a bad entry stops only those who ask. */
+  private Optional<Lists> lists() {
+    return field(Lists.class, "spec");
   }
 
   private Optional<Status> status() {

@@ -95,6 +95,19 @@ public final class Rendering {
     return site.namespace;
   }
 
+  /**
+   * Where this component's objects go unless they name a namespace: {@code kube-system} in the
+   * shoot, and {@link #namespace} in the seed.
+   */
+  public String targetNamespace() {
+    return form.isForShoot() ? "kube-system" : site.namespace;
+  }
+
+  /** The Kubernetes version of the cluster that gets this component's objects. */
+  public String kubernetesVersion() {
+    return form.isForShoot() ? site.targetVersion() : site.seedVersion();
+  }
+
   /** The number of replicas: none while {@linkplain Components#scaledDownWhen scaled down}. */
   public int replicas(int whenAwake) {
     return site.scaledDown ? 0 : whenAwake;
@@ -107,8 +120,7 @@ public final class Rendering {
    * @throws IllegalArgumentException if none of {@link Components#images} fits
    */
   public String image(String name) {
-    String runtime = form.isForShoot() ? site.targetVersion() : site.seedVersion();
-    return declared.images.find(name, runtime, site.targetVersion()).reference();
+    return declared.images.find(name, kubernetesVersion(), site.targetVersion()).reference();
   }
 
   /** The seed's Secret with {@code tls.crt} and {@code tls.key} of a declared certificate. */
@@ -225,8 +237,7 @@ public final class Rendering {
   private AnyObject complete(AnyObject object) {
     ObjectNode json = object.json();
     if (object.namespace().isEmpty() && !CLUSTER_SCOPED.contains(object.getKind())) {
-      json.withObjectProperty("metadata")
-          .put("namespace", form.isForShoot() ? "kube-system" : site.namespace);
+      json.withObjectProperty("metadata").put("namespace", targetNamespace());
     }
     References.annotate(json);
     return AnyObject.of(json);

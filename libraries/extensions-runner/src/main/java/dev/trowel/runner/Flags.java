@@ -1,5 +1,8 @@
 package dev.trowel.runner;
 
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.manifest.Yaml;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +35,26 @@ public final class Flags {
     return Boolean.parseBoolean(get(name));
   }
 
-  /** The value of {@code --config-file}. Trowel does not read that file. */
+  /**
+   * The YAML or JSON file that {@code --config-file} names, read as strictly as a {@code
+   * providerConfig}: an unknown field, a repeated one or a missing required one is refused. Without
+   * the flag, the file counts as empty.
+   *
+   * @throws IllegalArgumentException naming the file and the field
+   */
+  public <T> T config(Class<T> type) {
+    Optional<Path> file = configFile();
+    try {
+      return Json.readStrictly(
+          file.map(path -> Yaml.settings(path, (field, scalar) -> false)).orElseGet(Json::object),
+          type);
+    } catch (ExtensionException e) {
+      throw new IllegalArgumentException(
+          file.map(Path::toString).orElse("--config-file is needed") + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** The value of {@code --config-file}, for a file that {@link #config} cannot read. */
   public Optional<Path> configFile() {
     return Optional.of(standard.configFile).filter(name -> !name.isEmpty()).map(Path::of);
   }

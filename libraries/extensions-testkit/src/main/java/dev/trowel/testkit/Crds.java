@@ -35,6 +35,14 @@ final class Crds {
       ResourceKind.untyped(
           "resources.gardener.cloud", "v1alpha1", "ManagedResource", "managedresources", true);
 
+  /** Every seed has these, and components bring objects of them for the shoot's Prometheus. */
+  static final List<ResourceKind<AnyObject>> MONITORING =
+      List.of(
+          monitoring("v1", "ServiceMonitor", "servicemonitors"),
+          monitoring("v1", "PodMonitor", "podmonitors"),
+          monitoring("v1", "PrometheusRule", "prometheusrules"),
+          monitoring("v1alpha1", "ScrapeConfig", "scrapeconfigs"));
+
   /** The fields that a garden's API server can select by, and a CRD only if it says so. */
   private static final Map<String, List<String>> SELECTABLE =
       Map.of(
@@ -82,6 +90,10 @@ final class Crds {
     } catch (IOException e) {
       throw new UncheckedIOException("the CRDs in " + directory + " could not be read", e);
     }
+  }
+
+  private static ResourceKind<AnyObject> monitoring(String version, String kind, String plural) {
+    return ResourceKind.untyped("monitoring.coreos.com", version, kind, plural, true);
   }
 
   private static void awaitServed(ApiClient api, String name, String path) {
