@@ -353,6 +353,15 @@ class HandWrittenPlanTest {
         .formatted(profile, kubernetes, workers);
   }
 
+  @Test
+  void aLabelWithoutAValueIsSelected() throws IOException {
+    String labelled =
+        shoot(P, "{version: 1.34.2}").replace("metadata: {", "metadata: {labels: {edge: }, ");
+
+    assertThat(plan(file(labelled), "-o=json", "-l=edge").json()).hasSize(1);
+    assertThat(plan(file(labelled), "-o=json", "-l=!edge").json()).isEmpty();
+  }
+
   private static String own(String parent, String spec) {
     return """
     kind: NamespacedCloudProfile
