@@ -60,7 +60,14 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <fabric8.version>7.9.0</fabric8.version>
+    <!-- The oldest that a supported host brings, so that the compiler keeps the promise of docs/versions.md. -->
+    <fabric8.version>7.5.2</fabric8.version>
+    <jackson.version>2.19.4</jackson.version>
+    <commons-lang3.version>3.17.0</commons-lang3.version>
+    <guava.version>33.5.0-jre</guava.version>
+    <snakeyaml-engine.version>2.10</snakeyaml-engine.version>
+    <!-- The test kit is compiled against an older one. -->
+    <junit.version>6.1.3</junit.version>
     <logback.version>1.6.8</logback.version>
     <micrometer.version>1.18.0</micrometer.version>
     <jib.version>3.5.2</jib.version>
@@ -178,26 +185,26 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.21.4</version>
+        <version>${jackson.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>6.1.3</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
-        <version>33.8.0-jre</version>
+        <version>${guava.version}</version>
       </dependency>
       <dependency>
         <groupId>org.snakeyaml</groupId>
         <artifactId>snakeyaml-engine</artifactId>
-        <version>3.0.1</version>
+        <version>${snakeyaml-engine.version}</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -272,7 +279,7 @@
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-lang3</artifactId>
-        <version>3.22.0</version>
+        <version>${commons-lang3.version}</version>
       </dependency>
       <dependency>
         <groupId>com.google.errorprone</groupId>

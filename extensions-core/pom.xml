@@ -16,6 +16,8 @@
 
   <properties>
     <module.name>dev.trowel.core</module.name>
+    <!-- The oldest that a supported host brings; see docs/versions.md. -->
+    <micrometer.version>1.15.12</micrometer.version>
   </properties>
 
   <dependencies>
@@ -84,6 +86,12 @@
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-jdk</artifactId>
       <!-- Tuned where it is the program's choice. -->
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <!-- Only for a host that supplies a registry. -->
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -16,6 +16,10 @@
   <properties>
     <module.name>dev.trowel.examples.embedded</module.name>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- The Java Operator SDK is built on later versions than the oldest that Trowel supports. -->
+    <fabric8.version>7.9.0</fabric8.version>
+    <jackson.version>2.21.4</jackson.version>
+    <snakeyaml-engine.version>3.0.1</snakeyaml-engine.version>
   </properties>
 
   <dependencies>

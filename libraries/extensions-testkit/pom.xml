@@ -17,6 +17,8 @@
 
   <properties>
     <module.name>dev.trowel.testkit</module.name>
+    <!-- The oldest that a supported host brings; see docs/versions.md. -->
+    <junit.version>5.12.2</junit.version>
   </properties>
 
   <dependencies>

@@ -61,7 +61,7 @@ final class SeedHeartbeat {
                 .withTimeLimit(Duration.ofMinutes(1))
                 .withBackoff(Duration.ofMillis(500), PERIOD),
             this::beat);
-    setup.readyOnlyIf(() -> !beating.containsValue(false));
+    setup.readyOnlyIf(() -> !beating.containsValue(false), "the heartbeat of a Seed is failing");
   }
 
   void allow(ObjectKey seed) {

@@ -10,7 +10,6 @@ import java.util.EnumSet;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.Strings;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** What a failed request means. */
@@ -51,7 +50,7 @@ public enum ApiFailure {
     for (Throwable link : ExceptionUtils.getThrowableList(failure)) {
       if (link instanceof KubernetesClientException answered && answered.getCode() > 0) {
         return answered.getCode() == 500
-                && Strings.CS.containsAny(
+                && StringUtils.containsAny(
                     messageOf(link), "request is too large", "larger than max")
             ? TOO_LARGE
             : Stream.of(values())

@@ -44,8 +44,12 @@ public interface Setup {
   /** Makes start-up fail without this permission. */
   void require(Access access);
 
-  /** Makes the process unready while a condition does not hold. */
-  void readyOnlyIf(BooleanSupplier condition);
+  /**
+   * Makes the process unready while a condition does not hold.
+   *
+   * @param otherwise the reason that the readiness probe gives meanwhile
+   */
+  void readyOnlyIf(BooleanSupplier condition, String otherwise);
 
   /** Adds figures to the process's metrics. The reporter is asked at each scrape. */
   void export(Consumer<Gauges> reporter);

@@ -2,6 +2,7 @@ package dev.trowel.core.reconcile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.Map;
@@ -92,5 +93,12 @@ public final class Tasks implements Executor, AutoCloseable {
   public void close() {
     timer.shutdownNow();
     pool.shutdownNow();
+  }
+
+  /**
+   * Waits for the tasks that {@link #close} has interrupted, and returns whether all have ended.
+   */
+  public boolean awaitClosed(Duration patience) {
+    return Uninterruptibles.awaitTerminationUninterruptibly(pool, patience);
   }
 }

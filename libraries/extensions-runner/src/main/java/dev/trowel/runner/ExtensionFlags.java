@@ -1,17 +1,14 @@
 package dev.trowel.runner;
 
-import static java.util.stream.Collectors.toSet;
+import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.trowel.core.controller.Controller;
-import dev.trowel.core.controller.ServesExtensions;
+import dev.trowel.core.controller.Controllers;
+import dev.trowel.core.internal.shared.host.Switches;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.runner.internal.ProcessFlags;
-import dev.trowel.runner.internal.UsageException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -89,57 +86,42 @@ final class ExtensionFlags {
 
   @Mixin WebhookFlags webhooks = new WebhookFlags();
 
-  /** The controller with what the flags decide for extension objects, where they are given. */
-  Controller applyTo(Controller controller) {
-    if (!(controller instanceof ServesExtensions built)) {
-      return controller;
+  /** Which controllers are switched on. Refuses wrong values, given the names of all. */
+  Switches checkedSwitches(List<String> controllers) {
+    Switches switches = new Switches(enabled, disabled);
+    checkArgument(
+        heartbeatSeconds > 0,
+        "--heartbeat-renew-interval-seconds must be positive, but is %s",
+        heartbeatSeconds);
+    Switches.requireKnown("--controllers", switches.enabled(), controllers);
+    Switches.requireKnown("--disable-controllers", switches.disabled(), controllers);
+    return switches;
+  }
+
+  /** Empty if it is unknown. */
+  String heartbeatNamespace() {
+    return heartbeatNamespace.isEmpty() ? process.ownNamespace() : heartbeatNamespace;
+  }
+
+  /** Sets what the flags decide. One that is not given leaves the choice to each controller. */
+  void applyTo(Controllers.Builder builder, boolean sendsHeartbeat) {
+    builder.gardenerVersion(gardenerVersion);
+    if (sendsHeartbeat) {
+      builder.heartbeat(heartbeatNamespace(), Duration.ofSeconds(heartbeatSeconds));
+    } else {
+      builder.withoutHeartbeat();
     }
-    Set<ExtensionClass> served = given(classes).map(ExtensionClass::new).collect(toSet());
-    ServesExtensions serving = served.isEmpty() ? built : built.withClasses(served);
-    return ignoreOperationAnnotation == null
-        ? serving
-        : serving.withOperationAnnotationIgnored(ignoreOperationAnnotation);
-  }
-
-  Heartbeat heartbeat(String extension) {
-    if (heartbeatSeconds <= 0) {
-      throw new UsageException(
-          "--heartbeat-renew-interval-seconds must be positive, but is " + heartbeatSeconds);
+    // A chart passes an empty list as --flag=.
+    ExtensionClass[] served =
+        classes.stream()
+            .filter(value -> !value.isEmpty())
+            .map(ExtensionClass::new)
+            .toArray(ExtensionClass[]::new);
+    if (served.length > 0) {
+      builder.extensionClasses(served);
     }
-    return new Heartbeat(
-        extension,
-        heartbeatNamespace.isEmpty() ? process.ownNamespace() : heartbeatNamespace,
-        Duration.ofSeconds(heartbeatSeconds));
-  }
-
-  /** Those of the controllers that are switched on. */
-  List<Controller> select(List<Controller> all) {
-    List<String> known = all.stream().map(Controller::name).toList();
-    requireKnown("--controllers", enabled, known);
-    requireKnown("--disable-controllers", disabled, known);
-    boolean everything = given(enabled).findAny().isEmpty();
-    return all.stream()
-        .filter(
-            controller ->
-                (everything || enabled.contains(controller.name()))
-                    && !disabled.contains(controller.name()))
-        .toList();
-  }
-
-  private static void requireKnown(String flag, List<String> names, List<String> known) {
-    given(names)
-        .filter(name -> !known.contains(name))
-        .findFirst()
-        .ifPresent(
-            name -> {
-              throw new UsageException(
-                  "%s: there is no controller \"%s\"; the known ones are %s"
-                      .formatted(flag, name, String.join(", ", known)));
-            });
-  }
-
-  /** A chart passes an empty list as {@code --flag=}. */
-  private static Stream<String> given(List<String> values) {
-    return values.stream().filter(value -> !value.isEmpty());
+    if (ignoreOperationAnnotation != null) {
+      builder.ignoreOperationAnnotation(ignoreOperationAnnotation);
+    }
   }
 }

@@ -8,7 +8,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.admission.WebhookSet;
 import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.runtime.Landscape;
+import dev.trowel.core.internal.shared.host.GardenConnection;
+import dev.trowel.core.internal.shared.host.Switches;
 import dev.trowel.runner.internal.Commands;
 import dev.trowel.runner.internal.ControllerProcess;
 import dev.trowel.runner.internal.UsageException;
@@ -23,7 +24,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -234,7 +234,7 @@ public final class ExtensionRunner {
               .description(description.replace("%", "%%"))
               .build());
     }
-    Set<String> names = new HashSet<>(Set.of(Heartbeat.NAME));
+    Set<String> names = new HashSet<>(Set.of(Switches.HEARTBEAT));
     for (Controller controller : controllers) {
       checkArgument(
           names.add(controller.name()),
@@ -271,18 +271,18 @@ public final class ExtensionRunner {
 
   private int start(
       ExtensionFlags flags, Flags own, List<Controller> controllers, Map<String, Integer> workers) {
-    Heartbeat heartbeat = flags.heartbeat(name);
-    List<Controller> selected =
-        new ArrayList<>(
-            flags.select(Stream.concat(controllers.stream(), Stream.of(heartbeat)).toList()));
-    if (admitsInGarden) {
-      selected.remove(heartbeat);
-    }
-    boolean silenced = heartbeat.namespace().isEmpty() && selected.remove(heartbeat);
+    Switches switches =
+        Commands.checked(
+            () -> flags.checkedSwitches(controllers.stream().map(Controller::name).toList()));
+    List<Controller> selected = new ArrayList<>(controllers);
+    selected.removeIf(controller -> !switches.isOn(controller.name()));
+    boolean wantsHeartbeat = !admitsInGarden && switches.isOn(Switches.HEARTBEAT);
+    boolean silenced = wantsHeartbeat && flags.heartbeatNamespace().isEmpty();
     List<WebhookSet> served =
         webhooks.stream().<WebhookSet>flatMap(factory -> factory.apply(own).stream()).toList();
     try (GardenConnection connection = new GardenConnection()) {
-      Optional<KubernetesClient> garden = admitsInGarden ? connection.open() : Optional.empty();
+      Optional<KubernetesClient> garden =
+          admitsInGarden ? Commands.checked(connection::open) : Optional.empty();
       if (!served.isEmpty()) {
         selected.add(
             Commands.checked(
@@ -291,9 +291,12 @@ public final class ExtensionRunner {
       return new ControllerProcess(
               name,
               flags.process,
-              selected.stream().map(flags::applyTo).toList(),
+              selected,
               workers,
-              new Landscape(own.gardenerVersion(), connection::forCall))
+              builder ->
+                  flags.applyTo(
+                      builder.name(name).gardenOnDemand(connection::forCall),
+                      wantsHeartbeat && !silenced))
           .run(
               () -> {
                 if (silenced) {

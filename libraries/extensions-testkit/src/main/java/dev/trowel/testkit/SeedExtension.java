@@ -45,9 +45,21 @@ final class SeedExtension implements ExecutionCondition, ParameterResolver {
 
   @Override
   public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-    // JUnit closes what is in a test's store when the test ends.
-    return context
-        .getStore(STORE)
-        .computeIfAbsent(context.getUniqueId(), id -> new TestSeed(), TestSeed.class);
+    // JUnit closes what is in a test's store when the test ends. JUnit 6 deprecates the method by
+    // which JUnit 5 would do this in one step.
+    ExtensionContext.Store store = context.getStore(STORE);
+    if (store.get(context.getUniqueId()) == null) {
+      store.put(context.getUniqueId(), new Stored(new TestSeed()));
+    }
+    return store.get(context.getUniqueId(), Stored.class).seed();
+  }
+
+  /** JUnit closes the one interface before 5.13, and the other from then on. */
+  private record Stored(TestSeed seed)
+      implements ExtensionContext.Store.CloseableResource, AutoCloseable {
+    @Override
+    public void close() {
+      seed.close();
+    }
   }
 }

@@ -32,7 +32,7 @@ final class Listener {
     try {
       HttpsListener https = new HttpsListener(address, replica.tasks(), LIMITS, endpoints::answer);
       replica.atEnd(https::close);
-      replica.readyOnlyIf(https::isServing);
+      replica.readyOnlyIf(https::isServing, "the webhook server has no certificate yet");
       return new Listener(https);
     } catch (IOException e) {
       throw new IllegalStateException(

@@ -170,7 +170,7 @@ public final class WebhookServer implements Controller {
     Publisher publisher =
         new Publisher(
             registration(), service().certificates(), delivery(), service().listener()::use);
-    term.readyOnlyIf(publisher::hasRegistered);
+    term.readyOnlyIf(publisher::hasRegistered, "the webhooks are not registered yet");
     term.queue(options, publisher::publish).add(key());
   }
 

@@ -83,7 +83,12 @@ class EmbeddingTest extends Stage {
 
   @Test
   void controllersThatStartTogetherShareTheirWatchesAndNeedTheirOwnNames() {
-    assertThatThrownBy(() -> Controllers.start(seed.client(), builder().build(), builder().build()))
+    assertThatThrownBy(
+            () ->
+                Controllers.start(
+                    seed.client(),
+                    builder().build(),
+                    builder().extensionClasses(ExtensionClass.SEED).build()))
         .hasMessageContaining("two controllers are named");
 
     seed.start(

@@ -101,11 +101,28 @@ class LeadersTest extends Stage {
     Supervisor only = replica(seed.faults());
 
     await().until(() -> !only.isHealthy());
+    assertThat(only.whyUnhealthy())
+        .singleElement()
+        .asString()
+        .startsWith("the Lease " + seed.namespace() + "/lease cannot be used: ");
     assertThat(seed.requests()).noneMatch(ApiRequest::isWatch);
     assertThat(calls).isEmpty();
     seed.faults().heal();
     seed.awaitSucceeded(infrastructure, OperationType.CREATE);
     assertThat(only.isHealthy()).isTrue();
+  }
+
+  @Test
+  void readingItsOwnNameInTheLeaseDoesNotMakeAReplicaTheLeader() {
+    Predicate<ApiRequest> write = LEASE.and(ApiRequest::isWrite);
+    seed.faults().injectAt(1, Fault.LOSE_RESPONSE, write);
+    seed.faults().inject(Fault.CONFLICT, LEASE.and(request -> request.method().equals("PATCH")));
+
+    Supervisor only = replica(seed.faults());
+
+    await().until(() -> seed.requests().stream().filter(write).count() > 2);
+    assertThat(only.isLeader()).isFalse();
+    assertThat(seed.requests()).noneMatch(ApiRequest::isWatch);
   }
 
   @Test

@@ -129,13 +129,16 @@ class ExtensionRunnerTest {
                       .getRenewTime()
                       .isAfter(beat.getSpec().getRenewTime()));
 
+      assertThat(lease("provider-sample-leader-election").getSpec().getHolderIdentity())
+          .matches(".+_[0-9a-f-]{36}");
+
       provider.terminate();
 
       assertThat(provider.awaitExit()).isZero();
       assertThat(blocked.get(running).lastOperation().orElseThrow().state())
           .isEqualTo(OperationState.PROCESSING);
       assertThat(lease("provider-sample-leader-election").getSpec().getHolderIdentity())
-          .matches(".+_[0-9a-f-]{36}");
+          .isNullOrEmpty();
       assertThat(provider.lines()).noneMatch(line -> line.contains("hunter22"));
       List<JsonNode> logs =
           provider.lines().stream().map(line -> Json.read(line, JsonNode.class)).toList();

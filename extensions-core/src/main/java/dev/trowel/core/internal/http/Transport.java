@@ -84,7 +84,9 @@ public final class Transport {
 
   private HttpRequest.Builder request(
       String method, String path, String contentType, @Nullable String body) {
-    return http.newHttpRequestBuilder().uri(server + path).method(method, contentType, body);
+    // Before fabric8 7.8, the JDK's client sends any request without a body as a GET.
+    String content = body == null && !method.equals("GET") ? "" : body;
+    return http.newHttpRequestBuilder().uri(server + path).method(method, contentType, content);
   }
 
   private Answer exchange(

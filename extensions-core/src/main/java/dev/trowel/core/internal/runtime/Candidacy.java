@@ -1,6 +1,10 @@
 package dev.trowel.core.internal.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.reconcile.Tasks;
+import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -19,23 +23,34 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One run for the Lease, with fabric8's elector.
  *
  * <p>That elector looks at its renew deadline only between requests, so a hanging one would let the
- * leader work on after its Lease has expired. The deadline is therefore kept here, on a timer. The
- * Lease is never released, since an actuator may outlast the shutdown.
+ * leader work on after its Lease has expired. The deadline is therefore kept here, on a timer.
+ * Before fabric8 7.7 the elector also announces a leader that has only read its own name in the
+ * Lease, so here leadership begins with a write that succeeded.
  */
 final class Candidacy implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Candidacy.class);
+  private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(3);
+
   private final CompletableFuture<Boolean> won = new CompletableFuture<>();
   private final CompletableFuture<Boolean> lost = new CompletableFuture<>();
   private final Tasks tasks = new Tasks();
   private final Contact contact;
   private @Nullable CompletableFuture<?> election;
+  private @Nullable Runnable giveUp;
 
   /** Without settings there is no election: the candidacy is won at once and never lost. */
   Candidacy(KubernetesClient client, @Nullable LeaseSettings settings, Contact contact) {
@@ -49,13 +64,16 @@ final class Candidacy implements AutoCloseable {
             .withRequestTimeout((int) settings.renewDeadline().dividedBy(2).toMillis())
             .withRequestRetryBackoffLimit(0)
             .build();
+    KubernetesClient briefClient = client.newClient(brief).adapt(KubernetesClient.class);
+    TimedLock lock = new TimedLock(settings);
+    giveUp = () -> lock.release(briefClient);
     LeaderElectionConfig config =
         new LeaderElectionConfig(
-            new TimedLock(settings),
+            lock,
             settings.duration(),
             settings.renewDeadline(),
             settings.retryPeriod(),
-            new LeaderCallbacks(() -> won.complete(true), () -> lost.complete(true), leader -> {}),
+            new LeaderCallbacks(() -> {}, () -> lost.complete(true), leader -> {}),
             false,
             settings.lease().name()) {
           /** A candidate's pauses are stretched up to 2.2 times, which would delay a takeover. */
@@ -64,9 +82,7 @@ final class Candidacy implements AutoCloseable {
             return super.getRetryPeriod().dividedBy(won.isDone() ? 1 : 2);
           }
         };
-    election =
-        new LeaderElector(client.newClient(brief).adapt(KubernetesClient.class), config, tasks)
-            .start();
+    election = new LeaderElector(briefClient, config, tasks).start();
   }
 
   CompletableFuture<?> won() {
@@ -77,12 +93,33 @@ final class Candidacy implements AutoCloseable {
     return lost;
   }
 
+  /** Whether this replica holds a Lease. */
+  boolean isHolder() {
+    return giveUp != null && won.isDone() && !lost.isDone();
+  }
+
+  /**
+   * Frees the Lease for the next leader. Call it only when all work has stopped. If the server does
+   * not answer soon, the Lease is left to expire.
+   */
+  void release() {
+    try {
+      tasks
+          .submit(Executors.callable(requireNonNull(giveUp)))
+          .get(RELEASE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+      LOG.info("The Lease is released");
+    } catch (ExecutionException | TimeoutException | InterruptedException e) {
+      LOG.warn("The Lease could not be released, and will expire: {}", Failure.messageOf(e));
+    }
+  }
+
   @Override
   public void close() {
+    // Cancelling waits for the elector's request, so that is interrupted first.
+    tasks.close();
     if (election != null) {
       election.cancel(true);
     }
-    tasks.close();
   }
 
   private static String identity() {
@@ -97,11 +134,14 @@ final class Candidacy implements AutoCloseable {
 
   private final class TimedLock extends LeaseLock {
     private final Duration renewDeadline;
+    private final ObjectKey lease;
     private @Nullable Future<?> deadline;
+    private boolean released;
 
     TimedLock(LeaseSettings settings) {
       super(settings.lease().namespace(), settings.lease().name(), Candidacy.identity());
       renewDeadline = settings.renewDeadline();
+      lease = settings.lease();
     }
 
     @Override
@@ -123,8 +163,26 @@ final class Candidacy implements AutoCloseable {
 
     @Override
     public synchronized void update(KubernetesClient client, LeaderElectionRecord record) {
-      attempt(() -> super.update(client, record));
-      renewed(record);
+      if (!released) {
+        attempt(() -> super.update(client, record));
+        renewed(record);
+      }
+    }
+
+    /**
+     * The write is guarded by the version that was read. The holder becomes empty and not null,
+     * which fabric8 would leave out of its merge patch.
+     */
+    synchronized void release(KubernetesClient client) {
+      released = true;
+      LeaderElectionRecord held = super.get(client);
+      if (held != null && identity().equals(held.getHolderIdentity())) {
+        ZonedDateTime now = ZonedDateTime.now(ZoneOffset.UTC);
+        super.update(
+            client,
+            new LeaderElectionRecord(
+                "", Duration.ofSeconds(1), now, now, held.getLeaderTransitions()));
+      }
     }
 
     private boolean isHeld(LeaderElectionRecord record) {
@@ -139,8 +197,8 @@ final class Candidacy implements AutoCloseable {
     private void attempt(Runnable request) {
       try {
         request.run();
-      } catch (RuntimeException e) {
-        contact.failed();
+      } catch (RuntimeException | Error e) {
+        contact.failed("the Lease %s cannot be used: %s".formatted(lease, Failure.messageOf(e)));
         throw e instanceof KubernetesClientException known
             ? known
             : new KubernetesClientException("the Lease cannot be used", e);
@@ -172,6 +230,7 @@ final class Candidacy implements AutoCloseable {
               Duration.between(
                   Instant.now(), record.getRenewTime().toInstant().plus(renewDeadline)),
               () -> lost.complete(true));
+      won.complete(true);
     }
   }
 }

@@ -1,29 +1,33 @@
 package dev.trowel.core.internal.runtime;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Since when something that must go on working has failed, if it has. Thread-safe. */
+/** Since when something that must go on working has failed, if it has, and why. Thread-safe. */
 final class Contact {
+  private record Outage(long since, String latestCause) {}
+
   private final Duration tolerance;
-  private volatile @Nullable Long failingSince;
+  private volatile @Nullable Outage outage;
 
   Contact(Duration tolerance) {
     this.tolerance = tolerance;
   }
 
   void succeeded() {
-    failingSince = null;
+    outage = null;
   }
 
-  synchronized void failed() {
-    failingSince = requireNonNullElse(failingSince, System.nanoTime());
+  synchronized void failed(String cause) {
+    Outage before = outage;
+    outage = new Outage(before == null ? System.nanoTime() : before.since(), cause);
   }
 
-  boolean isLost() {
-    Long since = failingSince;
-    return since != null && System.nanoTime() - since > tolerance.toNanos();
+  /** The latest cause, once the failures have lasted for longer than is tolerated. */
+  Optional<String> whyLost() {
+    return Optional.ofNullable(outage)
+        .filter(now -> System.nanoTime() - now.since() > tolerance.toNanos())
+        .map(Outage::latestCause);
   }
 }

@@ -60,8 +60,6 @@ final class Informer implements AutoCloseable {
   /** Whether the server may have been replaced since the version was reached. */
   private boolean inDoubt;
 
-  private volatile boolean died;
-
   Informer(
       Transport transport,
       Source<?> source,
@@ -79,18 +77,25 @@ final class Informer implements AutoCloseable {
 
   /** Runs until it is closed. Failures are retried for ever. */
   void run() {
-    try {
-      while (closed.getCount() > 0) {
+    while (closed.getCount() > 0) {
+      try {
         step();
+      } catch (RuntimeException | Error e) {
+        // The recovery itself has failed, as it does when a class is missing.
+        contact.failed(e.toString());
+        version = "";
+        LOG.error("Listing {} again after an error", source.kind().resourceName(), e);
+        boolean unused =
+            Uninterruptibles.awaitUninterruptibly(closed, PAUSES.backoffAfter(++failures));
       }
-    } finally {
-      died = closed.getCount() > 0;
     }
   }
 
-  /** Whether no watch has worked for longer than is tolerated. */
-  boolean isDeaf() {
-    return died || contact.isLost();
+  /** The latest failure, if no watch has worked for longer than is tolerated. */
+  Optional<String> whyDeaf() {
+    return contact
+        .whyLost()
+        .map(cause -> "%s cannot be watched: %s".formatted(source.kind().resourceName(), cause));
   }
 
   @Override
@@ -147,7 +152,7 @@ final class Informer implements AutoCloseable {
    * that asks for patience has lost nothing, and a list would only add to its load.
    */
   private Duration recover(Throwable failure) {
-    contact.failed();
+    contact.failed(Failure.messageOf(failure));
     inDoubt = true;
     Duration pause = PAUSES.backoffAfter(++failures);
     if (failure instanceof KubernetesClientException refused && ApiFailure.THROTTLED.is(refused)) {

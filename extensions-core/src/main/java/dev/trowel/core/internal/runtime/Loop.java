@@ -81,6 +81,11 @@ public final class Loop implements WorkQueue {
     return queue.runningFor();
   }
 
+  /** The objects that are being reconciled. */
+  synchronized List<ObjectKey> running() {
+    return passes.stream().map(RunningPass::key).toList();
+  }
+
   void reportTo(LoopMetrics listener) {
     metrics = listener;
   }

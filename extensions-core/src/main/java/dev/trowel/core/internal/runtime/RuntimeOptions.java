@@ -1,8 +1,7 @@
 package dev.trowel.core.internal.runtime;
 
-import dev.trowel.core.reconcile.Meters;
+import java.time.Duration;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,37 +9,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lease null to run without leader election
  * @param workers overrides the number of workers, by controller name
- * @param metrics is given each loop, and returns what hears of it
- * @param meters takes what controllers count and time themselves
- * @param onLeaseLost runs after the passes were cancelled, and before the Lease is sought again
+ * @param onLeaseLost runs after the reconciles were cancelled, and before the Lease is sought again
+ * @param shutdownTimeout how long a shutdown waits for cancelled reconciles
  */
 public record RuntimeOptions(
     @Nullable LeaseSettings lease,
     Map<String, Integer> workers,
     WatchSettings watches,
-    Function<Loop, LoopMetrics> metrics,
-    Meters meters,
+    RuntimeMetrics metrics,
     Runnable onLeaseLost,
-    Landscape landscape) {
+    Landscape landscape,
+    Duration shutdownTimeout) {
+  /** Leaves a third of Kubernetes' 30 seconds for releasing the Lease, and for the host. */
+  public static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(20);
+
   /** No overrides and no metrics. */
   public static RuntimeOptions embedded(@Nullable LeaseSettings lease) {
     return new RuntimeOptions(
         lease,
         Map.of(),
         WatchSettings.DEFAULT,
-        loop -> LoopMetrics.NONE,
-        Meters.NONE,
+        RuntimeMetrics.NONE,
         () -> {},
-        Landscape.UNKNOWN);
+        Landscape.UNKNOWN,
+        SHUTDOWN_TIMEOUT);
   }
 
   /** A copy with another timing of the watches. */
   public RuntimeOptions with(WatchSettings timing) {
-    return new RuntimeOptions(lease, workers, timing, metrics, meters, onLeaseLost, landscape);
-  }
-
-  /** A copy in another landscape. */
-  public RuntimeOptions with(Landscape around) {
-    return new RuntimeOptions(lease, workers, watches, metrics, meters, onLeaseLost, around);
+    return new RuntimeOptions(
+        lease, workers, timing, metrics, onLeaseLost, landscape, shutdownTimeout);
   }
 }

@@ -36,6 +36,8 @@ final class Scope implements Setup {
     }
   }
 
+  private record Condition(BooleanSupplier holds, String otherwise) {}
+
   private final ApiClient client;
   private final RuntimeOptions options;
   private final @Nullable Scope outer;
@@ -47,9 +49,10 @@ final class Scope implements Setup {
   private final List<Loop> loops = new ArrayList<>();
   private final List<Access> required = new ArrayList<>();
   private final List<Consumer<Gauges>> exports = new ArrayList<>();
-  private final List<BooleanSupplier> conditions = new ArrayList<>();
+  private final List<Condition> conditions = new ArrayList<>();
   private final List<Runnable> endings = new ArrayList<>();
   private volatile boolean working;
+  private boolean ended;
 
   Scope(ApiClient client, RuntimeOptions options, @Nullable Scope outer) {
     this.client = client;
@@ -95,7 +98,7 @@ final class Scope implements Setup {
   public WorkQueue queue(QueueOptions given, WorkQueue.Handler handler) {
     int workers = options.workers().getOrDefault(given.name(), given.workers());
     Loop loop = new Loop(given.withWorkers(workers), handler, client, tasks, lateWatches);
-    loop.reportTo(options.metrics().apply(loop));
+    loop.reportTo(options.metrics().of(loop));
     loops.add(loop);
     return loop;
   }
@@ -106,8 +109,8 @@ final class Scope implements Setup {
   }
 
   @Override
-  public void readyOnlyIf(BooleanSupplier condition) {
-    conditions.add(condition);
+  public void readyOnlyIf(BooleanSupplier condition, String otherwise) {
+    conditions.add(new Condition(condition, otherwise));
   }
 
   @Override
@@ -117,7 +120,7 @@ final class Scope implements Setup {
 
   @Override
   public Meters meters() {
-    return options.meters();
+    return options.metrics();
   }
 
   @Override
@@ -161,8 +164,18 @@ final class Scope implements Setup {
     working = true;
   }
 
-  boolean isReady() {
-    return isFilled() && conditions.stream().allMatch(BooleanSupplier::getAsBoolean);
+  Stream<String> whyNotReady() {
+    List<String> unfilled =
+        without(Cache.Option.ON_DEMAND)
+            .filter(demand -> !demand.filled().isDone())
+            .map(demand -> demand.source().kind().resourceName() + " are not listed yet")
+            .toList();
+    if (!unfilled.isEmpty()) {
+      return unfilled.stream();
+    }
+    return working
+        ? conditions.stream().filter(it -> !it.holds().getAsBoolean()).map(Condition::otherwise)
+        : Stream.of("the controllers are starting or stopping");
   }
 
   boolean isIdle() {
@@ -170,9 +183,19 @@ final class Scope implements Setup {
         && loops.stream().allMatch(loop -> loop.depth() == 0 && loop.runningFor().isEmpty());
   }
 
-  boolean isBroken() {
-    return watches.values().stream().anyMatch(SharedWatch::isDeaf)
-        || loops.stream().anyMatch(Loop::hasLostAWorker);
+  Stream<String> whyBroken() {
+    return Stream.concat(
+        watches.values().stream().flatMap(watch -> watch.whyDeaf().stream()),
+        loops.stream()
+            .filter(Loop::hasLostAWorker)
+            .map(loop -> "a worker of the controller " + loop.settings().name() + " has died"));
+  }
+
+  /** The controller and the object of each reconcile that runs. */
+  List<String> running() {
+    return loops.stream()
+        .flatMap(loop -> loop.running().stream().map(key -> loop.settings().name() + " " + key))
+        .toList();
   }
 
   void report(Gauges gauges) {
@@ -195,7 +218,12 @@ final class Scope implements Setup {
     return loops.stream().allMatch(loop -> loop.awaitStopped(deadline));
   }
 
+  /** Does nothing the second time. */
   void end() {
+    if (ended) {
+      return;
+    }
+    ended = true;
     try (tasks;
         clients) {
       watches.values().forEach(SharedWatch::stop); // A pass may have added one as it ended.

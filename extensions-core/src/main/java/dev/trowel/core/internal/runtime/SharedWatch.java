@@ -10,6 +10,7 @@ import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -75,8 +76,8 @@ final class SharedWatch {
     }
   }
 
-  boolean isDeaf() {
-    return informer != null && informer.isDeaf();
+  Optional<String> whyDeaf() {
+    return Optional.ofNullable(informer).flatMap(Informer::whyDeaf);
   }
 
   synchronized void stop() {

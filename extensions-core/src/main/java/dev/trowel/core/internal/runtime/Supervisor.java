@@ -1,13 +1,21 @@
 package dev.trowel.core.internal.runtime;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.Failure;
 import dev.trowel.core.reconcile.Setup;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,7 +26,10 @@ import org.slf4j.LoggerFactory;
  */
 public final class Supervisor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
-  private static final Duration GRACE = Duration.ofSeconds(30);
+  private static final Duration GAUGE_PERIOD = Duration.ofSeconds(5);
+
+  /** What services get to stop in, if the controllers have used up the shutdown timeout. */
+  private static final Duration LEAST_FOR_SERVICES = Duration.ofSeconds(1);
 
   private enum Phase {
     STANDING_BY,
@@ -35,6 +46,10 @@ public final class Supervisor implements AutoCloseable {
   private final Scope services;
   private volatile Scope term;
   private volatile Phase phase;
+  private volatile String ending = "the controllers have stopped";
+
+  /** Runs from when the shutdown first waits. */
+  private final Supplier<Stopwatch> shutdown = Suppliers.memoize(Stopwatch::createStarted);
 
   private Supervisor(
       ApiClient client, Scope services, Consumer<Setup> lead, RuntimeOptions options) {
@@ -65,31 +80,53 @@ public final class Supervisor implements AutoCloseable {
     try {
       if (options.lease() != null) {
         services.require(options.lease().access());
+        options.metrics().leadership(options.lease().lease().name(), supervisor::isLeader);
       }
       serve.accept(services);
       lead.accept(supervisor.term);
       Preflight.check(client, services, supervisor.term);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       supervisor.term.end();
       services.end();
+      options.metrics().close();
       throw e;
     }
+    var unused = services.tasks().every(GAUGE_PERIOD, supervisor::updateGauges);
     supervisor.thread.start();
     return supervisor;
   }
 
   /** False once the controllers have stopped, or while they cannot watch or reach their Lease. */
   public boolean isHealthy() {
-    return phase != Phase.ENDED
-        && !client.fabric8().getHttpClient().isClosed()
-        && !services.isBroken()
-        && !term.isBroken()
-        && !leaseContact.isLost();
+    return whyUnhealthy().isEmpty();
+  }
+
+  /** The reasons why it is not healthy. */
+  public List<String> whyUnhealthy() {
+    if (phase == Phase.ENDED) {
+      return List.of(ending);
+    }
+    if (client.fabric8().getHttpClient().isClosed()) {
+      return List.of("the Kubernetes client has been closed");
+    }
+    return Streams.concat(services.whyBroken(), term.whyBroken(), leaseContact.whyLost().stream())
+        .toList();
   }
 
   /** True once the services work, and on the leader the controllers too. */
   public boolean isReady() {
-    return isHealthy() && services.isReady() && (!isLeader() || term.isReady());
+    return whyNotReady().isEmpty();
+  }
+
+  /** The reasons why it is not ready. */
+  public List<String> whyNotReady() {
+    List<String> unhealthy = whyUnhealthy();
+    if (!unhealthy.isEmpty()) {
+      return unhealthy;
+    }
+    return Stream.concat(services.whyNotReady(), isLeader() ? term.whyNotReady() : Stream.empty())
+        .distinct()
+        .toList();
   }
 
   /** Whether this replica is the one that works. */
@@ -108,7 +145,12 @@ public final class Supervisor implements AutoCloseable {
     term.report(gauges);
   }
 
-  /** Cancels the passes and waits up to 30 seconds for them. */
+  /** Hands the figures that controllers export to the metrics. */
+  public void updateGauges() {
+    options.metrics().update(this::report);
+  }
+
+  /** Cancels the reconciles, waits for them, and releases the Lease if they have ended. */
   @Override
   public void close() {
     closing.complete(true);
@@ -127,13 +169,15 @@ public final class Supervisor implements AutoCloseable {
         term = next;
         serveTerm();
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
+      ending = "the controllers have stopped: " + Failure.messageOf(e);
       Failure.log(LOG, "The controllers have stopped", e);
     } finally {
       phase = Phase.ENDED;
       services.stop(RunningPass.Reason.SHUTDOWN);
-      awaitPasses(services);
+      awaitReconciles(services, Comparators.max(timeLeft(), LEAST_FOR_SERVICES));
       services.end();
+      options.metrics().close();
     }
   }
 
@@ -151,8 +195,9 @@ public final class Supervisor implements AutoCloseable {
       if (!closing.isDone()) {
         standDown(candidacy);
       }
-      // On a shutdown the Lease is still being renewed here, so no other replica starts meanwhile.
-      awaitPasses(term);
+      if (closing.isDone()) {
+        handOver(candidacy);
+      }
     } finally {
       term.end();
     }
@@ -181,10 +226,30 @@ public final class Supervisor implements AutoCloseable {
     }
   }
 
-  private static void awaitPasses(Scope scope) {
-    if (!scope.awaitStopped(GRACE)) {
-      LOG.warn("Some passes ignore their cancellation and are left running");
+  /** The Lease is still being renewed while this waits, so no other replica starts meanwhile. */
+  private void handOver(Candidacy candidacy) {
+    boolean stopped = awaitReconciles(term, timeLeft());
+    if (stopped && candidacy.isHolder()) {
+      term.end();
+      if (term.tasks().awaitClosed(timeLeft())) {
+        candidacy.release();
+      }
     }
+  }
+
+  private Duration timeLeft() {
+    return options.shutdownTimeout().minus(shutdown.get().elapsed());
+  }
+
+  @CanIgnoreReturnValue
+  private static boolean awaitReconciles(Scope scope, Duration patience) {
+    boolean stopped = scope.awaitStopped(patience);
+    if (!stopped) {
+      LOG.warn(
+          "These reconciles ignore their cancellation and are left running: {}",
+          String.join(", ", scope.running()));
+    }
+    return stopped;
   }
 
   private static boolean reached(CompletableFuture<?> goal, CompletableFuture<?> end) {

@@ -1,6 +1,9 @@
 package dev.trowel.runner.internal;
 
-import dev.trowel.core.internal.runtime.LeaseSettings;
+import dev.trowel.core.controller.Controllers;
+import dev.trowel.core.internal.shared.host.Pod;
+import java.time.Duration;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -34,6 +37,12 @@ public final class ProcessFlags {
   String leaderElectionNamespace = "";
 
   @Option(
+      names = "--shutdown-timeout-seconds",
+      paramLabel = "N",
+      description = "How long a shutdown waits for cancelled reconciles. Default: 20.")
+  @Nullable Integer shutdownSeconds;
+
+  @Option(
       names = "--health-bind-address",
       paramLabel = "ADDRESS",
       description = "Serves /healthz and /readyz; 0 for none. Default: :8081.")
@@ -62,7 +71,7 @@ public final class ProcessFlags {
     return Stream.of(
             leaderElectionNamespace,
             System.getenv().getOrDefault("LEADER_ELECTION_NAMESPACE", ""),
-            ConnectionFlags.podNamespace())
+            Pod.namespace().orElse(""))
         .filter(namespace -> !namespace.isEmpty())
         .findFirst()
         .orElse("");
@@ -78,17 +87,28 @@ public final class ProcessFlags {
     Logs.configure(logLevel, logFormat);
   }
 
-  @Nullable LeaseSettings lease(String processName) {
-    if (!leaderElection) {
-      return null;
-    }
-    if (ownNamespace().isEmpty()) {
+  /** Refuses a mistake in the flags before anything is connected, and returns their effect. */
+  Consumer<Controllers.Builder> options(String processName) {
+    if (leaderElection && ownNamespace().isEmpty()) {
       throw new UsageException(
           "leader election needs a namespace; pass --leader-election-namespace, or"
               + " --leader-election=false");
     }
-    return LeaseSettings.of(
-        ownNamespace(),
-        leaderElectionId.isEmpty() ? processName + "-leader-election" : leaderElectionId);
+    if (shutdownSeconds != null && shutdownSeconds <= 0) {
+      throw new UsageException(
+          "--shutdown-timeout-seconds must be positive, but is " + shutdownSeconds);
+    }
+    return builder -> {
+      if (leaderElection) {
+        builder.leaderElection(
+            ownNamespace(),
+            leaderElectionId.isEmpty() ? processName + "-leader-election" : leaderElectionId);
+      } else {
+        builder.withoutLeaderElection();
+      }
+      if (shutdownSeconds != null) {
+        builder.shutdownTimeout(Duration.ofSeconds(shutdownSeconds));
+      }
+    };
   }
 }

@@ -1,10 +1,7 @@
-package dev.trowel.runner;
+package dev.trowel.core.internal.shared.host;
 
-import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.Failure;
-import dev.trowel.runner.internal.ConnectionFlags;
-import dev.trowel.runner.internal.UsageException;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;
 
@@ -12,20 +9,20 @@ import java.util.Optional;
  * The client of {@code $GARDEN_KUBECONFIG}. It is opened when first wanted, so that a bad file
  * fails only who asks, and only until it is mended. Thread-safe.
  */
-final class GardenConnection implements AutoCloseable {
+public final class GardenConnection implements AutoCloseable {
   private Optional<KubernetesClient> opened = Optional.empty();
 
-  /** Empty if the variable is not set. A bad file is a usage error. */
-  synchronized Optional<KubernetesClient> open() {
-    opened = opened.or(() -> ConnectionFlags.connectByVariable("GARDEN_KUBECONFIG"));
+  /** Empty if the variable is not set. A bad file is an {@link IllegalArgumentException}. */
+  public synchronized Optional<KubernetesClient> open() {
+    opened = opened.or(() -> Connection.connectByVariable("GARDEN_KUBECONFIG"));
     return opened;
   }
 
   /** The same for a running controller, where a bad file is the error of one call. */
-  Optional<ApiClient> forCall() {
+  public Optional<KubernetesClient> forCall() {
     try {
-      return open().map(ApiClient::of);
-    } catch (UsageException e) {
+      return open();
+    } catch (IllegalArgumentException e) {
       throw new ExtensionException(Failure.messageOf(e));
     }
   }

@@ -1,8 +1,8 @@
-package dev.trowel.runner;
+package dev.trowel.core.controller;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.Access;
-import dev.trowel.core.controller.Controller;
+import dev.trowel.core.internal.shared.host.Switches;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.Pass;
@@ -21,7 +21,7 @@ import java.util.List;
  * Renews the Lease by which the gardenlet knows that this extension's health reports are current.
  */
 record Heartbeat(String extension, String namespace, Duration interval) implements Controller {
-  static final String NAME = "heartbeat";
+  private static final String NAME = Switches.HEARTBEAT;
 
   private static final ResourceKind<AnyObject> LEASES = ResourceKind.untyped(Lease.class);
 

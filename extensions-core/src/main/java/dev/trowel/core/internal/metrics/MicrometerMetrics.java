@@ -1,4 +1,4 @@
-package dev.trowel.runner.internal;
+package dev.trowel.core.internal.metrics;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,33 +7,31 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import dev.trowel.core.internal.runtime.Loop;
 import dev.trowel.core.internal.runtime.LoopMetrics;
-import dev.trowel.core.reconcile.Meters;
+import dev.trowel.core.internal.runtime.RuntimeMetrics;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.Setup;
-import io.fabric8.kubernetes.client.http.AsyncBody;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 
 /** The metrics of controller-runtime, under the names that a seed's dashboards query. */
-final class Metrics implements Meters {
+public final class MicrometerMetrics implements RuntimeMetrics {
   private static final Duration[] BUCKETS =
       LongStream.of(
               1, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000, 60_000, 300_000,
@@ -41,13 +39,25 @@ final class Metrics implements Meters {
           .mapToObj(Duration::ofMillis)
           .toArray(Duration[]::new);
 
-  private final PrometheusMeterRegistry registry =
-      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-
+  private final MeterRegistry registry;
   private final Map<String, MultiGauge> exported = new HashMap<>();
+  private final Map<Meter.Id, Gauge> gauges = new HashMap<>();
+  private boolean closed;
 
-  /** All series, with the controllers' own figures in place of those of the last scrape. */
-  synchronized String scrape(Consumer<Setup.Gauges> reporter) {
+  private MicrometerMetrics(MeterRegistry registry) {
+    this.registry = registry;
+  }
+
+  /** Makes the metrics for each start. The registry is never closed. */
+  public static Supplier<RuntimeMetrics> in(MeterRegistry registry) {
+    return () -> new MicrometerMetrics(registry);
+  }
+
+  @Override
+  public synchronized void update(Consumer<Setup.Gauges> reporter) {
+    if (closed) {
+      return;
+    }
     ListMultimap<String, MultiGauge.Row<?>> rows = ArrayListMultimap.create();
     reporter.accept(
         (name, labels, value) -> rows.put(name, MultiGauge.Row.of(tags(labels), value)));
@@ -57,7 +67,20 @@ final class Metrics implements Meters {
                 exported.computeIfAbsent(
                     name, absent -> MultiGauge.builder(name).register(registry)));
     exported.forEach((name, gauge) -> gauge.register(rows.get(name), true));
-    return registry.scrape();
+  }
+
+  @Override
+  public void leadership(String lease, BooleanSupplier leads) {
+    gauge(
+        "leader_election_master_status", Map.of("name", lease), () -> leads.getAsBoolean() ? 1 : 0);
+  }
+
+  /** Counters stay, so that they go on if the controllers are started again. */
+  @Override
+  public synchronized void close() {
+    update(none -> {});
+    closed = true;
+    gauges.values().forEach(registry::remove);
   }
 
   @Override
@@ -75,43 +98,18 @@ final class Metrics implements Meters {
         labels.entrySet().stream().map(label -> Tag.of(label.getKey(), label.getValue())).toList());
   }
 
-  void gauge(String name, Map<String, String> labels, DoubleSupplier value) {
-    Gauge.builder(name, value::getAsDouble).tags(tags(labels)).register(registry);
-  }
-
-  /** Counts the requests of a client. */
-  Interceptor requests() {
-    return new Interceptor() {
-      @Override
-      public void after(
-          HttpRequest request,
-          HttpResponse<?> response,
-          AsyncBody.Consumer<List<ByteBuffer>> consumer) {
-        count(request, Integer.toString(response.code()));
-      }
-
-      @Override
-      public void afterConnectionFailure(HttpRequest request, Throwable failure) {
-        count(request, "<error>");
-      }
-
-      private void count(HttpRequest request, String code) {
-        registry
-            .counter(
-                "rest_client_requests",
-                "code",
-                code,
-                "method",
-                request.method(),
-                "host",
-                request.uri().getAuthority())
-            .increment();
-      }
-    };
+  /**
+   * A registry keeps the first gauge of a name, which would read the queue of an earlier leader.
+   */
+  private synchronized void gauge(String name, Map<String, String> labels, DoubleSupplier value) {
+    Meter.Id id = new Meter.Id(name, tags(labels), null, null, Meter.Type.GAUGE);
+    Optional.ofNullable(gauges.get(id)).ifPresent(registry::remove);
+    gauges.put(id, Gauge.builder(name, value::getAsDouble).tags(tags(labels)).register(registry));
   }
 
   /** Registers all series of a loop, so that they read zero before anything has happened. */
-  LoopMetrics of(Loop loop) {
+  @Override
+  public LoopMetrics of(Loop loop) {
     String name = loop.settings().name();
     Map<String, String> controllerLabel = Map.of("controller", name);
     Map<String, String> queueLabels = Map.of("controller", name, "name", name);

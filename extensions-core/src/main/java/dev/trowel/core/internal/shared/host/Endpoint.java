@@ -1,4 +1,4 @@
-package dev.trowel.runner.internal;
+package dev.trowel.core.internal.shared.host;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -9,24 +9,48 @@ import com.sun.net.httpserver.HttpServer;
 import dev.trowel.core.reconcile.Tasks;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A small HTTP server for probes or metrics. */
-final class Endpoint implements AutoCloseable {
+public final class Endpoint implements AutoCloseable {
   /** A plain-text answer. */
-  record Page(int status, String text) {
-    static Page probe(boolean passes) {
-      return passes ? new Page(200, "ok") : new Page(500, "failed");
+  private record Page(int status, String text) {
+    static Page probe(List<String> reasons) {
+      return reasons.isEmpty() ? new Page(200, "ok") : new Page(500, String.join("\n", reasons));
     }
   }
 
   private final Tasks tasks = new Tasks();
   private @Nullable HttpServer server;
 
-  /** Listens on {@code host:port} or {@code :port}, unless the address turns the endpoint off. */
-  Endpoint(String flag, String address, Map<String, Supplier<Page>> pages) {
+  /**
+   * Serves {@code /healthz} and {@code /readyz}. Each fails with its reasons while there are any.
+   *
+   * @param flag names the address in errors
+   * @param address {@code host:port} or {@code :port}, unless it {@linkplain #isOff is off}
+   */
+  public static Endpoint probes(
+      String flag,
+      String address,
+      Supplier<List<String>> whyUnhealthy,
+      Supplier<List<String>> whyNotReady) {
+    return new Endpoint(
+        flag,
+        address,
+        Map.of(
+            "/healthz", () -> Page.probe(whyUnhealthy.get()),
+            "/readyz", () -> Page.probe(whyNotReady.get())));
+  }
+
+  /** Serves {@code /metrics}, in Prometheus's text format. */
+  public static Endpoint metrics(String flag, String address, Supplier<String> scrape) {
+    return new Endpoint(flag, address, Map.of("/metrics", () -> new Page(200, scrape.get())));
+  }
+
+  private Endpoint(String flag, String address, Map<String, Supplier<Page>> pages) {
     if (isOff(address)) {
       return;
     }
@@ -40,7 +64,7 @@ final class Endpoint implements AutoCloseable {
                   : new InetSocketAddress(parsed.getHost(), parsed.getPort()),
               0);
     } catch (IllegalArgumentException e) {
-      throw new UsageException(flag + " " + address + ": expected host:port, :port or 0");
+      throw new IllegalArgumentException(flag + " " + address + ": expected host:port, :port or 0");
     } catch (IOException e) {
       throw new IllegalStateException(flag + " " + address, e);
     }
@@ -57,7 +81,8 @@ final class Endpoint implements AutoCloseable {
     server.start();
   }
 
-  static boolean isOff(String address) {
+  /** Whether an address turns the endpoint off. */
+  public static boolean isOff(String address) {
     return address.equals("0") || address.isEmpty();
   }
 
