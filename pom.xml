@@ -41,6 +41,7 @@
     <module>controller-seed</module>
     <module>storageclass-migration</module>
     <module>libraries/extensions-runner</module>
+    <module>libraries/trowel-spring-boot-starter</module>
     <module>cli</module>
     <module>libraries/archetype</module>
     <module>examples/scripted-provider</module>
@@ -531,6 +532,12 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <!-- The example hosts are not modules. -->
+                  <include>examples/spring-boot-operator/src/**/*.java</include>
+                  <include>examples/quarkus-operator/src/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <!-- Later versions need JDK 21. -->
                   <version>1.28.0</version>

@@ -39,6 +39,11 @@
       </dependency>
       <dependency>
         <groupId>dev.trowel</groupId>
+        <artifactId>trowel-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
         <artifactId>extensions-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
