@@ -20,8 +20,23 @@ record MachineDeploymentPass(MachineStore store, Vms vms, MachineObject deployme
   private static final String READY = "ReadyForUpdate";
   private static final String UPDATED = "UpdateSuccessful";
 
+  /**
+   * Reports a changed spec as observed before anything is done about it, and so with the old counts
+   * and failures. The real manager does that too, since it reads them from the sets' statuses.
+   */
+  void acknowledge() {
+    JsonNode observed = deployment.json().at("/status/observedGeneration");
+    if (observed.isNumber() && observed.asLong() < deployment.object().generation()) {
+      report();
+    }
+  }
+
   /** Takes one step towards the deployment's spec. */
   void step() {
+    if (!deployment.isDeleting() && !deployment.object().finalizers().contains(FINALIZER)) {
+      store.edit(deployment, MachineDeploymentPass::claim);
+      return;
+    }
     store.all(SET).stream()
         .filter(deployment::adopts)
         .forEach(it -> store.edit(it, deployment::own));
@@ -97,6 +112,7 @@ record MachineDeploymentPass(MachineStore store, Vms vms, MachineObject deployme
               failed
                   .addObject()
                   .put("name", machine.name())
+                  .put("ownerRef", machine.text("/metadata/ownerReferences/0/name"))
                   .set("lastOperation", machine.json().at("/status/lastOperation"));
             }
           }
@@ -104,6 +120,17 @@ record MachineDeploymentPass(MachineStore store, Vms vms, MachineObject deployme
             status.remove("failedMachines");
           }
         });
+  }
+
+  /** Go writes its empty structs along with the finalizer, which can raise the generation. */
+  private static void claim(ObjectNode deployment) {
+    ArrayNode finalizers = deployment.withArray("/metadata/finalizers");
+    if (finalizers.valueStream().noneMatch(it -> it.asText().equals(FINALIZER))) {
+      finalizers.add(FINALIZER);
+    }
+    ObjectNode node = deployment.withObject("/spec/template/spec/nodeTemplate");
+    node.withObjectProperty("metadata");
+    node.withObjectProperty("spec");
   }
 
   private void updateInPlace(Rollout rollout, List<MachineObject> old, MachineObject target) {
@@ -124,7 +151,7 @@ record MachineDeploymentPass(MachineStore store, Vms vms, MachineObject deployme
         vms.reboot(machine);
       }
       if (vms.isUp(machine)) {
-        store.edit(mark(machine, UPDATED), json -> MachineSetPass.stamp(target, json));
+        store.edit(mark(machine, UPDATED), json -> MachineSetPass.take(target, json));
       }
     }
   }

@@ -26,8 +26,9 @@ import java.util.function.Consumer;
  * FaultInjector}. Thread-safe.
  *
  * <p>It rests in a namespace whose Deployment {@code machine-controller-manager} is scaled to 0,
- * and works if there is none. There are no Nodes, so nothing is drained. Unless it is paused, the
- * methods that order something return when the objects show it.
+ * and works if there is none. Like the real one, it does nothing for a Machine whose class is
+ * missing, and deletes VMs that have no Machine. There are no Nodes, so nothing is drained. Unless
+ * it is paused, the methods that order something return when the objects show it.
  */
 public final class MachineManager implements AutoCloseable {
   private static final Duration SYNC_LIMIT = Duration.ofSeconds(30);
@@ -72,6 +73,14 @@ public final class MachineManager implements AutoCloseable {
   }
 
   /**
+   * Sets how long a deleted Machine stays {@code Terminating}, whether it has a VM or not. The real
+   * manager takes about 30 seconds. The default is zero.
+   */
+  public void setDeletionTime(Duration time) {
+    vms.deletionTime = requireNonNull(time, "time");
+  }
+
+  /**
    * Has the cloud refuse to create and to delete VMs, until {@link #release}.
    *
    * @param prefix of the Machines' names, such as their deployment's name; empty for all
@@ -93,8 +102,19 @@ public final class MachineManager implements AutoCloseable {
     sync();
   }
 
+  /**
+   * Prolongs the moment after a change of a MachineDeployment, until {@link #release}: its status
+   * has the new {@code observedGeneration} with the old counts and failed machines, and nothing
+   * else happens. With the real manager that moment lasts about a tenth of a second.
+   */
+  public void holdAfterObserving() {
+    sync();
+    vms.onlyAcknowledging = true;
+  }
+
   /** Ends every failure and hold. */
   public void release() {
+    vms.onlyAcknowledging = false;
     vms.failingPrefixes.clear();
     vms.heldPrefixes.clear();
     sync();

@@ -39,7 +39,7 @@ final class MachineNamespace {
     stale = true;
   }
 
-  /** Does all that can be done now. The statuses are written once, at the end. */
+  /** Does all that can be done now. The counts in the statuses are written at the end. */
   synchronized Outcome pass() {
     try {
       if (stale) {
@@ -54,12 +54,19 @@ final class MachineNamespace {
       List<MachineObject> deployments;
       do {
         seen = store.changes();
+        store
+            .all(DEPLOYMENT)
+            .forEach(it -> new MachineDeploymentPass(store, vms, it).acknowledge());
+        if (vms.onlyAcknowledging) {
+          return Outcome.done();
+        }
         deployments = store.all(DEPLOYMENT); // A later spec must not be reported as observed.
         step();
       } while (seen != store.changes() && isScaledUp());
       if (scaledDown) {
         return Outcome.done();
       }
+      new MachinePass(store, vms).collectOrphans();
       store.all(SET).forEach(it -> new MachineSetPass(store, it).report());
       deployments.forEach(it -> new MachineDeploymentPass(store, vms, it).report());
       return store.all(MACHINE).stream()
@@ -103,8 +110,7 @@ final class MachineNamespace {
 
   private Optional<Instant> nextLook(MachineObject machine, Instant start) {
     boolean atRest = machine.isRunning() || machine.isPreserved();
-    return vms.upAfter(machine, start)
-        .filter(up -> !machine.isDeleting())
+    return vms.dueAfter(machine, start)
         .or(() -> atRest ? Optional.empty() : Optional.of(start.plus(RETRY)));
   }
 

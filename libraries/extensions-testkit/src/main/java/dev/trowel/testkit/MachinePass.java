@@ -2,9 +2,11 @@ package dev.trowel.testkit;
 
 import static dev.trowel.testkit.MachineKind.CLASS;
 import static dev.trowel.testkit.MachineKind.FINALIZER;
+import static dev.trowel.testkit.MachineKind.MACHINE;
 import static dev.trowel.testkit.MachineKind.SECRET;
 
 import dev.trowel.core.error.Failure;
+import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.time.Durations;
 import java.io.IOException;
 import java.time.Duration;
@@ -15,11 +17,31 @@ import java.util.Base64;
 record MachinePass(MachineStore store, Vms vms) {
   private static final Duration CREATION_TIMEOUT = Duration.ofMinutes(20);
 
-  void step(MachineObject machine) {
+  void step(MachineObject found) {
+    MachineObject machine = store.hold(found, FINALIZER, true);
+    if (store.fetch(CLASS, machine.text("/spec/class/name")).isEmpty()) {
+      return; // Without its class a driver does nothing for a Machine, and reports nothing.
+    }
     if (machine.isDeleting()) {
       terminate(machine);
     } else if (!machine.isRunning() && !machine.phase().equals("Failed")) {
-      start(store.hold(machine, FINALIZER, true));
+      start(machine);
+    }
+  }
+
+  /** Deletes the VMs that have no Machine. A driver finds them through any class. */
+  void collectOrphans() {
+    if (store.all(CLASS).isEmpty()) {
+      return;
+    }
+    for (ObjectKey vm : vms.in(store.namespace())) {
+      if (store.fetch(MACHINE, vm.name()).isEmpty()) {
+        try {
+          vms.delete(vm);
+        } catch (IOException e) {
+          // No object could show the failure. The next look tries again.
+        }
+      }
     }
   }
 
@@ -63,12 +85,12 @@ record MachinePass(MachineStore store, Vms vms) {
     if (!machine.object().finalizers().contains(FINALIZER)) {
       return;
     }
-    if (vms.isHeld(machine)) {
+    if (!vms.isDrained(machine)) {
       report(machine, "Terminating", "Delete", "Processing", "The node is being drained");
       return;
     }
     try {
-      vms.delete(machine);
+      vms.delete(machine.object().key());
     } catch (IOException e) {
       report(machine, "Terminating", "Delete", "Failed", Failure.messageOf(e));
       return;

@@ -48,7 +48,8 @@ record MachineSetPass(MachineStore store, MachineObject set) {
           .put("name", set.name() + "-" + UUID.randomUUID().toString().substring(0, 5))
           .putArray("finalizers")
           .add(FINALIZER);
-      stamp(set, machine);
+      take(set, machine);
+      set.json().at("/spec/template/spec").forEachEntry(machine.withObjectProperty("spec")::set);
       store.create(MACHINE, machine);
     }
   }
@@ -65,13 +66,12 @@ record MachineSetPass(MachineStore store, MachineObject set) {
                 .put("availableReplicas", running));
   }
 
-  /** Makes a Machine one of a set's. */
-  static void stamp(MachineObject set, ObjectNode machine) {
+  /** Makes a Machine one of a set's. It keeps its spec, and so the class that it was made from. */
+  static void take(MachineObject set, ObjectNode machine) {
     set.own(machine);
     set.json()
         .at("/spec/template/metadata/labels")
         .forEachEntry(machine.withObject("/metadata/labels")::set);
-    set.json().at("/spec/template/spec").forEachEntry(machine.withObjectProperty("spec")::set);
   }
 
   private MachineObject preserve(MachineObject machine) {

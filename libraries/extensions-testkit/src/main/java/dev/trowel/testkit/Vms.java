@@ -8,6 +8,7 @@ import dev.trowel.core.resource.ObjectKey;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,19 +20,28 @@ final class Vms {
   /** When each is up. */
   private final Map<ObjectKey, Instant> existing = new ConcurrentHashMap<>();
 
+  /** When each Machine that is being deleted is drained. */
+  private final Map<ObjectKey, Instant> draining = new ConcurrentHashMap<>();
+
   final Map<String, String> failingPrefixes = new ConcurrentHashMap<>();
   final Set<String> heldPrefixes = ConcurrentHashMap.newKeySet();
   final Set<String> selected = ConcurrentHashMap.newKeySet();
   volatile @Nullable MachineCloud cloud;
   volatile Duration bootTime = Duration.ZERO;
+  volatile Duration deletionTime = Duration.ZERO;
+  volatile boolean onlyAcknowledging;
 
   Set<String> names() {
     return existing.keySet().stream().map(ObjectKey::name).collect(toUnmodifiableSet());
   }
 
+  List<ObjectKey> in(String namespace) {
+    return existing.keySet().stream().filter(key -> key.namespace().equals(namespace)).toList();
+  }
+
   String create(MachineObject machine, JsonNode machineClass, byte[] userData) throws IOException {
-    requireNoFailure(machine);
     ObjectKey key = machine.object().key();
+    requireNoFailure(key);
     MachineCloud driver = cloud;
     try {
       String id =
@@ -45,15 +55,15 @@ final class Vms {
     }
   }
 
-  void delete(MachineObject machine) throws IOException {
-    requireNoFailure(machine);
-    ObjectKey key = machine.object().key();
+  void delete(ObjectKey key) throws IOException {
+    requireNoFailure(key);
     MachineCloud driver = cloud;
     try {
       if (driver != null) {
         driver.delete(key.namespace(), key.name());
       }
       existing.remove(key);
+      draining.remove(key);
     } catch (RuntimeException e) {
       throw new IOException(Failure.messageOf(e), e);
     }
@@ -69,12 +79,21 @@ final class Vms {
     return !isHeld(machine) && !up.isAfter(Instant.now());
   }
 
-  /** When the Machine's VM will be up, if that is after a given time. */
-  Optional<Instant> upAfter(MachineObject machine, Instant time) {
-    return Optional.ofNullable(existing.get(machine.object().key())).filter(time::isBefore);
+  /** The first call starts the deletion time, which a Machine without a VM takes too. */
+  boolean isDrained(MachineObject machine) {
+    Instant drained =
+        draining.computeIfAbsent(machine.object().key(), key -> Instant.now().plus(deletionTime));
+    return !isHeld(machine) && !drained.isAfter(Instant.now());
   }
 
-  boolean isHeld(MachineObject machine) {
+  /** When the Machine will be up or drained, if that is after a given time. */
+  Optional<Instant> dueAfter(MachineObject machine, Instant time) {
+    return Optional.ofNullable(
+            (machine.isDeleting() ? draining : existing).get(machine.object().key()))
+        .filter(time::isBefore);
+  }
+
+  private boolean isHeld(MachineObject machine) {
     return heldPrefixes.stream().anyMatch(machine.name()::startsWith);
   }
 
@@ -82,7 +101,7 @@ final class Vms {
     return selected.remove(machine.name());
   }
 
-  private void requireNoFailure(MachineObject machine) throws IOException {
+  private void requireNoFailure(ObjectKey machine) throws IOException {
     for (Map.Entry<String, String> failure : failingPrefixes.entrySet()) {
       if (machine.name().startsWith(failure.getKey())) {
         throw new IOException(failure.getValue());

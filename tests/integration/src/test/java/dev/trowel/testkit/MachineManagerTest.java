@@ -62,7 +62,8 @@ class MachineManagerTest {
 
     deploy(CLASS_B);
 
-    await(() -> count("observedGeneration") == 2 && count("replicas") == 3);
+    manager.sync();
+    assertEquals(3, count("replicas"));
     assertEquals(3, count("updatedReplicas"));
     assertEquals(List.of(4, 3, 4, 3, 4, 3), cloud.sizes);
     assertEquals(Set.of("b boot"), Set.copyOf(cloud.vms.values()));
@@ -172,7 +173,7 @@ class MachineManagerTest {
 
     manager.selectForUpdate(before.iterator().next());
 
-    assertEquals(List.of("a", "a", "b"), sorted("/spec/class/name"));
+    assertEquals(List.of("a", "a", "a"), sorted("/spec/class/name"));
     assertEquals(1, count("updatedReplicas"));
     assertEquals(before, manager.vms());
   }
@@ -195,6 +196,60 @@ class MachineManagerTest {
     manager.sync();
     MachineKind.custom().forEach(kind -> assertEquals(List.of(), all(kind)));
     assertEquals(Set.of(), manager.vms());
+  }
+
+  @Test
+  void aChangedSpecIsFirstReportedWithTheOldCountsAndFailures() {
+    seed.machineManager().fail("", "quota exceeded");
+    MachineManager manager = started(POOL);
+    assertEquals(2, count("observedGeneration"), "the first write raises the generation");
+    manager.holdAfterObserving();
+
+    manager.autoscale("pool", 0);
+
+    assertEquals(3, count("observedGeneration"));
+    assertEquals(3, count("replicas"));
+    assertEquals(3, status().path("failedMachines").size());
+    manager.release();
+    assertEquals(0, count("replicas"));
+  }
+
+  @Test
+  void aMachineWithoutItsClassIsNeitherStartedNorDeleted() {
+    MachineManager manager = started(POOL, "{replicas: 1, template: {spec: {class: {name: c}}}}");
+    assertEquals(List.of(""), sorted("/status/currentStatus/phase"));
+    manager.autoscale("pool", 0);
+    assertEquals(1, manager.machines().size());
+
+    put(MachineKind.CLASS, "c", "providerSpec: {}");
+
+    await(() -> manager.machines().isEmpty());
+  }
+
+  @Test
+  void aMachineWithoutAVmTakesTheDeletionTimeToo() {
+    MachineManager manager = seed.machineManager();
+    manager.fail("", "quota exceeded");
+    manager.setDeletionTime(Duration.ofHours(1));
+    started(POOL, "replicas: 1").autoscale("pool", 0);
+
+    manager.release();
+
+    assertEquals(List.of("Terminating"), sorted("/status/currentStatus/phase"));
+    assertFalse(status().has("failedMachines"));
+  }
+
+  @Test
+  void aVmWithoutAMachineIsDeleted() {
+    MachineManager manager = started(POOL);
+    seed.machineMove().leave(seed.timeout());
+    put(MachineKind.CLASS, "a", "providerSpec: {}");
+    manager.sync();
+    assertEquals(3, manager.vms().size());
+
+    seed.scaleMachineManager(1);
+
+    await(() -> manager.vms().isEmpty());
   }
 
   @Test

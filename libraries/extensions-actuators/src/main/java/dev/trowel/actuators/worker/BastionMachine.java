@@ -39,7 +39,7 @@ public record BastionMachine<I>(String machineType, I image) {
     for (JsonNode type : types(spec, wanted.path("machineType"))) {
       for (Map<String, String> version : versions) {
         Worker.Pool pool = pool(type, version);
-        List<JsonNode> offers = images.offers(pool);
+        List<JsonNode> offers = images.offers(pool, imageType);
         if (offers.stream().anyMatch(offer -> Images.runsOn(offer, pool))) {
           return new BastionMachine<>(
               pool.machineType(),

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.actuators.internal.pool.ZoneShare;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.kinds.Worker;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -34,6 +35,12 @@ record Group(
   /** The autoscaler owns the count, so it is only kept within the bounds. */
   int replicas(int present, boolean hibernating) {
     return hibernating ? 0 : Math.max(share.minimum(), Math.min(share.maximum(), present));
+  }
+
+  /** Whether writing this over a deployment would remove or replace any of its machines. */
+  boolean removesMachinesOf(AnyObject deployment, boolean hibernating) {
+    int present = Mcm.replicas(deployment);
+    return replicas(present, hibernating) < present || !className.equals(Mcm.classOf(deployment));
   }
 
   /**
@@ -80,6 +87,7 @@ record Group(
   void editClass(ObjectNode machineClass, String provider, Worker worker) {
     ObjectNode metadata = machineClass.withObjectProperty("metadata");
     set(metadata, "labels", MergePatch.apply(metadata.path("labels"), Json.tree(spec.classLabels)));
+    metadata.withObjectProperty("annotations").put(Zones.ANNOTATION, zone);
     machineClass.put("provider", provider);
     machineClass.set("providerSpec", MergePatch.apply(Json.object(), spec.providerSpec));
     set(machineClass, "secretRef", new ObjectKey(worker.namespace(), className));

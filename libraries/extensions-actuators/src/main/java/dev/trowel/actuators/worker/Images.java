@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.trowel.actuators.worker.pool.ImageFlavors;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.json.Json;
@@ -14,8 +15,8 @@ import dev.trowel.kinds.Worker;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,12 @@ import org.jspecify.annotations.Nullable;
 record Images(Optional<CloudProfile> profile, JsonNode stored, String region) {
   private static final String ARCHITECTURE = "architecture";
   private static final String CAPABILITIES = "capabilities";
+  private static final String FLAVORS = "capabilityFlavors";
+  private static final String REGIONS = "regions";
+
+  /** The fields by which an image is found, as opposed to those that identify it in the cloud. */
+  private static final Set<String> SELECTORS =
+      Set.of("name", "version", ARCHITECTURE, CAPABILITIES, REGIONS);
 
   private record Offer(@Nullable String architecture, Map<String, List<String>> capabilities) {}
 
@@ -35,7 +42,7 @@ record Images(Optional<CloudProfile> profile, JsonNode stored, String region) {
   }
 
   /** What the profile has for a pool's image in the region. */
-  List<JsonNode> offers(Worker.Pool pool) {
+  List<JsonNode> offers(Worker.Pool pool, Class<?> type) {
     Shoot.Image wanted = imageOf(pool);
     return profile
         .flatMap(it -> it.field(JsonNode.class, "spec", "providerConfig", "machineImages"))
@@ -44,11 +51,38 @@ record Images(Optional<CloudProfile> profile, JsonNode stored, String region) {
         .filter(image -> image.path("name").asText().equals(wanted.name()))
         .flatMap(image -> image.path("versions").valueStream())
         .filter(version -> version.path("version").asText().equals(wanted.version()))
-        .flatMap(version -> unfold(version, "capabilityFlavors", flavor -> true))
-        .flatMap(
-            flavor ->
-                unfold(flavor, "regions", entry -> entry.path("name").asText().equals(region)))
+        .flatMap(Images::flavorsOf)
+        .flatMap(flavor -> inRegion(flavor, pool, type))
         .toList();
+  }
+
+  private static Stream<JsonNode> flavorsOf(JsonNode version) {
+    return version.path(FLAVORS).isEmpty() ? Stream.of(version) : unfold(version, FLAVORS);
+  }
+
+  /** The region's entries, or else the flavour itself if it names an image for all regions. */
+  private Stream<JsonNode> inRegion(JsonNode flavor, Worker.Pool pool, Class<?> type) {
+    if (!flavor.hasNonNull(REGIONS)) {
+      return Stream.of(flavor);
+    }
+    List<JsonNode> regional =
+        unfold(flavor, REGIONS)
+            .filter(entry -> entry.path("name").asText().equals(region) && runsOn(entry, pool))
+            .toList();
+    return regional.isEmpty() && namesAnImage(flavor, type) ? Stream.of(flavor) : regional.stream();
+  }
+
+  private static boolean namesAnImage(JsonNode entry, Class<?> type) {
+    try {
+      return Json.tree(Json.read(Json.text(entry), type))
+          .propertyStream()
+          .map(Map.Entry::getKey)
+          .filter(field -> !SELECTORS.contains(field))
+          .anyMatch(
+              field -> entry.hasNonNull(field) && !entry.get(field).equals(TextNode.valueOf("")));
+    } catch (ExtensionException incomplete) {
+      return false; // The type demands a field that only the regions have.
+    }
   }
 
   /** The entry for the status: the fields of the type, and those that it is found by again. */
@@ -120,17 +154,12 @@ record Images(Optional<CloudProfile> profile, JsonNode stored, String region) {
         : Map.of(ARCHITECTURE, List.of(requireNonNullElse(offer.architecture(), "amd64")));
   }
 
-  /**
-   * The entries of a list, each with the fields of its parent; or the parent, if the list is empty.
-   */
-  private static Stream<JsonNode> unfold(JsonNode parent, String list, Predicate<JsonNode> wanted) {
-    return parent.path(list).isEmpty()
-        ? Stream.of(parent)
-        : parent
-            .path(list)
-            .valueStream()
-            .filter(wanted)
-            .map(entry -> MergePatch.apply(parent, entry).without(list));
+  /** The entries of a list, each with the fields of its parent. */
+  private static Stream<JsonNode> unfold(JsonNode parent, String list) {
+    return parent
+        .path(list)
+        .valueStream()
+        .map(entry -> MergePatch.apply(parent, entry).without(list));
   }
 
   private static Shoot.Image imageOf(Worker.Pool pool) {

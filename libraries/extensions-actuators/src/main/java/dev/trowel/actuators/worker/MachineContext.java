@@ -5,13 +5,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.Context;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.json.Json;
+import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.kinds.Worker;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What a provider's part of {@link Machines} can read and store during one call. Thread-safe. */
 public final class MachineContext {
@@ -74,7 +77,8 @@ public final class MachineContext {
    * <p>It reads the layout that Gardener's providers share: {@code machineImages[].versions[]}, in
    * which there may be {@code capabilityFlavors[]}, and in either there may be {@code regions[]}.
    * An entry inherits the fields of those around it. It is chosen by region, and by its {@code
-   * architecture} or {@code capabilities}.
+   * architecture} or {@code capabilities}. Where the region has no entry, a version or flavour that
+   * itself has a field of the type, such as a name that holds in all regions, is taken.
    *
    * @param type the fields that identify an image in the cloud, such as {@code record Ami(String
    *     ami)}
@@ -82,7 +86,7 @@ public final class MachineContext {
    */
   public <I> I image(Worker.Pool pool, Class<I> type) {
     Images known = images();
-    return use(known.find(pool, known.offers(pool), type), type);
+    return use(known.find(pool, known.offers(pool, type), type), type);
   }
 
   /**
@@ -126,6 +130,26 @@ public final class MachineContext {
     if (!usedImages.isEmpty()) {
       setStatus(IMAGES, usedImages);
     }
+  }
+
+  /**
+   * Ends the call if the server has a newer spec or request than the one that it serves. The
+   * Worker's watch would tell too, but it may lag, and a deleted machine does not come back.
+   */
+  void requireCurrent() {
+    boolean isStored = !worker.resourceVersion().isEmpty(); // That of a FakeContext is not.
+    if (isStored && call.seed().get(Worker.class, worker.key()).filter(this::asksTheSame).isEmpty()) {
+      throw new ExtensionException(
+              "the Worker has changed during the reconcile, which therefore starts again")
+          .retryAfter(Duration.ofMillis(100));
+    }
+  }
+
+  private boolean asksTheSame(Worker now) {
+    return now.uid().equals(worker.uid())
+        && now.generation() == worker.generation()
+        && Stream.of(Annotations.OPERATION, Annotations.TIMESTAMP)
+            .allMatch(key -> Annotations.get(now, key).equals(Annotations.get(worker, key)));
   }
 
   private Images images() {

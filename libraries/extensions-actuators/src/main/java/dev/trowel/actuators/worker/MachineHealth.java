@@ -1,10 +1,9 @@
 package dev.trowel.actuators.worker;
 
 import dev.trowel.actuators.internal.pool.DeploymentHealth;
-import dev.trowel.core.client.Source;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.resource.AnyObject;
-import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.error.KnownCodes;
 import dev.trowel.healthcheck.ConditionTypes;
 import dev.trowel.healthcheck.Health;
 import dev.trowel.healthcheck.HealthCheck;
@@ -16,19 +15,23 @@ import dev.trowel.kinds.Worker;
  * runner.with(MachineHealth.controller("acme"))}.
  */
 public final class MachineHealth {
-  private static final Source<AnyObject> DEPLOYMENTS =
-      Source.all(
-          ResourceKind.untyped(
-              "machine.sapcloud.io", "v1alpha1", "MachineDeployment", "machinedeployments", true));
-
   private MachineHealth() {}
 
   /**
    * A controller that reports {@link #check} as {@code EveryNodeReady} on the Workers of a type.
    */
   public static Controller controller(String type) {
+    return controller(type, KnownCodes.none());
+  }
+
+  /**
+   * The same, with the error codes that a table finds in the message of a failed machine. Pass the
+   * table of the Worker's controller: machines that the autoscaler asks for fail outside any
+   * reconcile, so only this condition can tell Gardener why.
+   */
+  public static Controller controller(String type, KnownCodes codes) {
     return HealthCheckController.builder(Worker.class, type)
-        .check(ConditionTypes.EVERY_NODE_READY, check())
+        .check(ConditionTypes.EVERY_NODE_READY, check(codes))
         .build();
   }
 
@@ -38,10 +41,17 @@ public final class MachineHealth {
    * unavailable, stalled or frozen. Each run is one list in the seed; the shoot is not asked.
    */
   public static HealthCheck<Worker> check() {
+    return check(KnownCodes.none());
+  }
+
+  /** The check alone, with the error codes that a table finds in its message. */
+  public static HealthCheck<Worker> check(KnownCodes codes) {
     return (worker, surroundings) ->
         DeploymentHealth.firstProblem(
-                surroundings.seed().list(DEPLOYMENTS.in(worker.namespace())).toList())
-            .map(Health::unhealthy)
+                surroundings.seed().list(Mcm.DEPLOYMENTS.in(worker.namespace())).toList())
+            .map(
+                problem ->
+                    Health.unhealthy(problem, codes.matching(problem).toArray(ErrorCode[]::new)))
             .orElseGet(Health::healthy);
   }
 }

@@ -18,10 +18,12 @@ import dev.trowel.kinds.Worker;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,12 @@ record MachineState(Map<String, Saved> machineDeployments) {
   private static final ResourceKind<AnyObject> SHOOT_STATE =
       ResourceKind.untyped(Shoot.GROUP, Shoot.VERSION, "ShootState", "shootstates", true);
 
-  record Saved(int replicas, List<ObjectNode> machineSets, List<ObjectNode> machines) {}
+  record Saved(int replicas, List<ObjectNode> machineSets, List<ObjectNode> machines) {
+    /** The count to restore. Where none was saved, the machines must not go for that reason. */
+    int count() {
+      return replicas > 0 ? replicas : machines.size();
+    }
+  }
 
   private record Packed(@Nullable String state) {}
 
@@ -81,7 +88,13 @@ record MachineState(Map<String, Saved> machineDeployments) {
         return NONE;
       }
       String text = unpack(packed);
-      MachineState state = text.strip().equals("null") ? NONE : Json.read(text, MachineState.class);
+      if (text.strip().equals("null")) {
+        return NONE;
+      }
+      JsonNode tree = Json.read(text, JsonNode.class);
+      requireOnly(tree, Set.of("machineDeployments"));
+      tree.path("machineDeployments").forEachEntry(MachineState::checkEntry);
+      MachineState state = Json.read(text, MachineState.class);
       state.machineDeployments().forEach(MachineState::check);
       return state;
     } catch (IOException | IllegalArgumentException | ExtensionException e) {
@@ -93,6 +106,41 @@ record MachineState(Map<String, Saved> machineDeployments) {
   Optional<Saved> of(String deployment) {
     return Optional.ofNullable(machineDeployments.get(deployment))
         .filter(saved -> !saved.machineSets().isEmpty());
+  }
+
+  /**
+   * Refuses a plan that has no place for a saved machine. The manager would take its VM for an
+   * orphan, and delete it.
+   *
+   * @param present the deployments that an earlier attempt has restored
+   */
+  void requirePlaces(Planner.Plan plan, Set<String> present) {
+    Set<String> wanted = plan.classes().keySet();
+    List<Zones.Existing> occupied = new ArrayList<>();
+    machineDeployments.forEach(
+        (name, saved) -> {
+          if (saved.machines().isEmpty() || present.contains(name)) {
+            return;
+          }
+          if (!wanted.contains(name)) {
+            throw new ExtensionException(
+                ("spec.pools: no pool has the machine deployment %s, of which %d machine(s) were"
+                        + " saved; add its pool or zone again, and remove it after the restore")
+                    .formatted(name, saved.machines().size()));
+          }
+          if (saved.machineSets().isEmpty()) {
+            throw new ExtensionException(
+                "the saved state has machines of the deployment %s, but no machine set for them"
+                    .formatted(name));
+          }
+          saved
+              .machineSets()
+              .forEach(
+                  set ->
+                      occupied.add(
+                          new Zones.Existing(name, set.at("/spec/template"), Json.object())));
+        });
+    Zones.requireKept(plan.groups(), occupied, name -> true);
   }
 
   private static MachineState fromGarden(ApiClient garden, Cluster cluster) {
@@ -135,12 +183,27 @@ record MachineState(Map<String, Saved> machineDeployments) {
     }
   }
 
-  private static void check(String deployment, @Nullable Saved saved) {
-    if (saved != null
-        && (saved.replicas() < 0
-            || Stream.concat(saved.machineSets().stream(), saved.machines().stream())
-                .anyMatch(
-                    object -> object == null || object.at("/metadata/name").asText().isEmpty()))) {
+  private static void checkEntry(String deployment, JsonNode entry) {
+    if (entry.isNull()) {
+      throw new ExtensionException("machineDeployments[%s] is null".formatted(deployment));
+    }
+    requireOnly(entry, Set.of("machineSets", "machines"));
+  }
+
+  /** A further object or list could hold machines, which would be lost. */
+  private static void requireOnly(JsonNode object, Set<String> known) {
+    object.forEachEntry(
+        (field, value) -> {
+          if (!value.isEmpty() && !known.contains(field)) {
+            throw new ExtensionException("unknown field \"%s\"".formatted(field));
+          }
+        });
+  }
+
+  private static void check(String deployment, Saved saved) {
+    if (saved.replicas() < 0
+        || Stream.concat(saved.machineSets().stream(), saved.machines().stream())
+            .anyMatch(object -> object == null || object.at("/metadata/name").asText().isEmpty())) {
       throw new ExtensionException(
           "machineDeployments[%s] has negative replicas, or a machine or set without a name"
               .formatted(deployment));

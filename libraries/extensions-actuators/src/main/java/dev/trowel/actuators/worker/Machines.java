@@ -18,8 +18,9 @@ import java.util.stream.Stream;
  * for the machines. A provider only describes the machines of one pool in one zone. Names and
  * hashes are those of Gardener's Go library, so taking over from a Go provider replaces no node.
  *
- * <p>All pools are computed and checked before the first write. Migration and forced deletion do
- * nothing, as the gardenlet removes the objects. Immutable.
+ * <p>All pools are computed and checked before the first write, and nothing is deleted or scaled
+ * down once the Worker has changed or been asked again. Migration and forced deletion do nothing,
+ * as the gardenlet removes the objects. Immutable.
  */
 public final class Machines implements Actuator<Worker> {
   /** The provider's part. */
@@ -92,7 +93,7 @@ public final class Machines implements Actuator<Worker> {
 
   /**
    * A copy that gives a pool without zones one zone, named after the region. By default such a pool
-   * gets no machines.
+   * is a configuration problem.
    */
   public Machines withRegionAsDefaultZone() {
     return new Machines(
@@ -136,12 +137,17 @@ public final class Machines implements Actuator<Worker> {
       throws Exception {
     MachineContext call = new MachineContext(worker, context);
     run(Moment.BEFORE_RECONCILE, call);
+    MachineObjects objects = new MachineObjects(context, worker.namespace());
     new Rollout(
             call,
-            new MachineObjects(context, worker.namespace()),
-            new Steps(context, waitLimit),
+            objects,
+            new RolloutWaits(objects, new Steps(context, waitLimit)),
+            new Manager(call, objects),
             clock)
         .run(planner, saved);
+    if (hooks.stream().anyMatch(each -> each.moment() == Moment.AFTER_RECONCILE)) {
+      call.requireCurrent(); // Such a hook typically deletes what the pools no longer need.
+    }
     run(Moment.AFTER_RECONCILE, call);
   }
 

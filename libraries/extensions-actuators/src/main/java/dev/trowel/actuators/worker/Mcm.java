@@ -1,13 +1,17 @@
 package dev.trowel.actuators.worker;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
+import java.util.Optional;
 
 /** The kinds and names of machine-controller-manager, and how its objects relate. */
 final class Mcm {
@@ -27,9 +31,48 @@ final class Mcm {
 
   private Mcm() {}
 
-  /** The class in the template of a deployment or set. */
+  /** The class of a Machine, or that in the template of a deployment or set. */
   static String classOf(ApiObject object) {
-    return object.field(String.class, "spec", "template", "spec", "class", "name").orElse("");
+    return object
+        .field(String.class, "spec", "template", "spec", "class", "name")
+        .or(() -> object.field(String.class, "spec", "class", "name"))
+        .orElse("");
+  }
+
+  /** The deployment whose selector matches a set or a Machine. */
+  static String deploymentOf(ApiObject object) {
+    return object.labels().getOrDefault("name", "");
+  }
+
+  /** What a deployment or set wants, where an absent number is 0. */
+  static int replicas(ApiObject object) {
+    return object.field(Integer.class, "spec", "replicas").orElse(0);
+  }
+
+  static boolean updatesInPlace(ApiObject deployment) {
+    return deployment
+        .field(String.class, "spec", "strategy", "type")
+        .orElse("")
+        .equals("InPlaceUpdate");
+  }
+
+  /** Only a Machine whose creation the cloud has refused is known to have none. */
+  static boolean mayHaveVm(ApiObject machine) {
+    return !machine.field(String.class, "spec", "providerID").orElse("").isEmpty()
+        || !machine
+            .field(String.class, "status", "lastOperation", "state")
+            .orElse("")
+            .equals("Failed");
+  }
+
+  /** The Secret that a field refers to. It decodes no other field, since that may be malformed. */
+  static Optional<ObjectKey> secretAt(ApiObject object, String... path) {
+    JsonNode reference = object.field(JsonNode.class, path).orElseGet(Json::object);
+    String name = reference.path("name").asText("");
+    String namespace = reference.path("namespace").asText("");
+    return name.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new ObjectKey(namespace.isEmpty() ? object.namespace() : namespace, name));
   }
 
   /** A number in the status, where an absent one is 0. */
@@ -37,24 +80,21 @@ final class Mcm {
     return object.field(Integer.class, "status", field).orElse(0);
   }
 
-  static List<AnyObject> setsOf(ApiObject deployment, List<AnyObject> sets) {
-    return sets.stream()
-        .filter(set -> belongsTo(set, "MachineDeployment", deployment.name()))
-        .toList();
-  }
-
-  /** Restored objects have no owner until they are adopted. */
-  static boolean belongsTo(ApiObject object, String kind, String name) {
-    JsonNode owners =
-        object.field(JsonNode.class, "metadata", "ownerReferences").orElseGet(Json::object);
-    return owners.isEmpty()
-        ? name.equals(object.labels().get("name"))
-        : owners
-            .valueStream()
-            .anyMatch(
-                owner ->
-                    owner.path("kind").asText().equals(kind)
-                        && owner.path("name").asText().equals(name));
+  /** Sets or Machines, by the names of their owners of a kind. */
+  static ListMultimap<String, AnyObject> byOwner(String kind, List<AnyObject> objects) {
+    ListMultimap<String, AnyObject> owned = ArrayListMultimap.create();
+    for (AnyObject object : objects) {
+      JsonNode owners =
+          object.field(JsonNode.class, "metadata", "ownerReferences").orElseGet(Json::object);
+      if (owners.isEmpty()) {
+        owned.put(deploymentOf(object), object); // A restored one has no owner until it is adopted.
+      }
+      owners
+          .valueStream()
+          .filter(owner -> owner.path("kind").asText().equals(kind))
+          .forEach(owner -> owned.put(owner.path("name").asText(), object));
+    }
+    return owned;
   }
 
   private static Source<AnyObject> all(String kind, String plural) {

@@ -1,12 +1,14 @@
 package dev.trowel.actuators.worker;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import dev.trowel.actuators.internal.pool.PoolHashes;
 import dev.trowel.actuators.internal.pool.ZoneShare;
 import dev.trowel.actuators.worker.pool.Pools;
 import dev.trowel.core.Context;
 import dev.trowel.core.SecretData;
+import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.Failure;
 import dev.trowel.core.model.Shoot;
@@ -16,6 +18,7 @@ import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.SecretKeySelector;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,7 +42,12 @@ record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
       String provider,
       List<Group> groups,
       Map<String, byte[]> userData,
-      Map<String, String> updateHashes) {}
+      Map<String, String> updateHashes) {
+    /** The class of each deployment. */
+    Map<String, String> classes() {
+      return groups.stream().collect(toMap(Group::name, Group::className));
+    }
+  }
 
   Plan plan(MachineContext call) throws InterruptedException {
     Plan plan = new Plan(provider, new ArrayList<>(), new HashMap<>(), new HashMap<>());
@@ -64,16 +72,41 @@ record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
               throw Failure.messageOf(e).contains(prefix) ? e : new ExtensionException(prefix, e);
             }
           }
+          requireDistinct(plan.groups());
         });
     return plan;
   }
 
-  static ObjectKey credentialsOf(Worker worker) {
-    ObjectKey key = worker.spec().secretRef();
-    if (key == null || key.name().isEmpty()) {
-      throw new ExtensionException("spec.secretRef.name: Required value");
+  /** Call it when a deployment gets a class; in every reconcile it would be noise. */
+  static void warnIfItDrainsFirst(Group group) {
+    if (!group.pool().updatesInPlace()
+        && group.share().maximum() > 0
+        && isZero(group.share().maxSurge())
+        && isZero(group.share().maxUnavailable())) {
+      LOG.warn(
+          "Worker pool {} has neither maxSurge nor maxUnavailable left for zone {}, so an update"
+              + " there drains a node before its replacement exists; raise maxSurge to the number"
+              + " of zones",
+          group.pool().name(),
+          group.zone());
     }
-    return key.namespace().isEmpty() ? new ObjectKey(worker.namespace(), key.name()) : key;
+  }
+
+  private static void requireDistinct(List<Group> groups) {
+    Set<String> names = new HashSet<>();
+    Set<String> classes = new HashSet<>();
+    for (Group group : groups) {
+      if (!names.add(group.name()) || !classes.add(group.className())) {
+        throw new ExtensionException(
+            "worker pool \"%s\": name: the machine deployment %s or its class %s is wanted twice"
+                .formatted(group.pool().name(), group.name(), group.className()));
+      }
+    }
+  }
+
+  static ObjectKey credentialsOf(Worker worker) {
+    return Mcm.secretAt(worker, "spec", "secretRef")
+        .orElseThrow(() -> new ExtensionException("spec.secretRef.name: Required value"));
   }
 
   private void add(Plan plan, Worker.Pool pool, Shoot shoot, MachineContext call) throws Exception {
@@ -87,7 +120,8 @@ record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
             ? List.of(call.worker().spec().region())
             : pool.zones();
     if (zones.isEmpty()) {
-      LOG.warn("Worker pool {} has no zones, and so gets no machines", pool.name());
+      throw new ExtensionException(
+          "zones: Required value: a pool needs at least one zone", ErrorCode.CONFIGURATION_PROBLEM);
     }
     for (int index = 0; index < zones.size(); index++) {
       MachineSpec.Parts spec = specs.specFor(pool, zones.get(index), call).parts();
@@ -95,25 +129,7 @@ record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
           new PoolHashes.Extras(
               spec.hash, spec.inPlaceHash, requireNonNullElse(spec.v1Hash, spec.hash));
       String hash = PoolHashes.of(pool, shoot, extras, call.call().gardenerVersion());
-      Group group = group(pool, zones, index, call.technicalId(), spec, hash);
-      for (Group other : plan.groups()) {
-        if (other.name().equals(group.name()) || other.className().equals(group.className())) {
-          throw new ExtensionException(
-              "name: the machine deployment %s or its class %s is wanted twice"
-                  .formatted(group.name(), group.className()));
-        }
-      }
-      if (group.share().maximum() > 0
-          && isZero(group.share().maxSurge())
-          && isZero(group.share().maxUnavailable())) {
-        LOG.warn(
-            "Worker pool {} has neither maxSurge nor maxUnavailable left for zone {}, so an update"
-                + " there drains a node before its replacement exists; raise maxSurge to the number"
-                + " of zones",
-            pool.name(),
-            group.zone());
-      }
-      plan.groups().add(group);
+      plan.groups().add(group(pool, zones, index, call.technicalId(), spec, hash));
     }
   }
 

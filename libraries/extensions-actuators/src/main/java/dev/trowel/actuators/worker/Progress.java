@@ -1,11 +1,10 @@
 package dev.trowel.actuators.worker;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ListMultimap;
 import dev.trowel.actuators.internal.pool.DeploymentHealth;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.workload.Workloads;
 import dev.trowel.kinds.Worker;
@@ -13,14 +12,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges how far machine-controller-manager has come. Pure. */
@@ -33,22 +31,25 @@ final class Progress {
    * What a rollout still lacks.
    *
    * @param wanted the class of each wanted deployment
+   * @param retried the machines that had failed before their class was changed
    * @param machines is asked only during a manual update
    * @throws ExtensionException if a machine has failed
    */
   static Optional<String> lack(
       Map<String, String> wanted,
       boolean hibernating,
+      Set<String> retried,
       List<AnyObject> all,
       List<AnyObject> sets,
       Supplier<List<AnyObject>> machines) {
     List<AnyObject> deployments =
         all.stream().filter(each -> wanted.containsKey(each.name())).toList();
     List<AnyObject> oldSets = new ArrayList<>();
+    ListMultimap<String, AnyObject> setsByOwner = Mcm.byOwner("MachineDeployment", sets);
     for (AnyObject deployment : deployments) {
-      requireNoFailures(deployment);
-      List<AnyObject> own = Mcm.setsOf(deployment, sets);
+      List<AnyObject> own = setsByOwner.get(deployment.name());
       Predicate<AnyObject> updated = set -> Mcm.classOf(set).equals(wanted.get(deployment.name()));
+      Failures.requireNone(deployment, own.stream().filter(updated).toList(), retried);
       if (!hibernating && own.stream().noneMatch(updated)) {
         return Optional.of(
             "waiting for the machine-controller-manager to create the updated machine set for the machine deployment (%s)"
@@ -59,37 +60,25 @@ final class Progress {
       }
     }
     if (hibernating) {
-      int awake = sum(deployments, "replicas");
-      return awake == 0
-          ? Optional.empty()
-          : Optional.of(
-              "Waiting until all machines have been hibernated (%d still awake)..."
-                  .formatted(awake));
+      return stillAwake(sum(deployments, "replicas"));
     }
-    long busy =
-        oldSets.isEmpty()
-            ? 0
-            : machines.get().stream().filter(machine -> isBusy(machine, oldSets)).count();
+    long busy = oldSets.isEmpty() ? 0 : countBusy(machines.get(), oldSets);
     return busy > 0
         ? Optional.of("Waiting until %d old machines are updated...".formatted(busy))
         : unavailability(deployments, wanted.size(), sum(oldSets, "replicas"));
   }
 
-  /** Fails for the first machine that could not be deleted. */
-  static void requireDeletable(List<AnyObject> deployments) {
-    deployments.stream()
-        .flatMap(Progress::failedMachines)
-        .findFirst()
-        .ifPresent(
-            machine -> {
-              throw new ExtensionException(
-                  "machine %s failed: %s"
-                      .formatted(machine.path("name").asText(), descriptionOf(machine)));
-            });
+  static Optional<String> stillAwake(long machines) {
+    return machines == 0
+        ? Optional.empty()
+        : Optional.of(
+            "Waiting until all machines have been hibernated (%d still awake)..."
+                .formatted(machines));
   }
 
   /** Whether the manager has long known a deployment, and has made no set for its class. */
   static boolean isStuck(List<AnyObject> deployments, List<AnyObject> sets, Instant now) {
+    ListMultimap<String, AnyObject> setsByOwner = Mcm.byOwner("MachineDeployment", sets);
     return deployments.stream()
         .filter(each -> each.finalizers().contains(Mcm.FINALIZER))
         .filter(
@@ -100,7 +89,7 @@ final class Progress {
                     .isAfter(now))
         .anyMatch(
             each ->
-                Mcm.setsOf(each, sets).stream()
+                setsByOwner.get(each.name()).stream()
                     .noneMatch(set -> Mcm.classOf(set).equals(Mcm.classOf(each))));
   }
 
@@ -114,13 +103,13 @@ final class Progress {
       Map<String, String> before,
       List<AnyObject> deployments) {
     Map<String, String> reached = new TreeMap<>();
+    Set<String> unfinished =
+        deployments.stream()
+            .filter(each -> Mcm.count(each, "updatedReplicas") < Mcm.count(each, "replicas"))
+            .map(each -> each.labels().getOrDefault(Mcm.POOL_LABEL, ""))
+            .collect(toSet());
     for (Worker.Pool pool : pools) {
-      boolean pending =
-          pool.updatesManually()
-              && deployments.stream()
-                  .filter(each -> pool.name().equals(each.labels().get(Mcm.POOL_LABEL)))
-                  .anyMatch(
-                      each -> Mcm.count(each, "updatedReplicas") < Mcm.count(each, "replicas"));
+      boolean pending = pool.updatesManually() && unfinished.contains(pool.name());
       Optional.ofNullable((pending ? before : wanted).get(pool.name()))
           .ifPresent(hash -> reached.put(pool.name(), hash));
     }
@@ -140,13 +129,15 @@ final class Progress {
     int updated = sum(deployments, "updatedReplicas") + leftToUser;
     int unavailable = sum(deployments, "unavailableReplicas");
     int preserved = sum(deployments, "preservedFailedReplicas");
-    if (healthy == wanted && updated == sum(deployments, "replicas") && unavailable <= preserved) {
+    // The first status of a new generation still has the old counts, with nothing unavailable.
+    boolean complete = deployments.stream().allMatch(Progress::hasItsMachines);
+    if (healthy == wanted
+        && complete
+        && updated == sum(deployments, "replicas")
+        && unavailable <= preserved) {
       return Optional.empty();
     }
-    int desired =
-        deployments.stream()
-            .mapToInt(each -> each.field(Integer.class, "spec", "replicas").orElse(0))
-            .sum();
+    int desired = deployments.stream().mapToInt(Mcm::replicas).sum();
     return Optional.of(
         "Waiting until machines are available (%d/%d desired machine(s) available, %d/%d machine(s) updated, %d machine(s) pending, %d preserved failed machine(s), %d/%d machinedeployments available)..."
             .formatted(
@@ -160,47 +151,28 @@ final class Progress {
                 wanted));
   }
 
-  private static void requireNoFailures(AnyObject deployment) {
-    Map<String, List<String>> byCause = new LinkedHashMap<>();
-    failedMachines(deployment)
-        .forEach(
-            machine ->
-                byCause
-                    .computeIfAbsent(descriptionOf(machine), cause -> new ArrayList<>())
-                    .add('"' + machine.path("name").asText() + '"'));
-    if (!byCause.isEmpty()) {
-      String groups =
-          byCause.entrySet().stream()
-              .map(group -> String.join(", ", group.getValue()) + ": " + group.getKey())
-              .collect(joining(", "));
-      throw new ExtensionException(
-          byCause.size() == 1
-              ? "machine(s) failed: 1 error occurred: " + groups
-              : "machine(s) failed: %d errors occurred: [%s]".formatted(byCause.size(), groups));
-    }
-  }
-
-  private static Stream<JsonNode> failedMachines(AnyObject deployment) {
-    return deployment.field(JsonNode.class, "status", "failedMachines").stream()
-        .flatMap(JsonNode::valueStream);
-  }
-
-  private static String descriptionOf(JsonNode failedMachine) {
-    return failedMachine.at("/lastOperation/description").asText();
+  private static boolean hasItsMachines(AnyObject deployment) {
+    return Mcm.count(deployment, "availableReplicas")
+            + Mcm.count(deployment, "preservedFailedReplicas")
+        >= Mcm.replicas(deployment);
   }
 
   private static boolean isManual(AnyObject deployment) {
-    JsonNode strategy =
-        deployment.field(JsonNode.class, "spec", "strategy").orElseGet(Json::object);
-    return strategy.path("type").asText().equals("InPlaceUpdate")
-        && strategy.at("/inPlaceUpdate/orchestrationType").asText().equals("Manual");
+    return Mcm.updatesInPlace(deployment)
+        && deployment
+            .field(String.class, "spec", "strategy", "inPlaceUpdate", "orchestrationType")
+            .orElse("")
+            .equals("Manual");
   }
 
-  private static boolean isBusy(AnyObject machine, List<AnyObject> oldSets) {
-    JsonNode update = Workloads.condition(machine.json(), "InPlaceUpdate");
-    return !update.isMissingNode()
-        && !update.path("reason").asText().equals("CandidateForUpdate")
-        && oldSets.stream().anyMatch(set -> Mcm.belongsTo(machine, "MachineSet", set.name()));
+  private static long countBusy(List<AnyObject> machines, List<AnyObject> oldSets) {
+    ListMultimap<String, AnyObject> byOwner = Mcm.byOwner("MachineSet", machines);
+    return oldSets.stream()
+        .flatMap(set -> byOwner.get(set.name()).stream())
+        .map(machine -> Workloads.condition(machine.json(), "InPlaceUpdate"))
+        .filter(update -> !update.isMissingNode())
+        .filter(update -> !update.path("reason").asText().equals("CandidateForUpdate"))
+        .count();
   }
 
   private static int sum(List<AnyObject> objects, String field) {

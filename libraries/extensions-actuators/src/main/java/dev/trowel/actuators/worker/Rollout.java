@@ -2,93 +2,159 @@ package dev.trowel.actuators.worker;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Maps;
+import com.google.common.base.Suppliers;
+import dev.trowel.actuators.worker.RolloutWaits.Written;
 import dev.trowel.core.Context;
-import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.kinds.Worker;
 import java.time.Clock;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One reconcile or restore: the order of its writes and waits. */
-record Rollout(MachineContext call, MachineObjects objects, Steps steps, Clock clock) {
-  private static final Logger LOG = LoggerFactory.getLogger(Rollout.class);
-
-  /** What is kept of a deployment that was written. */
-  private record Written(String className, String uid, long generation) {
-    boolean isSeenIn(AnyObject copy) {
-      return copy.uid().equals(uid) && copy.generation() >= generation;
-    }
-  }
-
-  /** All that is held during the wait. */
+record Rollout(
+    MachineContext call, MachineObjects objects, RolloutWaits waits, Manager manager, Clock clock) {
+  /**
+   * All that is held during the wait.
+   *
+   * @param blockers objects in deletion whose names are wanted again; their groups were not written
+   * @param retried the machines that had failed before this reconcile changed their class
+   */
   private record Started(
       Map<String, Written> wanted,
       Map<String, String> updateHashes,
+      Set<String> classes,
+      boolean hasOldClasses,
       List<AnyObject> oldDeployments,
-      List<AnyObject> oldClasses) {}
+      List<AnyObject> blockers,
+      Set<String> retried) {}
 
   void run(Planner planner, Optional<MachineState> saved) throws Exception {
     Started started = start(planner.plan(call), saved);
-    reportInPlaceUpdates(started.updateHashes(), awaitMachines(started.wanted()));
-    Steps.run(
-        "failed to cleanup the machine deployments",
-        () -> objects.delete(started.oldDeployments()));
-    for (Source<AnyObject> source : List.of(Mcm.CLASSES, Mcm.SECRETS)) {
-      Steps.run(
-          "failed to cleanup the machine classes and their secrets",
-          () ->
-              objects.delete(
-                  started.oldClasses().stream()
-                      .filter(old -> old.getKind().equals(source.kind().kind()))
-                      .toList()));
+    while (!started.blockers().isEmpty()) {
+      waits.awaitGone(
+          "failed while waiting for machine resources that are wanted again to be deleted",
+          started.blockers());
+      call.requireCurrent();
+      started = start(planner.plan(call), saved);
     }
-    awaitGone(started.oldDeployments());
-    if (hibernating()) {
-      objects.scaleManager(0);
+    reportInPlaceUpdates(started.updateHashes(), awaitMachines(started));
+    cleanUp(started);
+    if (hibernating() && manager.isRunning()) {
+      waits.awaitNoMachines();
+      call.requireCurrent();
+      manager.stop();
     }
   }
 
   private Started start(Planner.Plan plan, Optional<MachineState> saved)
       throws InterruptedException {
-    List<AnyObject> oldClasses = objects.writeClasses(plan, call.worker());
+    Classes classes = Classes.list(objects);
+    Map<String, AnyObject> present = objects.byName(Mcm.DEPLOYMENTS);
+    classes.requireZonesKept(plan, present);
+    saved.ifPresent(state -> state.requirePlaces(plan, present.keySet()));
+    Map<String, AnyObject> blocked = blocked(plan, present, classes);
+    List<Group> groups =
+        plan.groups().stream().filter(it -> !blocked.containsKey(it.name())).toList();
+    if (groups.stream().anyMatch(group -> removesMachines(group, present.get(group.name())))) {
+      call.requireCurrent(); // The provider's code may have taken long.
+    }
+
+    Set<String> changedClasses = classes.write(plan, groups, call.worker());
     call.storeImages();
     Map<String, Written> wanted = new ConcurrentHashMap<>();
-    List<AnyObject> oldDeployments = new ArrayList<>();
     Steps.run(
         "failed to generate the machine deployment config",
         () -> {
-          Map<String, AnyObject> present = objects.byName(Mcm.DEPLOYMENTS);
           if (saved.isPresent()) {
             restoreMachines(plan, saved.get(), present.keySet());
+            Classes.supplyMissing(objects, plan.classes());
           }
           if (hibernating()) {
             objects.forceMachines();
           }
           objects.forEach(
-              plan.groups(),
+              groups,
               group -> wanted.put(group.name(), write(group, present.get(group.name()), saved)));
-          oldDeployments.addAll(MachineObjects.others(Mcm.DEPLOYMENTS, present, wanted.keySet()));
         });
     // Not earlier: the manager would take the VMs of machines that it does not know for orphans.
     if (saved.isPresent() && !call.cluster().isHibernated()) {
-      objects.scaleManager(1);
+      manager.start();
     }
     Steps.run(
         "failed to update the machine deployments in worker status", () -> report(plan.groups()));
-    return new Started(wanted, plan.updateHashes(), oldDeployments, oldClasses);
+
+    Set<String> classNames = Set.copyOf(plan.classes().values());
+    return new Started(
+        wanted,
+        plan.updateHashes(),
+        classNames,
+        saved.isPresent() || classes.hasOthersThan(classNames),
+        present.values().stream()
+            .filter(deployment -> !wanted.containsKey(deployment.name()))
+            .map(MachineObjects::identityOf)
+            .toList(),
+        // A shoot in hibernation needs no machines, and may have no manager to end a deletion.
+        hibernating()
+            ? List.of()
+            : blocked.values().stream().map(MachineObjects::identityOf).toList(),
+        present.values().stream()
+            .filter(deployment -> changedClasses.contains(Mcm.classOf(deployment)))
+            .flatMap(deployment -> Failures.namesIn(deployment).stream())
+            .collect(toSet()));
+  }
+
+  /** The groups that cannot be written yet, each with the object that has to go first. */
+  private Map<String, AnyObject> blocked(
+      Planner.Plan plan, Map<String, AnyObject> present, Classes classes) {
+    Supplier<Set<String>> inUse = Suppliers.memoize(() -> Classes.inUse(objects));
+    Map<String, AnyObject> blocked = new HashMap<>();
+    for (Group group : plan.groups()) {
+      Optional.ofNullable(present.get(group.name()))
+          .filter(AnyObject::isDeleting)
+          .or(() -> hibernating() ? Optional.empty() : classes.vanishing(group.className(), inUse))
+          .ifPresent(blocker -> blocked.put(group.name(), blocker));
+    }
+    return blocked;
+  }
+
+  private boolean removesMachines(Group group, @Nullable AnyObject deployment) {
+    return deployment != null && group.removesMachinesOf(deployment, hibernating());
+  }
+
+  private List<AnyObject> awaitMachines(Started started) throws InterruptedException {
+    try {
+      return waits.awaitMachines(started.wanted(), hibernating(), started.retried());
+    } catch (ExtensionException e) {
+      manager.restartIfStuck(clock);
+      throw e;
+    }
+  }
+
+  private void cleanUp(Started started) throws InterruptedException {
+    List<AnyObject> old = started.oldDeployments();
+    if (!old.isEmpty()) {
+      call.requireCurrent();
+      Steps.run("failed to cleanup the machine deployments", () -> objects.delete(old));
+      if (manager.isRunning()) {
+        waits.awaitGone(
+            "error while waiting for all undesired machine deployments to be deleted", old);
+      }
+    }
+    if (started.hasOldClasses()) {
+      call.requireCurrent();
+      Steps.run(
+          "failed to cleanup the machine classes and their secrets",
+          () -> Classes.list(objects).deleteAllBut(started.classes()));
+    }
   }
 
   /** A deployment that exists was restored before, and may since have lost machines on purpose. */
@@ -108,7 +174,7 @@ record Rollout(MachineContext call, MachineObjects objects, Steps steps, Clock c
 
   private Written write(Group group, @Nullable AnyObject listed, Optional<MachineState> saved) {
     Optional<Integer> restored =
-        saved.flatMap(state -> state.of(group.name())).map(MachineState.Saved::replicas);
+        saved.flatMap(state -> state.of(group.name())).map(MachineState.Saved::count);
     Function<@Nullable AnyObject, AnyObject> writing =
         present ->
             objects.write(
@@ -116,6 +182,9 @@ record Rollout(MachineContext call, MachineObjects objects, Steps steps, Clock c
                 group.name(),
                 present,
                 json -> group.editDeployment(json, call.worker().name(), restored, hibernating()));
+    if (!hibernating() && (listed == null || !Mcm.classOf(listed).equals(group.className()))) {
+      Planner.warnIfItDrainsFirst(group);
+    }
     AnyObject first = writing.apply(listed);
     // The second write holds a restored count to the bounds, and is no request if it is within
     // them.
@@ -149,57 +218,6 @@ record Rollout(MachineContext call, MachineObjects objects, Steps steps, Clock c
     context.storeResults();
   }
 
-  /** Returns the deployments as they were at the last look. */
-  private List<AnyObject> awaitMachines(Map<String, Written> wanted) throws InterruptedException {
-    Map<String, String> classes = Map.copyOf(Maps.transformValues(wanted, Written::className));
-    List<AnyObject> seen = new ArrayList<>();
-    try {
-      steps.await(
-          "failed while waiting for all machine deployments to be ready",
-          () -> {
-            seen.clear();
-            seen.addAll(objects.watched(Mcm.DEPLOYMENTS));
-            seen.sort(Comparator.comparing(AnyObject::name));
-            List<AnyObject> sets = objects.watched(Mcm.SETS);
-            return unseen(wanted, seen)
-                .or(
-                    () ->
-                        Progress.lack(
-                            classes, hibernating(), seen, sets, () -> objects.list(Mcm.MACHINES)));
-          });
-    } catch (ExtensionException e) {
-      restartStuckManager();
-      throw e;
-    }
-    return seen;
-  }
-
-  private static Optional<String> unseen(Map<String, Written> wanted, List<AnyObject> copies) {
-    return wanted.entrySet().stream()
-        .filter(each -> copies.stream().noneMatch(each.getValue()::isSeenIn))
-        .findFirst()
-        .map(
-            each ->
-                "waiting to see the machine deployment %s as it was written"
-                    .formatted(each.getKey()));
-  }
-
-  private void restartStuckManager() throws InterruptedException {
-    try {
-      Steps.run(
-          "failed to check on " + Mcm.NAME,
-          () -> {
-            if (Progress.isStuck(
-                objects.list(Mcm.DEPLOYMENTS), objects.list(Mcm.SETS), clock.instant())) {
-              LOG.warn("Restarting {}, which has made no machine set for a deployment", Mcm.NAME);
-              objects.restartManager();
-            }
-          });
-    } catch (ExtensionException e) {
-      LOG.warn("{}", Failure.messageOf(e)); // The wait's own error says more.
-    }
-  }
-
   private void reportInPlaceUpdates(Map<String, String> wanted, List<AnyObject> deployments) {
     Map<String, String> before =
         Optional.ofNullable(call.worker().status().inPlaceUpdates())
@@ -210,28 +228,6 @@ record Rollout(MachineContext call, MachineObjects objects, Steps steps, Clock c
     if (!reached.equals(before)) {
       call.call().set(Worker.IN_PLACE_UPDATES, new Worker.InPlaceUpdates(reached));
     }
-  }
-
-  private void awaitGone(List<AnyObject> deployments) throws InterruptedException {
-    if (deployments.isEmpty() || objects.managerReplicas().orElse(0) == 0) {
-      return;
-    }
-    Set<String> uids = deployments.stream().map(AnyObject::uid).collect(toSet());
-    Function<List<AnyObject>, Optional<String>> remaining =
-        all -> {
-          List<AnyObject> left = all.stream().filter(each -> uids.contains(each.uid())).toList();
-          Progress.requireDeletable(left);
-          return left.stream()
-              .findFirst()
-              .map(each -> "at least one machine deployment still exists: " + each.name());
-        };
-    // A watch that lags may not have seen them at all, so the server has the last word.
-    steps.await(
-        "error while waiting for all undesired machine deployments to be deleted",
-        () ->
-            remaining
-                .apply(objects.watched(Mcm.DEPLOYMENTS))
-                .or(() -> remaining.apply(objects.list(Mcm.DEPLOYMENTS))));
   }
 
   private boolean hibernating() {

@@ -1,18 +1,28 @@
 package dev.trowel.actuators.worker;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.resource.AnyObject;
+import dev.trowel.core.resource.ObjectKey;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** One deletion: the order of its writes and waits. */
 final class Teardown {
   private static final Duration RECOUNT = Duration.ofSeconds(30);
+  private static final String LEFT = "failed while waiting for all machine resources to be deleted";
   private static final String HELD =
       "machine class credentials secret has not yet been acquired or released";
 
@@ -41,41 +51,77 @@ final class Teardown {
   }
 
   void run(Planner planner) throws InterruptedException {
-    // Where nothing is left to remove from the cloud, a pool that was never valid must not block
-    // the deletion.
     if (Stream.of(Mcm.DEPLOYMENTS, Mcm.SETS, Mcm.MACHINES)
         .anyMatch(source -> !objects.list(source).isEmpty())) {
-      refreshClasses(planner);
+      prepareClasses(planner);
+      awaitCredentials();
     }
     Steps.run("marking all machines for forceful deletion failed", objects::forceMachines);
-    for (Source<AnyObject> source : List.of(Mcm.DEPLOYMENTS, Mcm.CLASSES, Mcm.SECRETS)) {
-      Steps.run(
-          "failed to delete the " + source.kind().plural(),
-          () -> objects.delete(objects.list(source)));
-    }
-    steps.await("failed while waiting for all machine resources to be deleted", this::leftovers);
+    deleteAll(Mcm.DEPLOYMENTS);
+    // The classes go last. One that the manager has not yet put its finalizer on would vanish at
+    // once, and its Machines would stay for good.
+    steps.await(LEFT, () -> leftovers().filter(message -> hasMachinesLeft()));
+    deleteAll(Mcm.CLASSES);
+    deleteAll(Mcm.SECRETS);
+    steps.await(LEFT, this::leftovers);
     steps.await(
         "failed while waiting for the machine class credentials secret to be released",
-        () -> credentials().filter(Teardown::isHeld).map(secret -> HELD));
+        () ->
+            Mcm.secretAt(call.worker(), "spec", "secretRef")
+                .flatMap(this::secret)
+                .filter(Teardown::isHeld)
+                .map(secret -> HELD));
   }
 
-  /** The manager needs working classes to delete machines, and must hold on to the credentials. */
-  private void refreshClasses(Planner planner) throws InterruptedException {
-    objects.writeClasses(planner.plan(call), call.worker());
+  /**
+   * The manager needs working classes to delete machines, so they are brought up to date if the
+   * spec allows. If not, they stay as they are: nobody corrects the Worker of a shoot in deletion.
+   */
+  private void prepareClasses(Planner planner) throws InterruptedException {
+    Map<String, AnyObject> deployments = objects.byName(Mcm.DEPLOYMENTS);
+    Map<String, String> models = new HashMap<>(Maps.transformValues(deployments, Mcm::classOf));
+    try {
+      Planner.Plan plan = planner.plan(call);
+      requireSecret("spec.secretRef", Planner.credentialsOf(call.worker()));
+      Classes classes = Classes.list(objects);
+      classes.requireZonesKept(plan, deployments);
+      classes.write(plan, plan.groups(), call.worker());
+      models.putAll(plan.classes());
+    } catch (ExtensionException e) {
+      call.call()
+          .warning(
+              "MachineClassesNotUpdated",
+              "Deleting the machines with the classes that exist: " + Failure.messageOf(e));
+    }
+    Steps.run("failed to deploy the machine classes", () -> Classes.supplyMissing(objects, models));
+  }
+
+  /** The manager must hold on to the credentials of the classes that Machines name. */
+  private void awaitCredentials() throws InterruptedException {
+    Set<String> inUse = Classes.inUse(objects);
+    Set<ObjectKey> needed =
+        objects.list(Mcm.CLASSES).stream()
+            .filter(machineClass -> inUse.contains(machineClass.name()))
+            .flatMap(machineClass -> Mcm.secretAt(machineClass, "credentialsSecretRef").stream())
+            .collect(toSet());
     steps.await(
         "failed while waiting for the machine class credentials secret to be acquired",
-        () -> {
-          AnyObject secret =
-              credentials()
-                  .orElseThrow(
-                      () ->
-                          new ExtensionException(
-                              "spec.secretRef: Secret %s not found"
-                                  .formatted(Planner.credentialsOf(call.worker()))));
-          return isHeld(secret) || objects.list(Mcm.CLASSES).isEmpty()
-              ? Optional.empty()
-              : Optional.of(HELD);
-        });
+        () ->
+            needed.stream().allMatch(key -> isHeld(requireSecret("credentialsSecretRef", key)))
+                ? Optional.empty()
+                : Optional.of(HELD));
+  }
+
+  private void deleteAll(Source<AnyObject> source) throws InterruptedException {
+    Steps.run(
+        "failed to delete the " + source.kind().plural(),
+        () -> objects.delete(objects.list(source)));
+  }
+
+  private boolean hasMachinesLeft() {
+    return remaining.stream()
+        .map(Counted::source)
+        .anyMatch(List.of(Mcm.MACHINES, Mcm.SETS, Mcm.DEPLOYMENTS)::contains);
   }
 
   /**
@@ -84,8 +130,9 @@ final class Teardown {
    */
   private Optional<String> leftovers() throws InterruptedException {
     List<AnyObject> deployments = objects.watched(Mcm.DEPLOYMENTS);
-    Progress.requireDeletable(deployments);
+    Failures.requireDeletable(deployments);
     if (deployments.isEmpty()
+        || !hasMachinesLeft()
         || lastCount.isEmpty()
         || sinceCount.elapsed().compareTo(RECOUNT) > 0) {
       sinceCount.reset().start();
@@ -113,8 +160,14 @@ final class Teardown {
                 + String.join(", ", parts));
   }
 
-  private Optional<AnyObject> credentials() {
-    return call.call().seed().get(Mcm.SECRETS.kind(), Planner.credentialsOf(call.worker()));
+  private Optional<AnyObject> secret(ObjectKey key) {
+    return call.call().seed().get(Mcm.SECRETS.kind(), key);
+  }
+
+  @CanIgnoreReturnValue
+  private AnyObject requireSecret(String field, ObjectKey key) {
+    return secret(key)
+        .orElseThrow(() -> new ExtensionException("%s: Secret %s not found".formatted(field, key)));
   }
 
   private static boolean isHeld(AnyObject secret) {

@@ -109,6 +109,7 @@ class MachineAnswersTest {
             return Progress.lack(
                     strings(input.path("wanted")),
                     input.path("hibernating").asBoolean(),
+                    Set.of(),
                     objects(input.path("deployments")),
                     objects(input.path("sets")),
                     () -> objects(input.path("machines")))

@@ -1,6 +1,7 @@
 package dev.trowel.actuators.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.json.Json;
@@ -12,6 +13,8 @@ import org.junit.jupiter.api.Test;
 
 class ImagesTest {
   record Ami(String ami) {}
+
+  record Global(String id, String image) {}
 
   private static final String BY_REGION =
       """
@@ -81,6 +84,31 @@ class ImagesTest {
             new MachineContext(context.resource(), context)
                 .image(context.resource().spec().pools().get(0), Ami.class, offers))
         .isEqualTo(new Ami("own"));
+  }
+
+  @Test
+  void aRegionThatIsNotListedGetsTheNameThatHoldsEverywhere() {
+    String elsewhere = "regions: [{name: elsewhere, id: wrong}]";
+    String named = "image: StoneOS\n      ";
+
+    assertThat(global(named + "regions: [{name: here, id: own}]", false).id()).isEqualTo("own");
+    for (Global found :
+        List.of(
+            global(named + elsewhere, false),
+            global(named + "regions: [{name: here, id: arm, architecture: arm64}]", false),
+            global("capabilityFlavors: [{image: StoneOS, " + elsewhere + "}]", true))) {
+      assertThat(found).isEqualTo(new Global(null, "StoneOS"));
+    }
+    for (String unnamed : List.of(elsewhere, "regions: []")) {
+      assertThatThrownBy(() -> global(unnamed, false))
+          .hasMessageContaining("could not find machine image");
+    }
+  }
+
+  private static Global global(String version, boolean capabilities) {
+    FakeContext<Worker> context = context(version, "amd64", capabilities);
+    return new MachineContext(context.resource(), context)
+        .image(context.resource().spec().pools().get(0), Global.class);
   }
 
   private static Worker store(FakeContext<Worker> context, String expected) throws Exception {

@@ -2,6 +2,8 @@ package dev.trowel.actuators.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.error.KnownCodes;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.kinds.Worker;
@@ -37,11 +39,14 @@ class MachineHealthTest {
     Worker worker = seed.create(Worker.class, "{type: acme, pools: []}");
     Worker neighbour = seed.anotherShoot().create(Worker.class, "{type: acme, pools: []}");
 
-    seed.start(MachineHealth.controller("acme"));
+    seed.start(
+        MachineHealth.controller(
+            "acme", KnownCodes.none().with(ErrorCode.INFRA_RESOURCES_DEPLETED, "no capacity")));
 
     Condition failed = await(seed, worker, ConditionStatus.FALSE);
     assertThat(failed.type()).isEqualTo("EveryNodeReady");
     assertThat(failed.message()).containsPattern("machine \"pool-.*\" failed: .*no capacity");
+    assertThat(failed.codes()).containsExactly(ErrorCode.INFRA_RESOURCES_DEPLETED);
     await(seed, neighbour, ConditionStatus.TRUE);
 
     machines.release();

@@ -1,6 +1,5 @@
 package dev.trowel.actuators.worker;
 
-import static dev.trowel.core.model.OperationType.CREATE;
 import static dev.trowel.core.model.OperationType.RECONCILE;
 import static dev.trowel.core.model.OperationType.RESTORE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -10,12 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.SecretData;
-import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
-import dev.trowel.core.json.Json;
-import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.AnyObject;
@@ -23,19 +18,14 @@ import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.Worker;
-import dev.trowel.kinds.WorkerController;
 import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.FakeContext;
 import dev.trowel.testkit.Handover;
-import dev.trowel.testkit.MachineManager;
-import dev.trowel.testkit.TestSeed;
-import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -48,58 +38,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 
-@WithSeed
-class MachinesTest {
-  private static final String POOL =
-      """
-      {"name": "a", "machineType": "small", "machineImage": {"name": "os", "version": "1.0"},
-       "kubernetesVersion": "1.34.0", "minimum": 1, "maximum": 4, "maxSurge": 1, "maxUnavailable": 0, "zones": ["x"]}\
-      """;
-
-  record Image(String id) {}
-
-  record Config(@Nullable String disk, @Nullable String note) {}
-
-  private static final Machines ACME =
-      Machines.of(
-          "Acme",
-          (pool, zone, context) -> {
-            Config config = pool.providerConfig(Config.class);
-            return new MachineSpec(
-                    Map.of(
-                        "zone",
-                        zone,
-                        "config",
-                        config,
-                        "image",
-                        context.image(pool, Image.class).id()))
-                .withNodeLabels(Map.of("zone", zone))
-                .withHash(Stream.ofNullable(config.disk()).toList());
-          });
-
-  private TestSeed seed;
-  private MachineManager manager;
-  private ApiClient api;
-
-  @BeforeEach
-  void equip(TestSeed seed) {
-    this.seed = seed;
-    api = ApiClient.of(seed.client());
-    manager = seed.machineManager();
-    seed.scaleMachineManager(1);
-    seed.setCredentials(Map.of("key", "cloud-password"));
-    seed.updateCluster(
-        "spec: {cloudProfile: {spec: {providerConfig: {apiVersion: acme/v1, machineImages: [{name:"
-            + " os, versions: [{version: '1.0', id: one}, {version: '2.0', id: two}]}]}}}}");
-  }
-
+class MachinesTest extends MachinesFixture {
   @Test
   void createsAndDeletesMachinesBetweenItsHooks() {
     List<String> hooks = new CopyOnWriteArrayList<>();
@@ -224,13 +167,13 @@ class MachinesTest {
   }
 
   @Test
-  void warnsOfZonesThatAreLeftWithoutSurge() {
+  void warnsOnceOfZonesThatAreLeftWithoutSurge() {
     ListAppender<ILoggingEvent> log = new ListAppender<>();
     var logger = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Planner.class);
     log.start();
     logger.addAppender(log);
     try {
-      created(ACME, "'zones': ['x', 'y', 'z']");
+      reconciled(created(ACME, "'zones': ['x', 'y', 'z']"), "'zones': ['x', 'y', 'z']");
     } finally {
       logger.detachAppender(log);
     }
@@ -240,8 +183,9 @@ class MachinesTest {
         .containsExactly(1, 0, 0);
     assertThat(log.list)
         .map(ILoggingEvent::getFormattedMessage)
-        .anyMatch(line -> line.contains("for zone y"))
-        .noneMatch(line -> line.contains("for zone x"));
+        .noneMatch(line -> line.contains("for zone x"))
+        .filteredOn(line -> line.contains("for zone y"))
+        .hasSize(1);
   }
 
   @Test
@@ -533,83 +477,5 @@ class MachinesTest {
                 "{'capacity': {'cpu': '8'}, 'virtualCapacity': {'slots': '2'}, 'instanceType':"
                     + " 'small', 'region': 'region-1', 'zone': 'region-1', 'architecture':"
                     + " 'amd64'}"));
-  }
-
-  private void start(Machines machines) {
-    seed.start(
-        WorkerController.builder("acme", machines)
-            .backoff(Duration.ofMillis(100), Duration.ofMillis(300))
-            .build());
-  }
-
-  private Worker created(Machines machines, String fields) {
-    start(machines);
-    return seed.awaitSucceeded(seed.create(Worker.class, pools(fields)), CREATE);
-  }
-
-  private Worker reconciled(Worker worker, String fields) {
-    seed.patchStatus(worker, "observedGeneration: 0"); // Only a pass mends this.
-    seed.requestReconcile(worker, pools(fields));
-    return seed.awaitSucceeded(worker, RECONCILE);
-  }
-
-  private Worker restoreFrom(String status) {
-    Worker worker = seed.create(Worker.class, pools(""), "wait-for-state");
-    seed.patchStatus(worker, status);
-    seed.requestOperation(worker, "restore");
-    return worker;
-  }
-
-  private void awaitError(Worker worker, String text) {
-    seed.await(
-        worker,
-        "report " + text,
-        now -> now.lastError().filter(error -> error.description().contains(text)).isPresent());
-    seed.awaitError(worker);
-  }
-
-  private static String pools(String fields) {
-    return "{type: acme, pools: [" + pool(fields) + "]}";
-  }
-
-  private static ObjectNode pool(String fields) {
-    return MergePatch.apply(json(POOL), json("{" + fields + "}"));
-  }
-
-  private static ObjectNode json(String text) {
-    return Json.read(text.replace('\'', '"'), ObjectNode.class);
-  }
-
-  private String name(int zone) {
-    return seed.namespace() + "-a-z" + zone;
-  }
-
-  private ObjectKey key() {
-    return new ObjectKey(seed.namespace(), name(1));
-  }
-
-  private List<AnyObject> list(Source<AnyObject> source) {
-    return api.list(source.in(seed.namespace())).toList();
-  }
-
-  private ObjectNode deployment() {
-    ObjectNode json = api.get(Mcm.DEPLOYMENTS.kind(), key()).orElseThrow().json();
-    json.withObjectProperty("metadata").remove("managedFields");
-    return json;
-  }
-
-  private void patchDeployment(String patch) {
-    api.send(
-        "PATCH",
-        Mcm.DEPLOYMENTS.kind().path(key()),
-        "application/merge-patch+json",
-        json(patch).toString());
-  }
-
-  private int managerReplicas() {
-    return api.get(Deployment.class, new ObjectKey(seed.namespace(), Mcm.NAME))
-        .orElseThrow()
-        .getSpec()
-        .getReplicas();
   }
 }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /**
  * Spells quantities as Kubernetes does: {@code 1024Mi} is {@code 1Gi}, {@code 0.5} is {@code 500m}.
  */
-final class Quantities {
+public final class Quantities {
   private static final Pattern FORM =
       Pattern.compile(
           "([-+]?(?:\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40}))([KMGTPE]i|[eE][-+]?\\d{1,2}|[numkMGTPE]?)");
@@ -28,17 +28,32 @@ final class Quantities {
     if (!parts.matches()) {
       return Optional.empty();
     }
+    BigDecimal value = value(parts);
+    String suffix = parts.group(2);
+    if (suffix.endsWith("i")) {
+      return Optional.of(binary(value));
+    }
+    return Optional.of(
+        staysAsWritten(new BigDecimal(parts.group(1)), value)
+            ? text
+            : decimal(value, DECIMAL.contains(suffix)));
+  }
+
+  /** The exact value; empty if the text is no quantity. */
+  public static Optional<BigDecimal> value(String text) {
+    return Optional.of(FORM.matcher(text)).filter(Matcher::matches).map(Quantities::value);
+  }
+
+  private static BigDecimal value(Matcher parts) {
     BigDecimal number = new BigDecimal(parts.group(1));
     String suffix = parts.group(2);
     if (suffix.endsWith("i")) {
-      return Optional.of(
-          binary(number.multiply(BigDecimal.valueOf(1024).pow(BINARY.indexOf(suffix)))));
+      return number.multiply(BigDecimal.valueOf(1024).pow(BINARY.indexOf(suffix)));
     }
-    boolean named = DECIMAL.contains(suffix);
-    BigDecimal value =
-        number.scaleByPowerOfTen(
-            named ? FINEST + 3 * DECIMAL.indexOf(suffix) : Integer.parseInt(suffix.substring(1)));
-    return Optional.of(staysAsWritten(number, value) ? text : decimal(value, named));
+    return number.scaleByPowerOfTen(
+        DECIMAL.contains(suffix)
+            ? FINEST + 3 * DECIMAL.indexOf(suffix)
+            : Integer.parseInt(suffix.substring(1)));
   }
 
   /**

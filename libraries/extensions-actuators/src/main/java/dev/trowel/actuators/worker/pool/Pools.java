@@ -1,24 +1,26 @@
 package dev.trowel.actuators.worker.pool;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Ints;
+import dev.trowel.actuators.internal.pool.Quantities;
 import dev.trowel.components.checksum.GoJson;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.kinds.Worker;
+import java.math.BigDecimal;
 import java.util.Optional;
 
 /** Reads a pool's values in the form that a provider needs. */
 public final class Pools {
-  private static final CharMatcher NO_DIGIT = CharMatcher.inRange('0', '9').negate();
+  private static final BigDecimal GIB = BigDecimal.valueOf(1L << 30);
 
   private Pools() {}
 
   /**
-   * The size of a pool's root disk in GiB.
+   * The size of a pool's root disk in GiB. Another unit is converted, so {@code 1Ti} is 1024.
    *
-   * @throws ExtensionException if the pool has no {@code volume}, or its size is malformed
+   * @throws ExtensionException if the pool has no {@code volume}, or its size is no whole number of
+   *     GiB
    */
   public static int diskSize(Worker.Pool pool) {
     Worker.Volume root = pool.volume();
@@ -28,7 +30,7 @@ public final class Pools {
   /**
    * The size of one of a pool's data volumes in GiB.
    *
-   * @throws ExtensionException if it is malformed
+   * @throws ExtensionException if it is no whole number of GiB
    */
   public static int diskSize(Worker.Pool pool, Worker.Volume dataVolume) {
     return size(pool, "dataVolumes[" + dataVolume.name() + "].size", dataVolume.size());
@@ -43,16 +45,15 @@ public final class Pools {
     return config == null || config.isNull() ? Optional.empty() : Optional.of(GoJson.text(config));
   }
 
-  // Gardener admits no unit but Gi, and its providers read only the digits.
   private static int size(Worker.Pool pool, String field, String text) {
-    int end = NO_DIGIT.indexIn(text);
-    Integer size = Ints.tryParse(end < 0 ? text : text.substring(0, end));
-    if (size == null) {
-      throw new ExtensionException(
-          "worker pool \"%s\": %s: \"%s\" is not a size such as 50Gi"
-              .formatted(pool.name(), field, text),
-          ErrorCode.CONFIGURATION_PROBLEM);
-    }
-    return size;
+    return Quantities.value(text)
+        .filter(bytes -> !text.startsWith("+") && !text.startsWith("-"))
+        .map(bytes -> Ints.tryParse(bytes.divide(GIB).stripTrailingZeros().toPlainString()))
+        .orElseThrow(
+            () ->
+                new ExtensionException(
+                    "worker pool \"%s\": %s: \"%s\" is not a whole number of GiB, such as 50Gi"
+                        .formatted(pool.name(), field, text),
+                    ErrorCode.CONFIGURATION_PROBLEM));
   }
 }

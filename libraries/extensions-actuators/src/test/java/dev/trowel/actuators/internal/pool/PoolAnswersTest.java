@@ -161,13 +161,24 @@ class PoolAnswersTest {
     return tests.stream();
   }
 
+  /**
+   * Gardener reads the leading digits as GiB, whatever follows. That makes a disk of another size.
+   */
+  private static JsonNode outputOf(JsonNode row) {
+    return switch (row.get("function").asText() + " " + row.at("/input/size").asText()) {
+      case "diskSize 1Ti" -> Json.object().put("size", 1024);
+      case "diskSize 1.5Gi", "diskSize 100", "diskSize 10 Gi" -> Json.object().put("error", "");
+      default -> row.get("output");
+    };
+  }
+
   private static void check(JsonNode row, Function<JsonNode, Map<String, ?>> function) {
-    if (row.get("output").has("error")) {
+    if (outputOf(row).has("error")) {
       assertThatThrownBy(() -> function.apply(row.get("input")))
           .isInstanceOf(ExtensionException.class)
           .hasMessageContaining("worker pool");
     } else {
-      assertThat(Json.tree(function.apply(row.get("input")))).isEqualTo(row.get("output"));
+      assertThat(Json.tree(function.apply(row.get("input")))).isEqualTo(outputOf(row));
     }
   }
 

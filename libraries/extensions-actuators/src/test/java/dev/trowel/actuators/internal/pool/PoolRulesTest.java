@@ -163,6 +163,11 @@ class PoolRulesTest {
         "kubeletConfig: {kubeReserved: {pid: 1e999999999x}} | kubeletConfig.kubeReserved.pid",
         "volume: {size: Gi} | volume.size",
         "volume: null | volume.size",
+        "volume: {size: 1.5Gi} | volume.size",
+        "volume: {size: 500Mi} | volume.size",
+        "volume: {size: '1e2'} | volume.size",
+        "volume: {size: 50G} | volume.size",
+        "volume: {size: 50gb} | volume.size",
         "dataVolumes: [{name: d, size: 99999999999Gi}] | dataVolumes[d].size"
       })
   void aMalformedValueNamesThePoolAndTheField(String patch, String field) {
@@ -176,6 +181,12 @@ class PoolRulesTest {
               pool.dataVolumes().forEach(volume -> Pools.diskSize(pool, volume));
             })
         .hasMessageStartingWith("worker pool \"a\": " + field + ": ");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"50Gi, 50", "1Ti, 1024", "0.5Ti, 512", "51200Mi, 50", "1073741824, 1"})
+  void aDiskSizeInAnotherUnitIsConverted(String size, int gibibytes) {
+    assertThat(Pools.diskSize(pool("volume: {size: '%s'}".formatted(size)))).isEqualTo(gibibytes);
   }
 
   @Test
