@@ -50,9 +50,18 @@ final class AwsErrors {
               codes.with(
                   meaning.getKey(), AwsServiceException.class, e -> is(e, meaning.getValue())));
 
-  /** machine-controller-manager quotes AWS's code when a machine fails. */
+  /**
+   * machine-controller-manager quotes AWS's code when a machine fails. {@code Unsupported} has
+   * several meanings, which only its message tells apart.
+   */
   static final KnownCodes IN_MACHINE_STATUS =
-      table((codes, meaning) -> codes.with(meaning.getKey(), "\\b(" + meaning.getValue() + ")\\b"));
+      table((codes, meaning) -> codes.with(meaning.getKey(), "\\b(" + meaning.getValue() + ")\\b"))
+          .with(
+              ErrorCode.CONFIGURATION_PROBLEM,
+              "InvalidAMIID\\.NotFound|not supported in your requested Availability Zone")
+          .with(
+              ErrorCode.RETRYABLE_CONFIGURATION_PROBLEM,
+              "The requested configuration is currently not supported");
 
   private AwsErrors() {}
 

@@ -15,6 +15,7 @@ import dev.trowel.testkit.WebhookCall;
 import dev.trowel.testkit.WithSeed;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -145,6 +146,21 @@ class ConfigTest {
         .containsExactly(ErrorCode.INFRA_QUOTA_EXCEEDED);
     assertThat(AwsErrors.IN_MACHINE_STATUS.matching("api error RequestLimitExceeded: slow down"))
         .containsExactly(ErrorCode.INFRA_RATE_LIMITS_EXCEEDED);
+  }
+
+  @Test
+  void aMachineThatAwsDoesNotOfferIsAConfigurationProblem() {
+    Map.of(
+            "InvalidAMIID.NotFound: The image id '[ami-1]' does not exist",
+            ErrorCode.CONFIGURATION_PROBLEM,
+            "Unsupported: Your requested instance type (m9.large) is not supported in your requested Availability Zone (eu-west-1a)",
+            ErrorCode.CONFIGURATION_PROBLEM,
+            "Unsupported: The requested configuration is currently not supported",
+            ErrorCode.RETRYABLE_CONFIGURATION_PROBLEM)
+        .forEach(
+            (answer, code) ->
+                assertThat(AwsErrors.IN_MACHINE_STATUS.matching("api error " + answer))
+                    .containsExactly(code));
   }
 
   @Test
