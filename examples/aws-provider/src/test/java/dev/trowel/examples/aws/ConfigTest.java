@@ -153,7 +153,8 @@ class ConfigTest {
     Map.of(
             "InvalidAMIID.NotFound: The image id '[ami-1]' does not exist",
             ErrorCode.CONFIGURATION_PROBLEM,
-            "Unsupported: Your requested instance type (m9.large) is not supported in your requested Availability Zone (eu-west-1a)",
+            "Unsupported: Your requested instance type (m9.large) is not supported in your"
+                + " requested Availability Zone (eu-west-1a)",
             ErrorCode.CONFIGURATION_PROBLEM,
             "Unsupported: The requested configuration is currently not supported",
             ErrorCode.RETRYABLE_CONFIGURATION_PROBLEM)

@@ -138,7 +138,8 @@ public final class MachineContext {
    */
   void requireCurrent() {
     boolean isStored = !worker.resourceVersion().isEmpty(); // That of a FakeContext is not.
-    if (isStored && call.seed().get(Worker.class, worker.key()).filter(this::asksTheSame).isEmpty()) {
+    if (isStored
+        && call.seed().get(Worker.class, worker.key()).filter(this::asksTheSame).isEmpty()) {
       throw new ExtensionException(
               "the Worker has changed during the reconcile, which therefore starts again")
           .retryAfter(Duration.ofMillis(100));

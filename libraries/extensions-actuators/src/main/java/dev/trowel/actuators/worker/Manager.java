@@ -1,6 +1,5 @@
 package dev.trowel.actuators.worker;
 
-
 import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.Failure;
