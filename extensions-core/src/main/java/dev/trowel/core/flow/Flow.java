@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -72,15 +71,7 @@ public final class Flow {
    *     after it.
    */
   public void run(FlowContext context) throws InterruptedException {
-    execute(context, context::progress);
-  }
 
-  void runQuietly(FlowContext context) throws InterruptedException {
-    execute(context, (percent, description) -> {});
-  }
-
-  private void execute(FlowContext context, BiConsumer<Integer, String> progress)
-      throws InterruptedException {
     Set<String> passed = new HashSet<>();
     Map<String, Job> running = new TreeMap<>();
     Map<String, Throwable> failures = new TreeMap<>();
@@ -96,7 +87,7 @@ public final class Flow {
                 .toList()) {
           running.put(step, Job.start(step, requireNonNull(tasks.get(step)), context, ended));
         }
-        report(progress, Sets.intersection(passed, tasks.keySet()).size(), running.keySet());
+        report(context, Sets.intersection(passed, tasks.keySet()).size(), running.keySet());
         if (running.isEmpty()) {
           break;
         }
@@ -141,10 +132,10 @@ public final class Flow {
     }
   }
 
-  private void report(BiConsumer<Integer, String> progress, int succeeded, Set<String> running) {
+  private void report(FlowContext context, int succeeded, Set<String> running) {
     int percent = tasks.isEmpty() ? 100 : 100 * succeeded / tasks.size();
     if (percent == 100 || !running.isEmpty()) {
-      progress.accept(
+      context.progress(
           percent,
           percent == 0
               ? "Starting " + name

@@ -1,6 +1,11 @@
 package dev.trowel.core.flow;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.Failure;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CountDownLatch;
@@ -61,6 +66,21 @@ final class Job {
     Throwable thrown = failure;
     if (thrown != null) {
       throw thrown instanceof Exception exception ? exception : new ExecutionException(thrown);
+    }
+  }
+
+  /** Raises the failure of the one job that has failed, or one that holds those of several. */
+  static void rethrowAll(List<Job> jobs) throws Exception {
+    List<Job> failed = jobs.stream().filter(job -> job.failure != null).toList();
+    if (failed.size() == 1) {
+      failed.get(0).rethrow();
+    } else if (!failed.isEmpty()) {
+      List<Throwable> failures = failed.stream().flatMap(job -> job.failure().stream()).toList();
+      ExtensionException all =
+          new ExtensionException(
+              failures.stream().map(Failure::messageOf).distinct().collect(joining("; ")));
+      failures.forEach(all::addSuppressed);
+      throw all;
     }
   }
 

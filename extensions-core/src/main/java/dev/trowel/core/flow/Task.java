@@ -2,13 +2,13 @@ package dev.trowel.core.flow;
 
 import dev.trowel.core.time.Durations;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** One step of a {@link Flow}. It is cancelled by an interrupt. */
 @FunctionalInterface
@@ -29,11 +29,31 @@ public interface Task {
     };
   }
 
-  /** Runs tasks at once, and fails with all of their errors. */
+  /**
+   * Runs all tasks at once, and waits for them. If one fails, that is the failure; if several do,
+   * the failure has all their messages and codes. To limit how many run, use a {@link Flow}.
+   */
   static Task parallel(Task... tasks) {
-    Flow.Builder flow = Flow.named("parallel tasks");
-    IntStream.range(0, tasks.length).forEach(i -> flow.add(Integer.toString(i + 1), tasks[i]));
-    return flow.build()::runQuietly;
+    List<Task> all = List.of(tasks);
+    return context -> {
+      BlockingQueue<Job> ended = new LinkedBlockingQueue<>();
+      List<Job> jobs = new ArrayList<>();
+      try {
+        for (Task task : all) {
+          if (Thread.interrupted()) {
+            throw new InterruptedException();
+          }
+          jobs.add(Job.start("", task, context, ended));
+        }
+        for (int i = 0; i < jobs.size(); i++) {
+          ended.take();
+        }
+      } finally {
+        jobs.forEach(Job::interrupt);
+        jobs.forEach(Job::interruptAndAwait);
+      }
+      Job.rethrowAll(jobs);
+    };
   }
 
   /** Interrupts this task at a limit, waits for it to end, and fails. */

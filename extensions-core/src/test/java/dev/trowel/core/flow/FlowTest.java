@@ -3,8 +3,15 @@ package dev.trowel.core.flow;
 import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import dev.trowel.core.error.ErrorCode;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.error.KnownCodes;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -133,5 +140,51 @@ class FlowTest {
         .run(new FlowContext() {});
 
     assertThat(subnet.result()).isEqualTo("net-1/a");
+  }
+
+  @Test
+  void parallelTasksAllRunAtOnceOnAnyContext() {
+    CountDownLatch started = new CountDownLatch(50);
+    Task meeting =
+        unused -> {
+          started.countDown();
+          started.await();
+        };
+    Task all = Task.parallel(Collections.nCopies(50, meeting).toArray(Task[]::new));
+
+    assertTimeoutPreemptively(Duration.ofSeconds(20), () -> all.run(new FlowContext() {}));
+  }
+
+  @Test
+  void parallelTasksFailWithTheirOwnErrors() {
+    ExtensionException quota =
+        new ExtensionException("over quota", ErrorCode.INFRA_QUOTA_EXCEEDED)
+            .retryAfter(Duration.ofMinutes(1));
+    Task first =
+        unused -> {
+          throw quota;
+        };
+    Task second =
+        unused -> {
+          throw new IOException("no route");
+        };
+
+    assertThatThrownBy(() -> Task.parallel(note("x"), first).run(context)).isSameAs(quota);
+    assertThatThrownBy(() -> Task.parallel(second, first, note("y"), second).run(context))
+        .satisfies(
+            thrown -> {
+              Failure failure = Failure.of(thrown, KnownCodes.none());
+              assertThat(failure.message()).isEqualTo("no route; over quota");
+              assertThat(failure.codes()).containsExactly(ErrorCode.INFRA_QUOTA_EXCEEDED);
+            });
+    assertThat(ran).containsExactly("x", "y");
+  }
+
+  @Test
+  void aTimeoutEndsATaskOnTheDefaultContext() {
+    Task slow = unused -> Thread.sleep(5_000);
+
+    assertThatThrownBy(() -> slow.timeout(Duration.ofMillis(50)).run(new FlowContext() {}))
+        .hasMessage("it did not end within 50ms");
   }
 }
