@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads and writes JSON as Trowel does, whatever the settings of a host's client. Nesting is
  * limited to 200 levels. A value that does not fit raises an {@link ExtensionException} that names
- * the field and never shows the value.
+ * the field and never shows the value. A {@code Duration} is written as Go prints it, such as
+ * {@code 5m0s}.
  */
 public final class Json {
   private static final DateTimeFormatter MICRO_TIME =

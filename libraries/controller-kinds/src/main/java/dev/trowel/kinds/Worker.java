@@ -201,11 +201,11 @@ public final class Worker extends ExtensionResource<Worker.Spec, Worker.Status>
    * @param autoPreserveFailedMachineMax how many failed machines are kept
    */
   public record MachineSettings(
-      @GoDuration @Nullable Duration machineDrainTimeout,
-      @GoDuration @Nullable Duration machineHealthTimeout,
-      @GoDuration @Nullable Duration machineCreationTimeout,
-      @GoDuration @Nullable Duration inPlaceUpdateTimeout,
-      @GoDuration @Nullable Duration machinePreserveTimeout,
+      @Nullable Duration machineDrainTimeout,
+      @Nullable Duration machineHealthTimeout,
+      @Nullable Duration machineCreationTimeout,
+      @Nullable Duration inPlaceUpdateTimeout,
+      @Nullable Duration machinePreserveTimeout,
       @Nullable Boolean disableHealthTimeout,
       @Nullable Integer maxEvictRetries,
       List<String> nodeConditions,
@@ -243,9 +243,9 @@ public final class Worker extends ExtensionResource<Worker.Spec, Worker.Status>
   public record AutoscalerOptions(
       @Nullable String scaleDownUtilizationThreshold,
       @Nullable String scaleDownGpuUtilizationThreshold,
-      @GoDuration @Nullable Duration scaleDownUnneededTime,
-      @GoDuration @Nullable Duration scaleDownUnreadyTime,
-      @GoDuration @Nullable Duration maxNodeProvisionTime) {}
+      @Nullable Duration scaleDownUnneededTime,
+      @Nullable Duration scaleDownUnreadyTime,
+      @Nullable Duration maxNodeProvisionTime) {}
 
   /**
    * The state of the pools that are updated in place.

@@ -55,9 +55,9 @@ class WorkerPoolTest {
       value = {
         "minimum: few | minimum: must be a whole number",
         "clusterAutoscaler: {scaleDownUnneededTime: 3 days} |"
-            + " clusterAutoscaler.scaleDownUnneededTime: \"3 days\" is not a duration",
-        "machineControllerManager: {machineDrainTimeout: 5} | machineDrainTimeout: must be a"
-            + " string",
+            + " clusterAutoscaler.scaleDownUnneededTime: must be a duration",
+        "machineControllerManager: {machineDrainTimeout: true} | machineDrainTimeout: must be a"
+            + " duration",
         "providerConfig: {ipos: 3} | providerConfig.ipos: unknown field"
       })
   void aMalformedFieldNamesThePool(String field, String message) {

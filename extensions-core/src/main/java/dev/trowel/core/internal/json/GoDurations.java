@@ -22,10 +22,11 @@ import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Adds Go's notation, such as {@code 24h}, to what Jackson does with a {@link Duration}. */
+/**
+ * Writes a {@link Duration} in Go's notation, such as {@code 24h0m0s}, and reads ISO 8601 as well.
+ * One that is too long for Go is written in ISO 8601.
+ */
 final class GoDurations {
-  /** A writer with this attribute uses Go's notation. Any other uses ISO 8601. */
-  static final String WRITE = "goDurations";
 
   private static final Duration LONGEST_IN_GO = Duration.ofNanos(Long.MAX_VALUE);
 
@@ -81,9 +82,7 @@ final class GoDurations {
     public void serialize(Duration value, JsonGenerator json, SerializerProvider provider)
         throws IOException {
       boolean inGo =
-          provider.getAttribute(WRITE) != null
-              && value.compareTo(LONGEST_IN_GO) <= 0
-              && value.compareTo(LONGEST_IN_GO.negated()) >= 0;
+          value.compareTo(LONGEST_IN_GO) <= 0 && value.compareTo(LONGEST_IN_GO.negated()) >= 0;
       json.writeString(inGo ? Durations.format(value) : value.toString());
     }
   }

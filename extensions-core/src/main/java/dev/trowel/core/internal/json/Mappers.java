@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
@@ -38,17 +37,9 @@ public final class Mappers {
 
   /** A value as compact JSON. */
   public static String text(@Nullable Object value) {
-    return text(LENIENT.writer(), value);
-  }
 
-  /** A provider's document, which Go programs may read: a duration is in their notation. */
-  static String document(Object value) {
-    return text(LENIENT.writer().withAttribute(GoDurations.WRITE, true), value);
-  }
-
-  private static String text(ObjectWriter writer, @Nullable Object value) {
     try {
-      return writer.writeValueAsString(value);
+      return LENIENT.writeValueAsString(value);
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException("cannot be written as JSON: " + e.getOriginalMessage(), e);
     }

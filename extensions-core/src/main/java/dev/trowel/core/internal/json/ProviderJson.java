@@ -20,7 +20,7 @@ public final class ProviderJson {
 
   /** The value as an object, with the type that its class states. */
   public static ObjectNode encode(Object value) {
-    if (!(RawJson.of(Mappers.document(value)).as(JsonNode.class) instanceof ObjectNode fields)) {
+    if (!(RawJson.of(Mappers.text(value)).as(JsonNode.class) instanceof ObjectNode fields)) {
       throw new IllegalArgumentException(
           value.getClass().getName()
               + " must be written as a JSON object; wrap the value in a record");

@@ -10,6 +10,7 @@ import dev.trowel.core.json.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,8 +55,10 @@ class ProviderJsonTest {
   }
 
   @Test
-  void otherJsonAndAStatedFormatAreWrittenAsBefore() {
-    assertThat(Json.text(A_DAY)).isEqualTo("{\"keep\":\"PT24H\"}");
+  void allJsonHasGosNotationUnlessAFormatIsStated() {
+    assertThat(Json.text(A_DAY)).isEqualTo("{\"keep\":\"24h0m0s\"}");
+    assertThat(Json.tree(Map.of("drain", List.of(Duration.ofMinutes(5)))))
+        .hasToString("{\"drain\":[\"5m0s\"]}");
     assertThat(ProviderJson.encode(new Counted(A_DAY.keep()))).hasToString("{\"keep\":1440}");
     assertThat(Json.read("{\"keep\":1440}", Counted.class).keep()).isEqualTo(A_DAY.keep());
   }
