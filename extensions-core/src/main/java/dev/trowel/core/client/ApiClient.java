@@ -30,6 +30,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ApiClient {
   private static final String JSON = "application/json";
+  private static final Pattern PASSED_ON =
+      Pattern.compile(
+          "^/api/v1/(namespaces/[^/]+/)?(pods|services|nodes)/[^/]+/(proxy|exec|attach|portforward)");
 
   private final KubernetesClient client;
   private final Transport transport;
@@ -110,7 +115,7 @@ public final class ApiClient {
         });
   }
 
-  /** The fabric8 client underneath. Do not close it. */
+  /** The fabric8 client underneath, which has none of this client's options. Do not close it. */
   public KubernetesClient fabric8() {
     return client;
   }
@@ -128,6 +133,15 @@ public final class ApiClient {
   /** An object as the server has it now. Empty if it, or its whole kind, does not exist. */
   public <T extends HasMetadata> Optional<T> get(ResourceKind<T> kind, ObjectKey key) {
     return find(kind.path(key)).map(json -> typed(kind, json));
+  }
+
+  /**
+   * Like {@link #get}, but the server sends only the object's {@code metadata}. Use it to learn the
+   * version of a large object.
+   */
+  public Optional<AnyObject> getMetadata(ResourceKind<?> kind, ObjectKey key) {
+    return found(() -> transport.getMetadata(kind.path(key)))
+        .map(json -> typed(kind.untyped(), json.without(List.of("apiVersion", "kind"))));
   }
 
   /** Whether an object exists. Unlike {@code get}, it fails if the server lacks the kind. */
@@ -311,18 +325,25 @@ public final class ApiClient {
     delete(object, true);
   }
 
-  /** Sends any other request, such as one to {@code /healthz}, and returns the answer's body. */
+  /**
+   * Sends any other request, such as one to {@code /healthz}, and returns the answer's body. A
+   * write has this client's options, such as {@link #dryRun}.
+   */
   @CanIgnoreReturnValue
   public String send(String method, String path, String contentType, @Nullable String body) {
-    if (!method.equals("GET")) {
-      beforeWrite.run();
-    }
-    return transport.send(method, path, contentType, body).toString();
+    return (method.equals("GET")
+            ? transport.send(method, path, contentType, body)
+            : writeText(method, path, contentType, body))
+        .toString();
   }
 
   Optional<RawJson> find(String path) {
+    return found(() -> transport.send("GET", path, JSON, null));
+  }
+
+  private static Optional<RawJson> found(Supplier<RawJson> read) {
     try {
-      return Optional.of(transport.send("GET", path, JSON, null));
+      return Optional.of(read.get());
     } catch (KubernetesClientException e) {
       if (ApiFailure.NOT_FOUND.is(e)) {
         return Optional.empty();
@@ -333,13 +354,26 @@ public final class ApiClient {
 
   @CanIgnoreReturnValue
   RawJson write(String method, String path, String contentType, JsonNode body) {
+    return writeText(method, path, contentType, Json.text(body));
+  }
+
+  private RawJson writeText(String method, String path, String contentType, @Nullable String body) {
+    checkArgument(
+        !isDryRun() || !PASSED_ON.matcher(path).find(),
+        "%s has no dry run, since the server passes such a request on",
+        path);
     beforeWrite.run();
     String query =
         writeOptions.entrySet().stream()
             .map(option -> option.getKey() + "=" + URLEncoder.encode(option.getValue(), UTF_8))
             .collect(joining("&"));
-    return transport.send(
-        method, query.isEmpty() ? path : path + "?" + query, contentType, Json.text(body));
+    String sent = body;
+    if (isDryRun() && method.equals("DELETE") && body != null && !body.isEmpty()) {
+      // If a deletion has a body, the server ignores the options in its query.
+      sent = Json.text(Json.read(body, ObjectNode.class).set("dryRun", Json.tree(List.of("All"))));
+    }
+    String joint = path.contains("?") ? "&" : "?";
+    return transport.send(method, query.isEmpty() ? path : path + joint + query, contentType, sent);
   }
 
   boolean isDryRun() {
@@ -368,9 +402,7 @@ public final class ApiClient {
         .putObject("preconditions")
         .put("uid", Strings.emptyToNull(content.uid()))
         .put("resourceVersion", unchanged ? content.resourceVersion() : null);
-    if (isDryRun()) {
-      options.putArray("dryRun").add("All"); // In the query it would be ignored.
-    }
+
     send("DELETE", kindOf(object).path(content.key()), JSON, Json.text(options));
   }
 

@@ -1,11 +1,14 @@
 package dev.trowel.core.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.net.URLEncoder;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -17,19 +20,19 @@ public final class Source<T extends HasMetadata> {
   private final ResourceKind<T> kind;
   private final String namespace;
   private final String labelSelector;
-  private final String fieldSelector;
+  private final List<String> fields;
   private final long pageSize;
 
   private Source(
       ResourceKind<T> kind,
       String namespace,
       String labelSelector,
-      String fieldSelector,
+      List<String> fields,
       long pageSize) {
     this.kind = kind;
     this.namespace = namespace;
     this.labelSelector = labelSelector;
-    this.fieldSelector = fieldSelector;
+    this.fields = fields;
     this.pageSize = pageSize;
   }
 
@@ -40,37 +43,43 @@ public final class Source<T extends HasMetadata> {
 
   /** All objects of a kind. */
   public static <T extends HasMetadata> Source<T> all(ResourceKind<T> kind) {
-    return new Source<>(kind, "", "", "", 500);
+    return new Source<>(kind, "", "", List.of(), 500);
   }
 
   /** Only those in this namespace; the empty name stands for all. */
   public Source<T> in(String only) {
-    return new Source<>(kind, only, labelSelector, fieldSelector, pageSize);
+    return new Source<>(kind, only, labelSelector, fields, pageSize);
   }
 
-  /** Only those that match a label selector, such as {@code team=a}. */
+  /** Only those that match a label selector, such as {@code team=a}, and all earlier ones. */
   public Source<T> labelled(String selector) {
-    return new Source<>(kind, namespace, selector, fieldSelector, pageSize);
+    String both =
+        Stream.of(labelSelector, selector).filter(part -> !part.isBlank()).collect(joining(","));
+    return new Source<>(kind, namespace, both, fields, pageSize);
   }
 
-  /** Only those in which one field that the server can select by has this value. */
+  /**
+   * Only those in which one field that the server can select by has this value. Earlier conditions
+   * stay.
+   */
   public Source<T> where(String field, String value) {
+    String condition = field + "=" + value.replaceAll("[\\\\,=]", "\\\\$0");
     return new Source<>(
         kind,
         namespace,
         labelSelector,
-        field + "=" + value.replaceAll("[\\\\,=]", "\\\\$0"),
+        Stream.concat(fields.stream(), Stream.of(condition)).toList(),
         pageSize);
   }
 
   /** Lists large objects in pages of this size, to bound the memory. The default is 500. */
   public Source<T> paged(long size) {
-    return new Source<>(kind, namespace, labelSelector, fieldSelector, size);
+    return new Source<>(kind, namespace, labelSelector, fields, size);
   }
 
   /** These objects, left as JSON. */
   public Source<AnyObject> untyped() {
-    return new Source<>(kind.untyped(), namespace, labelSelector, fieldSelector, pageSize);
+    return new Source<>(kind.untyped(), namespace, labelSelector, fields, pageSize);
   }
 
   /** The kind. */
@@ -83,9 +92,11 @@ public final class Source<T extends HasMetadata> {
     return Access.to(kind, "list", "watch")
         .in(namespace)
         .named(
-            fieldSelector.startsWith("metadata.name=")
-                ? StringUtils.substringAfter(fieldSelector, '=')
-                : "");
+            fields.stream()
+                .filter(condition -> condition.startsWith("metadata.name="))
+                .findFirst()
+                .map(condition -> StringUtils.substringAfter(condition, '='))
+                .orElse(""));
   }
 
   /** The request for a page: the first for an empty token, or else the one that it leads to. */
@@ -99,7 +110,7 @@ public final class Source<T extends HasMetadata> {
         + "?"
         + query
         + parameter("labelSelector", labelSelector)
-        + parameter("fieldSelector", fieldSelector);
+        + parameter("fieldSelector", String.join(",", fields));
   }
 
   private static String parameter(String name, String value) {

@@ -87,9 +87,9 @@ public final class Writer<T extends HasMetadata> {
   }
 
   /**
-   * Lets an edit change a copy of a mutable fabric8 object, and sends what it has changed. In a
-   * changed list, an element keeps the fields that its class lacks only if its {@code name} or
-   * {@code type} identifies it.
+   * Lets an edit change a copy of a mutable fabric8 object, and sends what it has changed. The
+   * elements of a changed list keep the fields that their class lacks. If nothing tells which
+   * element such fields belong to, the edit is refused; use {@link #editJson} then.
    */
   @CanIgnoreReturnValue
   public T edit(Part part, Consumer<T> edit) {

@@ -3,6 +3,7 @@ package dev.trowel.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.client.Events;
@@ -51,6 +52,49 @@ class ApiClientTest {
         .map(gadget -> gadget.getSpec().size())
         .containsExactly(1, 2);
     assertThat(api.get(Gadget.class, new ObjectKey(seed.namespace(), "c"))).isEmpty();
+  }
+
+  @Test
+  void aDryRunSendsNoWriteThatIsCarriedOut() {
+    AnyObject created = Gadget.create(seed, "a", "{size: 1}");
+    ResourceKind<Gadget> kind = ResourceKind.of(Gadget.class);
+    ObjectNode other = created.json();
+    other.putObject("metadata").put("name", "b");
+    ApiClient trial = api.dryRun();
+
+    trial.send("POST", kind.path(seed.namespace()), "application/json", other.toString());
+    trial.send(
+        "PATCH",
+        kind.path(key) + "?pretty=true",
+        "application/merge-patch+json",
+        "{\"spec\":{\"size\":2}}");
+    trial.send("DELETE", kind.path(key), "application/json", null);
+    trial.send("DELETE", kind.path(key), "application/json", "{\"gracePeriodSeconds\":0}");
+
+    assertThat(api.list(Source.all(kind.untyped()).in(seed.namespace())))
+        .map(AnyObject::resourceVersion)
+        .containsExactly(created.resourceVersion());
+    assertThatThrownBy(
+            () -> trial.send("POST", "/api/v1/namespaces/a/pods/b/proxy/c", "text/plain", "d"))
+        .hasMessageContaining("has no dry run");
+  }
+
+  @Test
+  void eachFurtherSelectorNarrowsASource() {
+    Map.of("a", "{x: '1', z: '2'}", "b", "{z: '2'}")
+        .forEach(
+            (name, labels) ->
+                Gadget.patch(
+                    seed, Gadget.create(seed, name, "{}"), "metadata: {labels: " + labels + "}"));
+    Source<AnyObject> all = Source.all(Gadget.class).in(seed.namespace()).untyped();
+    Source<AnyObject> named =
+        all.where("metadata.name", "b").where("metadata.namespace", seed.namespace());
+
+    assertThat(api.list(all.labelled("x=1").labelled("z=2").labelled("")))
+        .map(AnyObject::name)
+        .containsExactly("a");
+    assertThat(api.list(named)).map(AnyObject::name).containsExactly("b");
+    assertThat(named.access()).isEqualTo(all.access().named("b"));
   }
 
   @Test

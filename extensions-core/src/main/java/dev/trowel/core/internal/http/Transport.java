@@ -28,6 +28,7 @@ public final class Transport {
   public static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private static final String JSON = "application/json";
+  private static final String METADATA_ONLY = JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
 
   private final HttpClient http;
   private final String server;
@@ -53,12 +54,16 @@ public final class Transport {
 
   /** Sends any request and returns the body of a successful answer. */
   public RawJson send(String method, String path, String contentType, @Nullable String body) {
-    try (Answer answer =
-        exchange(
-            request(method, path, contentType, body),
-            path,
-            Duration.ofMillis(timeoutMillis),
-            sent -> {})) {
+    return send(request(method, path, contentType, body), method, path);
+  }
+
+  /** Reads an object, of which the server sends only the metadata. */
+  public RawJson getMetadata(String path) {
+    return send(request("GET", path, JSON, null).header("Accept", METADATA_ONLY), "GET", path);
+  }
+
+  private RawJson send(HttpRequest.Builder request, String method, String path) {
+    try (Answer answer = exchange(request, path, Duration.ofMillis(timeoutMillis), sent -> {})) {
       return RawJson.of(answer.readAllBytes());
     } catch (IOException e) {
       throw unanswered(method, path, e);
