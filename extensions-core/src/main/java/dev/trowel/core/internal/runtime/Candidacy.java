@@ -198,10 +198,14 @@ final class Candidacy implements AutoCloseable {
       try {
         request.run();
       } catch (RuntimeException | Error e) {
-        contact.failed("the Lease %s cannot be used: %s".formatted(lease, Failure.messageOf(e)));
-        throw e instanceof KubernetesClientException known
-            ? known
-            : new KubernetesClientException("the Lease cannot be used", e);
+        String reason = "the Lease %s cannot be used: %s".formatted(lease, Failure.messageOf(e));
+        contact.failed(reason);
+        // The elector logs this at every attempt, and a stack trace would tell an operator nothing.
+        KubernetesClientException brief =
+            new KubernetesClientException(
+                reason, e instanceof KubernetesClientException known ? known.getCode() : 0, null);
+        brief.setStackTrace(new StackTraceElement[0]);
+        throw brief;
       }
     }
 
