@@ -40,7 +40,7 @@ public final class AwsProvider {
   /** Takes the runner's flags, {@code --aws-endpoint} and {@code --admission}. */
   public static void main(String[] args) {
     ExtensionRunner runner =
-        List.of(args).contains(ADMISSION)
+        isAdmission(args)
             ? ExtensionRunner.named("admission-aws").with(shootValidator()).admissionInGarden()
             : ExtensionRunner.named("provider-aws")
                 .flag(
@@ -49,6 +49,16 @@ public final class AwsProvider {
                 .withWebhooks(
                     flags -> flags.hasWebhookConfig() ? AwsEnsurer.webhooks() : List.of());
     runner.toggle(ADMISSION, "Validate Shoots in the garden, and run no controller.").run(args);
+  }
+
+  /** The runner's name depends on this toggle, so it is read before the runner parses the flags. */
+  static boolean isAdmission(String... args) {
+    List<String> words = List.of(args);
+    int bare = words.indexOf(ADMISSION);
+    boolean turnedOff = bare + 1 < args.length && args[bare + 1].equalsIgnoreCase("false");
+    return bare >= 0
+        ? !turnedOff
+        : words.stream().anyMatch((ADMISSION + "=true")::equalsIgnoreCase);
   }
 
   static Webhook shootValidator() {
