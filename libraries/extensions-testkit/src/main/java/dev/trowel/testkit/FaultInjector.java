@@ -39,6 +39,7 @@ public final class FaultInjector implements AutoCloseable {
   private volatile Consumer<String> onForbidden = complaint -> {};
   private volatile @Nullable Throwable hookFailure;
   private volatile boolean stopped;
+  private volatile Predicate<ApiRequest> heldWatches = watch -> false;
   private volatile boolean watchesDisturbed;
 
   /** Disturbs nothing yet. */
@@ -70,6 +71,23 @@ public final class FaultInjector implements AutoCloseable {
     checkArgument(fault.strikesWatches(), "%s needs a request", fault);
     watchesDisturbed = true;
     proxies.values().forEach(proxy -> proxy.disturbWatches(fault));
+  }
+
+  /**
+   * Holds back the events of the matching watches, open ones and later ones, until {@link
+   * #releaseWatches} or {@link #heal}. No event is lost. This is how to test a cache that lags, as
+   * in {@code holdWatches(watch -> watch.path().contains("/clusters"))}.
+   */
+  public void holdWatches(Predicate<ApiRequest> which) {
+    watchesDisturbed = true;
+    heldWatches = requireNonNull(which, "which");
+    proxies.values().forEach(proxy -> proxy.holdWatches(which));
+  }
+
+  /** Delivers the events that {@link #holdWatches} has held back, in their order. */
+  public void releaseWatches() {
+    heldWatches = watch -> false;
+    proxies.values().forEach(proxy -> proxy.holdWatches(heldWatches));
   }
 
   /** Notes the present as the view that {@link Fault#STOP_INTO_OLD_VIEW} goes back to. */
@@ -104,9 +122,10 @@ public final class FaultInjector implements AutoCloseable {
     return stopped;
   }
 
-  /** Drops all rules, and lets a stopped process's successor through. */
+  /** Drops all rules, releases held watches, and lets a stopped process's successor through. */
   public void heal() {
     rules.clear();
+    releaseWatches();
     stopped = false;
   }
 
@@ -157,6 +176,10 @@ public final class FaultInjector implements AutoCloseable {
   /** Whether a fault has ever struck the watches, or what they show. */
   boolean hasDisturbedWatches() {
     return watchesDisturbed;
+  }
+
+  Predicate<ApiRequest> heldWatches() {
+    return heldWatches;
   }
 
   /** Whether some watch still holds events back. */

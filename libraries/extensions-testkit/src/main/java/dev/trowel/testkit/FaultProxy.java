@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Passes plain HTTP from loopback on to one API server, and carries out an injector's faults. */
@@ -75,6 +76,10 @@ final class FaultProxy implements AutoCloseable {
     watches.forEach(watch -> watch.disturb(fault));
   }
 
+  synchronized void holdWatches(Predicate<ApiRequest> which) {
+    watches.forEach(watch -> watch.holdIf(which));
+  }
+
   boolean isLagging() {
     return !replayed.isEmpty() || watches.stream().anyMatch(ProxiedWatch::isLagging);
   }
@@ -107,9 +112,10 @@ final class FaultProxy implements AutoCloseable {
             exchange.getRequestURI().toString(),
             new String(exchange.getRequestBody().readAllBytes(), UTF_8));
     String collection = exchange.getRequestURI().getPath();
-    ProxiedWatch watch = new ProxiedWatch(request.isWatch() && replayed.contains(collection));
+    ProxiedWatch watch =
+        new ProxiedWatch(request, request.isWatch() && replayed.contains(collection));
     if (request.isWatch()) {
-      watches.add(watch);
+      open(watch);
       watched.add(collection);
       replayed.remove(collection);
     }
@@ -131,6 +137,11 @@ final class FaultProxy implements AutoCloseable {
     } finally {
       watches.remove(watch);
     }
+  }
+
+  private synchronized void open(ProxiedWatch watch) {
+    watches.add(watch);
+    watch.holdIf(injector.heldWatches());
   }
 
   private static int codeOf(Fault fault) {

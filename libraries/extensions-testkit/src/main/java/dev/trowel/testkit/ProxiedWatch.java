@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One watch on its way through a {@link FaultProxy}. */
@@ -26,12 +27,15 @@ final class ProxiedWatch {
   private record Item(String text, @Nullable Fault fault) {}
 
   private final BlockingQueue<Item> items = new LinkedBlockingQueue<>();
+  private final ApiRequest request;
   private final Duration step;
   private volatile boolean frozen;
   private volatile boolean holding;
+  private boolean held;
 
   /** A replay starts late and leaves time to act on each of its events. */
-  ProxiedWatch(boolean replay) {
+  ProxiedWatch(ApiRequest request, boolean replay) {
+    this.request = request;
     step = replay ? REPLAY_STEP : Duration.ZERO;
     if (replay) {
       disturb(Fault.DELAY_WATCHES);
@@ -46,6 +50,11 @@ final class ProxiedWatch {
       case GARBLE_WATCHES -> items.add(new Item("{\"type\": <html>}\n", fault));
       default -> {}
     }
+  }
+
+  synchronized void holdIf(Predicate<ApiRequest> which) {
+    held = which.test(request);
+    notifyAll();
   }
 
   boolean isLagging() {
@@ -75,6 +84,7 @@ final class ProxiedWatch {
         throw new IOException("the watch is cut");
       }
       holding = true;
+      awaitRelease();
       Thread.sleep((item.fault() == Fault.DELAY_WATCHES ? DELAY : step).toMillis());
       client.write(item.text().getBytes(UTF_8));
       client.flush();
@@ -82,6 +92,12 @@ final class ProxiedWatch {
       if (item.fault() == Fault.EXPIRE_WATCHES || item.equals(new Item("", null))) {
         return;
       }
+    }
+  }
+
+  private synchronized void awaitRelease() throws InterruptedException {
+    while (held) {
+      wait();
     }
   }
 }
