@@ -1,7 +1,10 @@
 package dev.trowel.core;
 
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.Failure;
+import dev.trowel.core.flow.Task;
 import dev.trowel.core.model.ExtensionResource;
+import java.time.Duration;
 
 /**
  * A provider's cloud calls for one extension kind. Trowel decides when to call which method, and
@@ -37,7 +40,25 @@ public interface Actuator<R extends ExtensionResource<?, ?>> {
 
   /**
    * Runs in place of {@link #delete} when the shoot is deleted by force. It should succeed even if
-   * it orphans cloud resources. By default this does nothing.
+   * it orphans cloud resources.
+   *
+   * <p>For a DNSRecord, the default gives {@link #delete} 30 seconds, and only warns if that fails.
+   * For any other kind it does nothing.
    */
-  default void forceDelete(R resource, Context context) throws Exception {}
+  default void forceDelete(R resource, Context context) throws Exception {
+    if (!resource.isDeletedEvenByForce()) {
+      return;
+    }
+    Task deletion = flow -> delete(resource, context);
+    try {
+      deletion.timeout(Duration.ofSeconds(30)).run(context);
+    } catch (Exception e) {
+      if (context.isCancelled()) {
+        throw e;
+      }
+      context.warning(
+          "DeletionFailed",
+          "The forced deletion goes on and may leave resources behind: " + Failure.messageOf(e));
+    }
+  }
 }

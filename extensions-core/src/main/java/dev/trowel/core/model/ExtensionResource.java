@@ -124,4 +124,12 @@ public abstract class ExtensionResource<S, T> extends ApiObject {
   public final List<NamedResource> resources() {
     return list(NamedResource.class, "status", "resources");
   }
+
+  /**
+   * Whether a forced deletion should still try to remove what the object stands for. That holds
+   * where it lives in the operator's account, in which the shoot's owner could not clean up.
+   */
+  public boolean isDeletedEvenByForce() {
+    return false;
+  }
 }

@@ -66,4 +66,10 @@ public final class DNSRecord extends ExtensionResource<DNSRecord.Spec, DNSRecord
   public Duration ttl() {
     return Duration.ofSeconds(requireNonNullElse(spec().ttl(), 120L));
   }
+
+  /** A shoot's records are usually in the operator's zone. */
+  @Override
+  public boolean isDeletedEvenByForce() {
+    return true;
+  }
 }

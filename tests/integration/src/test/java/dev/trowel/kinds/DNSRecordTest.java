@@ -3,6 +3,8 @@ package dev.trowel.kinds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.Actuator;
+import dev.trowel.core.Context;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Cluster;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -70,6 +73,37 @@ class DNSRecordTest {
                 .skip(before)
                 .anyMatch(request -> request.path().endsWith("/status")))
         .isEqualTo(crashed);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aForcedDeletionTriesToDeleteAndGoesOnIfThatFails(boolean fails, TestSeed seed) {
+    List<String> deleted = new CopyOnWriteArrayList<>();
+    Actuator<DNSRecord> actuator =
+        new Actuator<>() {
+          @Override
+          public void reconcile(DNSRecord record, Context context) {}
+
+          @Override
+          public void delete(DNSRecord record, Context context) throws IOException {
+            deleted.add(record.spec().name());
+            if (fails) {
+              throw new IOException("the key has expired");
+            }
+          }
+        };
+    seed.start(Sample.RECORD.with(actuator).build());
+    DNSRecord record = Sample.RECORD.created(seed);
+    seed.updateShoot(
+        "metadata: {annotations: {%s: 'true'}}".formatted(Annotations.CONFIRM_FORCE_DELETION));
+
+    seed.deleteAndAwaitGone(record);
+
+    assertThat(deleted).containsExactly("api.example.com");
+    assertThat(seed.requests())
+        .filteredOn(request -> request.body().contains("the key has expired"))
+        .map(request -> request.path().replaceFirst(".*/", ""))
+        .isEqualTo(fails ? List.of("events") : List.of());
   }
 
   @Test
