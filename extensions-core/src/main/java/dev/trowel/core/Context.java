@@ -59,8 +59,9 @@ public interface Context extends Surroundings, FlowContext {
   <T> void set(ResultField<T> field, T value);
 
   /**
-   * Whether the call should stop: its time is up, another seed owns the shoot, or the controller is
-   * stopping. The calling thread is interrupted too. A cancelled call never counts as a success.
+   * Whether the call should stop: its time is up, a newer request has ended one of its waits,
+   * another seed owns the shoot, or the controller is stopping. The calling thread is interrupted
+   * too. A cancelled call never counts as a success.
    */
   boolean isCancelled();
 
@@ -81,7 +82,7 @@ public interface Context extends Surroundings, FlowContext {
   /** Emits an Event about the object. The reason is one word, such as {@code NetworkCreated}. */
   default void event(String reason, String message) {}
 
-  /** Emits a warning about the object as an Event. The reason is one word. */
+  /** Emits a warning about the object as an Event, and logs it. The reason is one word. */
   default void warning(String reason, String message) {}
 
   /**
@@ -123,6 +124,11 @@ public interface Context extends Surroundings, FlowContext {
    * Waits until there is no objection or the call is cancelled. It asks at once, after pauses that
    * grow to 5 s, and after each change of what the call has read through {@link #watched}. While it
    * waits, the call does not count against the controller's workers.
+   *
+   * <p>A newer request or a deletion cancels a call that waits, or that begins a wait later.
+   * Neither an error nor a success is reported for it, its results are stored, and the next call
+   * starts at once. So the code after a wait does not act on a request that is known to be
+   * outdated.
    *
    * @throws ExtensionException with the last objection, at the limit
    */

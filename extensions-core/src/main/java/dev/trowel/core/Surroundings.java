@@ -18,7 +18,9 @@ import java.util.Optional;
  */
 public interface Surroundings {
   /**
-   * The shoot, seed and CloudProfile that the object belongs to.
+   * The shoot, seed and CloudProfile that the object belongs to. For an actuator or validator it is
+   * never older than the request that is served, and it stays the same for the whole call. To that
+   * end the first read asks the server for the Cluster's version, and waits if the watch is behind.
    *
    * @throws ExtensionException if there is none; see {@link #findCluster}
    */

@@ -18,6 +18,12 @@ public interface WorkQueue {
   /** Asks for a pass as soon as a worker is free, overriding any pending delay. */
   void add(ObjectKey key);
 
+  /**
+   * Asks for a pass as {@link #add} does, for work that is new. Earlier failures of the key no
+   * longer lengthen its backoff, and a wait of its running pass looks again at once.
+   */
+  void addAnew(ObjectKey key);
+
   /** Asks for a pass after a delay, in place of any pending delay. */
   void addAfter(ObjectKey key, Duration delay);
 }

@@ -54,8 +54,9 @@ public class CallSurroundings implements Surroundings, AutoCloseable {
 
   @Override
   public Cluster cluster() {
-    return cluster.orElseThrow(
-        () -> new ExtensionException(resource + " belongs to no shoot, so it has no Cluster"));
+    return findCluster()
+        .orElseThrow(
+            () -> new ExtensionException(resource + " belongs to no shoot, so it has no Cluster"));
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.internal.lifecycle.ExtensionKind;
 import dev.trowel.core.internal.lifecycle.Hooks;
 import dev.trowel.core.internal.lifecycle.Operation;
+import dev.trowel.core.internal.patch.MetadataPatch;
 import dev.trowel.core.internal.runtime.FurtherWatch;
 import dev.trowel.core.internal.secret.Secrets;
 import dev.trowel.core.metadata.ProtectedSecret;
@@ -40,6 +41,17 @@ record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict wit
     return verb == Verb.DELETE && hasSucceeded(resource, OperationType.DELETE)
         ? Verdict.RELEASE
         : Verdict.PROCEED;
+  }
+
+  /** A Go provider protects the Secret without noting which, and the reference may change. */
+  @Override
+  public ObjectNode adoption(R resource) {
+    MetadataPatch patch = new MetadataPatch(resource);
+    if (resource.finalizers().contains(finalizer())
+        && ProtectedSecret.notedOn(resource).isEmpty()) {
+      patch.setAnnotation(ProtectedSecret.ANNOTATION, Secrets.referencedBy(resource).toString());
+    }
+    return patch.build();
   }
 
   @Override

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 @Version(ExtensionResource.VERSION)
 public final class ControlPlane extends ExtensionResource<ControlPlane.Spec, NoFields>
     implements Namespaced {
-  /** If true, a reconcile or restore is reported as a success and runs again after two seconds. */
+  /**
+   * If true, a reconcile or restore is reported as a success and runs again after two seconds, also
+   * if the process restarts meanwhile.
+   */
   public static final ResultField<Boolean> REQUEUE =
       ResultField.handled(ControlPlane.class, "requeue");
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.trowel.core.metadata.ProtectedSecret;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.testkit.ApiRequest;
@@ -64,6 +65,22 @@ class ChangedSecretTest {
     }
 
     assertThat(protectedSecrets(seed)).isEmpty();
+  }
+
+  @Test
+  void aSecretThatAPredecessorProtectedIsReleasedToo(TestSeed seed) {
+    createSecret(seed, seed.namespace(), "second");
+    Sample.ENTRY.start(seed);
+    BackupEntry entry = Sample.ENTRY.created(seed);
+    seed.stop();
+    seed.patch(entry, "metadata: {annotations: {trowel.dev/protected-secret: null}}");
+
+    Recorder<BackupEntry> successor = Sample.ENTRY.start(seed);
+    seed.await(entry, "name its Secret", now -> ProtectedSecret.notedOn(now).isPresent());
+    assertThat(successor.calls).isEmpty();
+    switchTo(seed, entry, "second");
+
+    assertThat(protectedSecrets(seed)).containsExactly("second");
   }
 
   /**

@@ -8,6 +8,9 @@ public sealed interface Decision {
   /** For an object that is another controller's, or whose request is answered. */
   Decision IDLE = new Decline("", List.of());
 
+  /** Nothing runs for a shoot that the gardenlet has given up on. */
+  Decision SHOOT_FAILED = new Decline("its shoot has failed", List.of(Step.DROP_RECONCILE));
+
   /** The steps, in order. */
   List<Step> steps();
 

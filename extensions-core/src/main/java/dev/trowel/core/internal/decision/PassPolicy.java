@@ -46,7 +46,8 @@ public record PassPolicy<R extends ExtensionResource<?, ?>>(
   }
 
   /**
-   * For an object whose Cluster is new or has changed. One that was held back gets no other event.
+   * For an object whose Cluster is new or has changed. One that was held back gets no other event,
+   * nor does a deletion that the Shoot now forces.
    */
   public Trigger onClusterChange(R resource, @Nullable Cluster before, Cluster after) {
     if (!serves(resource)) {
@@ -54,11 +55,15 @@ public record PassPolicy<R extends ExtensionResource<?, ?>>(
     }
     Trigger trigger =
         selection.onClusterChange() && before != null ? Trigger.ALWAYS : firstSight(resource);
-    return trigger != Trigger.NONE
-            && (selection.onClusterChange() || !isUsable(before))
-            && isUsable(after)
-        ? filtered(null, resource, trigger, () -> false)
-        : Trigger.NONE;
+    if (trigger == Trigger.NONE || !isUsable(after)) {
+      return Trigger.NONE;
+    }
+    boolean matters =
+        selection.onClusterChange()
+            || !isUsable(before)
+            || verbFor(resource, Optional.ofNullable(before))
+                != verbFor(resource, Optional.of(after));
+    return matters ? filtered(null, resource, trigger, () -> false) : Trigger.NONE;
   }
 
   /** For an object that a change of a further watched kind concerns. */
@@ -111,10 +116,10 @@ public record PassPolicy<R extends ExtensionResource<?, ?>>(
     Optional<Cluster> cluster = clusters.get();
     if (traits.contains(Trait.STOPS_FOR_FAILED_SHOOT)
         && cluster.filter(Cluster::isFailed).isPresent()) {
-      return new Decision.Decline("its shoot has failed", stop);
+      return Decision.SHOOT_FAILED;
     }
     OperationType type = Operations.typeOf(resource);
-    Verb verb = verbFor(resource, type, cluster);
+    Verb verb = verbFor(resource, cluster);
     boolean deleting = verb == Verb.DELETE || verb == Verb.FORCE_DELETE;
     if (deleting && !resource.finalizers().contains(finalizer)) {
       return new Decision.Decline("it has nothing to delete", stop);
@@ -125,12 +130,38 @@ public record PassPolicy<R extends ExtensionResource<?, ?>>(
     }
     Verdict verdict = guard.apply(resource, verb);
     return verdict == Verdict.PROCEED
-        ? new Decision.Run(verb, type, verb.steps(traits))
+        ? new Decision.Run(verb, type, stepsFor(resource, verb))
         : new Decision.Decline(
             "there is nothing for the actuator to do", verdict == Verdict.STOP ? stop : release);
   }
 
-  private boolean serves(R resource) {
+  /**
+   * Whether a running call is outdated: the object is gone, carries a newer request, or is due for
+   * another of the actuator's methods.
+   *
+   * @param served the version that the call was handed
+   */
+  public boolean supersedes(Verb running, R served, Optional<R> found, Optional<Cluster> cluster) {
+    return found
+        .map(
+            now ->
+                !now.uid().equals(served.uid())
+                    || Requests.isNewer(served, now)
+                    || verbFor(now, cluster) != running
+                    || (selection.ignoreAnnotation()
+                        && running.builds()
+                        && now.generation() > served.generation()))
+        .orElse(true);
+  }
+
+  private List<Step> stepsFor(R resource, Verb verb) {
+    return verb == Verb.RECONCILE && Requests.isOnlyRepeated(resource)
+        ? List.of(Step.REREAD, Step.CLAIM, Step.PREPARE, Step.ACT, Step.MARK_SUCCEEDED)
+        : verb.steps(traits);
+  }
+
+  /** Whether the object has one of the controller's types and classes. */
+  public boolean serves(R resource) {
     return selection.types().contains(resource.type())
         && selection.classes().contains(resource.extensionClass());
   }
@@ -176,7 +207,8 @@ public record PassPolicy<R extends ExtensionResource<?, ?>>(
     }
   }
 
-  private Verb verbFor(R resource, OperationType type, Optional<Cluster> cluster) {
+  private Verb verbFor(R resource, Optional<Cluster> cluster) {
+    OperationType type = Operations.typeOf(resource);
     boolean moves = traits.contains(Trait.MOVES);
     if (moves && type.equals(OperationType.MIGRATE)) {
       return Verb.MIGRATE;

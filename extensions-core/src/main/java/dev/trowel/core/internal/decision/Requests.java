@@ -12,6 +12,12 @@ import java.util.Set;
 
 /** What the gardenlet has asked of an object, and whether that is answered. */
 public final class Requests {
+  /**
+   * Marks an object whose reconcile has succeeded and has asked to be repeated. The timer for that
+   * is lost in a restart, and nothing else on the object would show that work is left.
+   */
+  public static final String REPEAT = "trowel.dev/repeat-reconcile";
+
   private static final Set<String> OPERATIONS =
       Set.of(
           Annotations.OPERATION_RECONCILE,
@@ -22,6 +28,17 @@ public final class Requests {
 
   /** Whether the object itself shows that work is left. */
   public static boolean isOpen(ExtensionResource<?, ?> resource) {
+    return isUnanswered(resource) || Annotations.isTrue(resource, REPEAT);
+  }
+
+  /** Whether all that is left is to repeat a reconcile whose success the status shows already. */
+  static boolean isOnlyRepeated(ExtensionResource<?, ?> resource) {
+    return Annotations.isTrue(resource, REPEAT)
+        && !isUnanswered(resource)
+        && resource.observedGeneration() == resource.generation();
+  }
+
+  private static boolean isUnanswered(ExtensionResource<?, ?> resource) {
     return isPending(resource)
         || resource
             .lastOperation()
@@ -38,6 +55,12 @@ public final class Requests {
         && (confirmsDeletion(now)
             || Annotations.get(served, Annotations.TIMESTAMP)
                 .equals(Annotations.get(now, Annotations.TIMESTAMP)));
+  }
+
+  /** Whether the object carries another request than the version that a pass has taken up. */
+  public static boolean isNewer(ExtensionResource<?, ?> served, ExtensionResource<?, ?> now) {
+    return Annotations.operation(now).filter(OPERATIONS::contains).isPresent()
+        && !isStill(served, now);
   }
 
   /** Whether a change was made by someone else than the lifecycle that owns a finalizer. */
@@ -80,7 +103,9 @@ public final class Requests {
         && !Annotations.OPERATION_WAIT_FOR_STATE.equals(expected.get(Annotations.OPERATION))) {
       expected.remove(Annotations.OPERATION);
     }
-    expected.compute(ProtectedSecret.ANNOTATION, (key, old) -> after.annotations().get(key));
+    for (String own : List.of(ProtectedSecret.ANNOTATION, REPEAT)) {
+      expected.compute(own, (key, old) -> after.annotations().get(key));
+    }
     return !expected.equals(after.annotations());
   }
 

@@ -4,6 +4,8 @@ package dev.trowel.core.internal.decision;
 public enum Step {
   /** Writes the state {@code Processing}. From here on a restart resumes the work. */
   MARK_PROCESSING,
+  /** Takes the place of the first write in a repeat: it checks that the cache was not behind. */
+  REREAD,
   /** In one patch, adds our finalizer and removes the annotation {@code reconcile}. */
   CLAIM,
   /** Removes the annotation {@code reconcile}. */

@@ -1,5 +1,6 @@
 package dev.trowel.core.internal.lifecycle;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import dev.trowel.core.client.Access;
 import dev.trowel.core.client.Events;
@@ -7,6 +8,7 @@ import dev.trowel.core.client.ObjectGoneException;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.decision.Decision;
 import dev.trowel.core.internal.decision.PassPolicy;
+import dev.trowel.core.internal.decision.Requests;
 import dev.trowel.core.internal.decision.Selection;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.decision.Verb;
@@ -14,6 +16,7 @@ import dev.trowel.core.internal.ownership.OwnerCheckSettings;
 import dev.trowel.core.internal.ownership.Owners;
 import dev.trowel.core.internal.runtime.FurtherWatch;
 import dev.trowel.core.internal.runtime.Landscape;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.Shoot;
@@ -89,8 +92,17 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
     if (policy.selection().ignoreAnnotation()) {
       all.addAll(kind.watchesWhenIgnoringAnnotation);
     }
-    new Triggers<>(policy, objects, shoots, term.queue(options, this), forced, provider.clock())
-        .listen(term, all);
+    WorkQueue queue = term.queue(options, this);
+    new Triggers<>(policy, objects, shoots, queue, forced, provider.clock()).listen(term, all);
+    objects.listen(
+        (before, after) -> {
+          if (before == null
+              && after != null
+              && !Requests.isOpen(after)
+              && !adoption(after).isEmpty()) {
+            queue.add(after.key());
+          }
+        });
   }
 
   @Override
@@ -112,7 +124,12 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
   }
 
   private Outcome serve(R resource, boolean wasForced, Pass pass) throws Exception {
-    Supplier<Optional<Cluster>> cluster = Suppliers.memoize(() -> clusterOf(resource));
+    Supplier<Optional<Cluster>> cached = Suppliers.memoize(() -> clusterOf(resource));
+    // Declining uses the request up, so a failure that may be over is not taken from the cache.
+    Supplier<Optional<Cluster>> cluster =
+        policy.decide(resource, wasForced, cached).equals(Decision.SHOOT_FAILED)
+            ? Suppliers.memoize(() -> currentClusterOf(resource, pass))
+            : cached;
     Decision decision = policy.decide(resource, wasForced, cluster);
     Writer<R> writer = pass.client().writer(resource, objects::remember);
     MetadataWrites<R> metadata =
@@ -120,12 +137,17 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
             kind,
             pass.client(),
             writer,
-            now -> policy.decide(now, wasForced, cluster).equals(decision));
+            now ->
+                policy.decide(now, wasForced, cluster).equals(decision)
+                    && !(decision.equals(Decision.SHOOT_FAILED)
+                        && Requests.isNewer(resource, now)));
     if (decision instanceof Decision.Run run) {
       try (Owners.Permit permit = permit(resource, run, cluster.get(), pass);
           StatusWrites<R> status = new StatusWrites<>(provider, run, writer, services.tasks())) {
         Supplier<PassContext<R>> context =
-            () -> new PassContext<>(kind, pass, services, writer, status, cluster.get());
+            () ->
+                new PassContext<>(
+                    kind, pass, services, writer, status, request(run, resource, pass));
         return new Steps<>(provider, run, pass, writer, metadata, status, context)
             .take()
             .orElseGet(() -> policy.onSuccess(run).map(Outcome::after).orElse(Outcome.done()));
@@ -134,7 +156,34 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
     if (decision instanceof Decision.Decline decline && !decision.equals(Decision.IDLE)) {
       LOG.info("Leaving {} alone, because {}", resource, decline.reason());
     }
+    if (decision.equals(Decision.IDLE)) {
+      writer.patch(Writer.Part.MAIN, Writer.Guard.VERSION, this::adoption);
+    }
     return metadata.decline(decision);
+  }
+
+  private ObjectNode adoption(R resource) {
+    return policy.serves(resource) ? kind.hooks.adoption(resource) : Json.object();
+  }
+
+  private CurrentRequest<R> request(Decision.Run run, R resource, Pass pass) {
+    return new CurrentRequest<>(
+        pass,
+        served ->
+            policy.supersedes(run.verb(), served, objects.get(served.key()), clusterOf(served)),
+        () -> currentClusterOf(resource, pass),
+        (served, cluster) ->
+            policy.decide(served, true, () -> cluster) instanceof Decision.Run due
+                && due.verb() == run.verb());
+  }
+
+  /** Like {@link #clusterOf}, but as the server has it now, or newer. */
+  private Optional<Cluster> currentClusterOf(R resource, Pass pass) {
+    return shoots
+        .filter(
+            all ->
+                !kind.is(Trait.LIVES_OUTSIDE_SHOOTS) || all.containsNow(resource.namespace(), pass))
+        .map(all -> all.requireCurrent(resource.namespace(), pass));
   }
 
   /** Empty if the object needs none. If it needs one that is missing, that is an exception. */

@@ -40,6 +40,16 @@ record MetadataWrites<R extends ExtensionResource<?, ?>>(
         Writer.Part.MAIN, now -> withoutReconcile(now).addFinalizer(kind.finalizer()).build());
   }
 
+  /** Whether the object on the server leads to the decision that the cached one led to. */
+  boolean reread() {
+    return stillDecided.test(writer.reread());
+  }
+
+  /** Sends nothing if the object says so already. */
+  void noteRepeat(boolean wanted) {
+    writer.setAnnotation(Requests.REPEAT, wanted ? "true" : null);
+  }
+
   boolean dropReconcile() {
     return whileDecided(Writer.Part.MAIN, now -> withoutReconcile(now).build());
   }

@@ -42,6 +42,7 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundi
   private final Services services;
   private final Writer<R> writer;
   private final StatusWrites<R> status;
+  private final CurrentRequest<R> request;
   private final R resource;
   private final Map<ResultField<?>, Object> results = new ConcurrentHashMap<>();
 
@@ -52,19 +53,29 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundi
       Services services,
       Writer<R> writer,
       StatusWrites<R> status,
-      Optional<Cluster> cluster) {
-    super(pass, services.clients(), writer.current(), cluster);
+      CurrentRequest<R> request) {
+    super(pass, services.clients(), writer.current(), Optional.empty());
+    this.request = request;
     this.kind = kind;
     this.pass = pass;
     this.services = services;
     this.writer = writer;
     this.status = status;
     this.resource = writer.current();
-    status.watchOverrun(pass, resource.generation());
+    status.watchOverrun(pass, request::isSuperseded, resource.generation());
   }
 
   R resource() {
     return resource;
+  }
+
+  boolean isSuperseded() {
+    return request.isSuperseded();
+  }
+
+  @Override
+  public Optional<Cluster> findCluster() {
+    return request.cluster(resource);
   }
 
   @SuppressWarnings("unchecked") // It was set under this field.
@@ -130,7 +141,7 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundi
   @Override
   public <E extends Exception> void await(Duration limit, Waits.Check<E> check)
       throws InterruptedException, E {
-    pass.await(limit, check);
+    request.await(resource, limit, check);
   }
 
   @Override
@@ -160,7 +171,9 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundi
 
   @Override
   public void warning(String reason, String message) {
-    services.events().warning(resource, reason, redactor().clean(message));
+    String redacted = redactor().clean(message);
+    LOG.warn("{}: {}: {}", resource, reason, redacted); // An Event goes with its namespace.
+    services.events().warning(resource, reason, redacted);
   }
 
   @Override

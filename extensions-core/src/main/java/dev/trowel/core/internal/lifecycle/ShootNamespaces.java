@@ -1,10 +1,13 @@
 package dev.trowel.core.internal.lifecycle;
 
+import dev.trowel.core.client.Access;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.runtime.LaggingCaches;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
@@ -19,13 +22,16 @@ import org.slf4j.LoggerFactory;
 final class ShootNamespaces {
   private static final Logger LOG = LoggerFactory.getLogger(ShootNamespaces.class);
 
+  private static final Source<AnyObject> OF_SHOOTS =
+      Source.all(Namespace.class).untyped().labelled("gardener.cloud/role=shoot");
+
   final Cache<Cluster> clusters;
   private final Cache<AnyObject> namespaces;
 
   ShootNamespaces(Setup term, Set<ExtensionClass> served) {
     clusters = SeedCaches.clusters(term, served);
-    namespaces =
-        term.cache(Source.all(Namespace.class).untyped().labelled("gardener.cloud/role=shoot"));
+    namespaces = term.cache(OF_SHOOTS);
+    term.require(Access.to(Cluster.ALL.kind(), "get"));
   }
 
   boolean contains(String namespace) {
@@ -34,9 +40,27 @@ final class ShootNamespaces {
 
   /** The Cluster of a namespace, or an {@link ExtensionException}. */
   Cluster require(String namespace) {
-    return clusters
-        .get(ObjectKey.clusterScoped(namespace))
-        .orElseThrow(() -> new ExtensionException("Cluster " + namespace + " does not exist"));
+    return clusters.get(ObjectKey.clusterScoped(namespace)).orElseThrow(() -> missing(namespace));
+  }
+
+  /** Like {@link #require}, but never older than the server's Cluster is now. */
+  Cluster requireCurrent(String namespace, Pass pass) {
+    return LaggingCaches.current(
+            pass, clusters, Cluster.ALL.kind(), ObjectKey.clusterScoped(namespace))
+        .orElseThrow(() -> missing(namespace));
+  }
+
+  /** Like {@link #contains}, but asks the server about a namespace that the watch may yet bring. */
+  boolean containsNow(String namespace, Pass pass) {
+    if (contains(namespace)) {
+      return true;
+    }
+    if (pass.client().list(OF_SHOOTS.where("metadata.name", namespace)).findAny().isEmpty()) {
+      return false;
+    }
+    LaggingCaches.await(
+        pass, "Namespace " + namespace, () -> namespaces.get(ObjectKey.clusterScoped(namespace)));
+    return true;
   }
 
   /**
@@ -66,5 +90,9 @@ final class ShootNamespaces {
       LOG.error("{} waits for a usable Cluster: {}", object, e.getMessage());
       return true;
     }
+  }
+
+  private static ExtensionException missing(String namespace) {
+    return new ExtensionException("Cluster " + namespace + " does not exist");
   }
 }

@@ -16,6 +16,7 @@ import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.LastOperation;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.Tasks;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,6 +40,11 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
 
   /** How long a cancelled call may take to stop before its status says that it does not. */
   private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  /**
+   * Being superseded is routine, so a step may finish its request to the cloud without an error.
+   */
+  private static final Duration PATIENCE_IF_SUPERSEDED = Duration.ofMinutes(1);
 
   final Map<String, JsonNode> results = new ConcurrentHashMap<>();
   final List<Condition> conditions = new CopyOnWriteArrayList<>();
@@ -77,6 +84,17 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
     return writeWithResults(Report.success(run.type(), line(Line.SUCCESS), generation));
   }
 
+  /** Ends the reports of progress, and tells whether the status shows this very success already. */
+  boolean hasNothingNew() {
+    close();
+    R now = writer.current();
+    JsonNode stored = now.json().path("status");
+    return now.lastOperation().filter(LastOperation::succeeded).isPresent()
+        && conditions.isEmpty()
+        && results.entrySet().stream()
+            .allMatch(result -> result.getValue().equals(stored.get(result.getKey())));
+  }
+
   /** Writes the error, without the results if the server refuses those. */
   void fail(String prefix, Failure failure, long generation) {
     Report report =
@@ -95,8 +113,12 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
   }
 
   /** Reports it if a cancelled pass goes on. */
-  void watchOverrun(Pass pass, long generation) {
-    pass.onCancel(reason -> tasks.after(PATIENCE, () -> reportOverrun(pass, reason, generation)));
+  void watchOverrun(Pass pass, BooleanSupplier superseded, long generation) {
+    pass.onCancel(
+        reason ->
+            tasks.after(
+                superseded.getAsBoolean() ? PATIENCE_IF_SUPERSEDED : PATIENCE,
+                () -> reportOverrun(pass, reason, generation)));
   }
 
   /** From here on, only the outcome is written. */
@@ -121,7 +143,7 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
     } catch (ObjectGoneException e) {
       ended = true;
     } catch (RuntimeException e) {
-      watchOverrun(pass, generation);
+      watchOverrun(pass, () -> false, generation);
     }
   }
 

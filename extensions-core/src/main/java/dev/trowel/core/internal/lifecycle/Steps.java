@@ -9,6 +9,7 @@ import dev.trowel.core.error.Failure;
 import dev.trowel.core.error.Redactor;
 import dev.trowel.core.internal.decision.Decision;
 import dev.trowel.core.internal.decision.Step;
+import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.internal.lifecycle.ExtensionKind.Line;
@@ -18,6 +19,8 @@ import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.time.Durations;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -80,10 +83,11 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     return switch (step) {
       case MARK_PROCESSING ->
           startOverUnless(metadata.whileDecided(Writer.Part.STATUS, status::processing));
+      case REREAD -> startOverUnless(metadata.reread());
       case CLAIM -> startOverUnless(metadata.claim());
       case DROP_RECONCILE -> startOverUnless(metadata.dropReconcile());
       case PREPARE -> prepare();
-      case ACT -> call(Line.ERROR, provider::call).or(this::storeResults);
+      case ACT -> call(Line.ERROR, this::act).or(this::storeResults);
       case MARK_SUCCEEDED -> succeed();
       case RELEASE -> {
         metadata.release(run.verb() == Verb.MIGRATE);
@@ -122,6 +126,14 @@ final class Steps<R extends ExtensionResource<?, ?>> {
         : GO_ON;
   }
 
+  private void act(Verb verb, R resource, Context context) throws Exception {
+    if (verb == Verb.FORCE_DELETE && !provider.kind().is(Trait.FORCED_BY_ITSELF)) {
+      // Orphaning cannot be undone, so it never follows from a Cluster that may be outdated.
+      var unused = context.findCluster();
+    }
+    provider.call(verb, resource, context);
+  }
+
   private Optional<Outcome> call(Line errorPrefix, ProviderCode<R> code) {
     PassContext<R> context = context();
     try {
@@ -145,6 +157,13 @@ final class Steps<R extends ExtensionResource<?, ?>> {
   }
 
   private Optional<Outcome> succeed() {
+    Optional<Duration> repeat = operation.get().repeatDelay();
+    if (run.verb() == Verb.RECONCILE) { // A restore that is repeated keeps its request.
+      metadata.noteRepeat(repeat.isPresent());
+    }
+    if (repeat.isPresent() && run.steps().contains(Step.REREAD) && status.hasNothingNew()) {
+      return repeat.map(Outcome::after);
+    }
     Optional<String> refusal = status.succeed(context().resource().generation());
     if (refusal.isPresent()) {
       return fail(
@@ -152,7 +171,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
           new ExtensionException("its results are refused: " + refusal.get()));
     }
     LOG.info("{}", status.line(Line.SUCCESS));
-    return operation.get().repeatDelay().map(Outcome::after);
+    return repeat.map(Outcome::after);
   }
 
   private Optional<Outcome> fail(String prefix, Throwable thrown) {
@@ -160,6 +179,9 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     Outcome failed = Outcome.failed(redactor.clean(thrown));
     if (pass.isStopping()) {
       return Optional.of(failed); // The status stays Processing, and the next leader resumes.
+    }
+    if (context().isSuperseded()) {
+      return giveWay();
     }
     Failure failure = redactor.read(thrown, provider.knownCodes());
     try {
@@ -180,6 +202,20 @@ final class Steps<R extends ExtensionResource<?, ?>> {
                     Excerpts.of(failure.message(), 2_000),
                     Durations.format(delay)));
     return failure.retryDelay().map(Outcome::after).or(() -> Optional.of(failed));
+  }
+
+  /**
+   * The status stays {@code Processing}. The next call may need the results, as a deletion does.
+   */
+  private Optional<Outcome> giveWay() {
+    LOG.info("Starting over, because the request or its Cluster has changed");
+    status.close();
+    try {
+      status.writeResults();
+    } catch (KubernetesClientException e) {
+      Failure.log(LOG, "The results so far could not be stored", context().redactor().clean(e));
+    }
+    return Optional.of(Outcome.after(Duration.ZERO));
   }
 
   private PassContext<R> context() {

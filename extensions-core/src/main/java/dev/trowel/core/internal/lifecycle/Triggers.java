@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,7 +41,7 @@ record Triggers<R extends ExtensionResource<?, ?>>(
     if (after == null) {
       return;
     }
-    enqueue(after, policy.onChange(before, after, () -> lacksUsableCluster(after)));
+    enqueue(after, policy.onChange(before, after, () -> lacksUsableCluster(after)), queue::addAnew);
     if (before == null) {
       policy
           .onRestart(after)
@@ -58,7 +59,7 @@ record Triggers<R extends ExtensionResource<?, ?>>(
     }
     for (R resource : objects.inNamespace(after.name())) {
       try {
-        enqueue(resource, policy.onClusterChange(resource, before, after));
+        enqueue(resource, policy.onClusterChange(resource, before, after), queue::addAnew);
       } catch (ExtensionException malformed) {
         LOG.error("Ignoring a malformed object: {}", malformed.getMessage());
       }
@@ -68,7 +69,11 @@ record Triggers<R extends ExtensionResource<?, ?>>(
   /** No later event would repeat this one, so it waits until all Clusters are known. */
   private void concerned(R resource) {
     Runnable judge =
-        () -> enqueue(resource, policy.onWatched(resource, () -> lacksUsableCluster(resource)));
+        () ->
+            enqueue(
+                resource,
+                policy.onWatched(resource, () -> lacksUsableCluster(resource)),
+                queue::add);
     shoots.ifPresentOrElse(all -> all.clusters.whenFilled(judge), judge);
   }
 
@@ -76,12 +81,12 @@ record Triggers<R extends ExtensionResource<?, ?>>(
     return shoots.filter(all -> all.lacksUsableCluster(resource)).isPresent();
   }
 
-  private void enqueue(R resource, Trigger trigger) {
+  private void enqueue(R resource, Trigger trigger, Consumer<ObjectKey> add) {
     if (trigger == Trigger.ALWAYS) {
       forced.add(resource.key());
     }
     if (trigger != Trigger.NONE) {
-      queue.add(resource.key());
+      add.accept(resource.key());
     }
   }
 }

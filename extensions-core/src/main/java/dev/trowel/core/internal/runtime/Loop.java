@@ -11,10 +11,10 @@ import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.time.Durations;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -35,7 +35,7 @@ public final class Loop implements WorkQueue {
   private final Tasks tasks;
   private final PendingKeys queue;
   private final Map<ObjectKey, Integer> failures = new ConcurrentHashMap<>();
-  private final Set<RunningPass> passes = new HashSet<>();
+  private final Map<ObjectKey, RunningPass> passes = new HashMap<>();
   private final Workers workers;
   private final LateWatches watches;
   private volatile LoopMetrics metrics = LoopMetrics.NONE;
@@ -54,6 +54,13 @@ public final class Loop implements WorkQueue {
   @Override
   public void add(ObjectKey key) {
     queue.add(key);
+  }
+
+  @Override
+  public void addAnew(ObjectKey key) {
+    failures.remove(key);
+    queue.add(key);
+    wake(key);
   }
 
   @Override
@@ -83,7 +90,7 @@ public final class Loop implements WorkQueue {
 
   /** The objects that are being reconciled. */
   synchronized List<ObjectKey> running() {
-    return passes.stream().map(RunningPass::key).toList();
+    return List.copyOf(passes.keySet());
   }
 
   void reportTo(LoopMetrics listener) {
@@ -103,7 +110,7 @@ public final class Loop implements WorkQueue {
   synchronized void stop(RunningPass.Reason why) {
     stopped = why;
     queue.close();
-    passes.forEach(pass -> pass.cancel(why, "the controller is stopping"));
+    passes.values().forEach(pass -> pass.cancel(why, "the controller is stopping"));
   }
 
   /** Returns whether all workers ended in time. */
@@ -168,12 +175,16 @@ public final class Loop implements WorkQueue {
     if (stopped != null) {
       running.cancel(stopped, "the controller is stopping");
     }
-    passes.add(running);
+    passes.put(key, running);
     return running;
   }
 
   private synchronized void release(RunningPass running) {
-    passes.remove(running);
+    passes.remove(running.key());
+  }
+
+  private synchronized void wake(ObjectKey key) {
+    Optional.ofNullable(passes.get(key)).ifPresent(RunningPass::wake);
   }
 
   private void schedule(ObjectKey key, Outcome outcome) {

@@ -37,6 +37,10 @@ final class PassWaits implements AutoCloseable {
     }
   }
 
+  void wake() {
+    wake.run();
+  }
+
   @Override
   public void close() {
     watches.forget(wake);

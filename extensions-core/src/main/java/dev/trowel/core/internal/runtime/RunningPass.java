@@ -59,6 +59,11 @@ final class RunningPass implements Pass {
     }
   }
 
+  /** Has each running wait look again at once. */
+  void wake() {
+    waits.wake();
+  }
+
   /** Whether the pass was cancelled for this reason or an overriding one. */
   boolean isAtLeast(Reason least) {
     Reason why = reason;

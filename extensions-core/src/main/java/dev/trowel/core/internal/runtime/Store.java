@@ -222,7 +222,7 @@ final class Store {
   }
 
   /** The versions of one kind are rising decimal numbers. */
-  private static boolean isNewer(ApiObject one, ApiObject other) {
+  static boolean isNewer(ApiObject one, ApiObject other) {
     return Comparator.comparingInt(String::length)
             .thenComparing(Comparator.naturalOrder())
             .compare(one.resourceVersion(), other.resourceVersion())
