@@ -5,12 +5,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 
-/** One step of a {@link Flow}. It is cancelled by an interrupt. */
+/**
+ * One step of a {@link Flow}. It is cancelled by an interrupt. A cancellation is never retried or
+ * recovered from.
+ */
 @FunctionalInterface
 public interface Task {
   /** Does the work. */
@@ -83,12 +87,13 @@ public interface Task {
         try {
           run(context);
           return;
+        } catch (InterruptedException | CancellationException e) {
+          throw e;
         } catch (Exception e) {
-          if (e instanceof InterruptedException
-              || System.nanoTime() + pause.toNanos() - deadline > 0) {
+          if (System.nanoTime() + pause.toNanos() - deadline > 0) {
             throw e;
           }
-          TimeUnit.NANOSECONDS.sleep(pause.toNanos());
+          Thread.sleep(pause.toMillis()); // Even a pause of zero must notice an interrupt.
         }
       }
     };
@@ -101,7 +106,7 @@ public interface Task {
     return context -> {
       try {
         run(context);
-      } catch (InterruptedException e) {
+      } catch (InterruptedException | CancellationException e) {
         throw e;
       } catch (Exception e) {
         recovery.apply(e).run(context);

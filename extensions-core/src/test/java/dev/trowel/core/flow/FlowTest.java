@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
@@ -186,5 +187,19 @@ class FlowTest {
 
     assertThatThrownBy(() -> slow.timeout(Duration.ofMillis(50)).run(new FlowContext() {}))
         .hasMessage("it did not end within 50ms");
+  }
+
+  @Test
+  void aCancellationIsNeitherRetriedNorRecoveredFrom() {
+    Task cancelled =
+        unused -> {
+          ran.add("try");
+          throw new CancellationException("superseded");
+        };
+    Task stubborn =
+        cancelled.retry(Duration.ZERO, Duration.ofSeconds(1)).recover(failure -> note("recover"));
+
+    assertThatThrownBy(() -> stubborn.run(context)).isInstanceOf(CancellationException.class);
+    assertThat(ran).containsExactly("try");
   }
 }
