@@ -1,5 +1,6 @@
 package dev.trowel.webhook;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -25,14 +26,27 @@ final class KubeletYaml {
   private static final Pattern AMBIGUOUS =
       Pattern.compile(
           "(?i)|~|null|y|n|yes|no|on|off|true|false|<<|[-+]?\\.(inf|nan)"
-              + "|[-+]?(\\.[\\d_]+|\\d[\\d_]*(:\\d\\d?)*+(\\.[\\d_]*)?)(e[-+]?\\d+)?|[-+]?0[xob][\\da-f_]+|\\d{4}-\\d\\d?-\\d\\d?([t"
-              + " ].*)?|(?s:.*[\\x85\\u2028\\u2029].*)");
+              + "|\\d{4}-\\d\\d?-\\d\\d?([t ].*)?|(?s:.*[\\x85\\u2028\\u2029].*)");
 
-  private static final DumpSettings SETTINGS = DumpSettings.builder().build();
+  /** The kubelet's parser drops all underscores before it tries to read a number. */
+  private static final Pattern NUMBER =
+      Pattern.compile(
+          "(?i)[-+]?((\\.\\d*|\\d+(:\\d\\d?)*+(\\.\\d*)?)(e[-+]?\\d+)?|0[xob][-+]?[\\da-f]*)");
+
+  /** Gardener's file has 3 KiB. A parsed file takes hundreds of times its size. */
+  private static final int LARGEST = 256 << 10;
+
+  private static final DumpSettings SETTINGS = DumpSettings.builder().setDumpComments(true).build();
 
   private KubeletYaml() {}
 
   static ObjectNode read(String text) {
+    if (text.length() > LARGEST) {
+      throw new ExtensionException("it exceeds the limit of %s KiB".formatted(LARGEST >> 10));
+    }
+    if (!UTF_8.newEncoder().canEncode(text)) {
+      throw new ExtensionException("it is not UTF-8, so the kubelet cannot read it");
+    }
     try {
       return Yaml.object("content", text);
     } catch (IllegalArgumentException e) {
@@ -40,9 +54,12 @@ final class KubeletYaml {
     }
   }
 
-  static String write(JsonNode config) {
-    return new Present(SETTINGS)
-        .emitToString(new Serialize(SETTINGS).serializeOne(node(config)).iterator());
+  /** The text of a configuration, with the comments of the text that it was read from. */
+  static String write(JsonNode config, String original) {
+    Node root = node(config);
+    String atEnd = YamlComments.of(original).attachTo(root);
+    return new Present(SETTINGS).emitToString(new Serialize(SETTINGS).serializeOne(root).iterator())
+        + atEnd;
   }
 
   private static Node node(JsonNode json) {
@@ -68,7 +85,11 @@ final class KubeletYaml {
   }
 
   private static Node text(String text) {
-    boolean quoted = AMBIGUOUS.matcher(text).matches();
+    boolean number =
+        !text.equals(".")
+            && !text.startsWith("_")
+            && NUMBER.matcher(text.replace("_", "")).matches();
+    boolean quoted = number || AMBIGUOUS.matcher(text).matches();
     return new ScalarNode(Tag.STR, text, quoted ? ScalarStyle.DOUBLE_QUOTED : ScalarStyle.PLAIN);
   }
 }

@@ -1,7 +1,5 @@
 package dev.trowel.webhook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,7 +15,9 @@ import dev.trowel.webhook.edit.Items;
 import dev.trowel.webhook.edit.UnitFile;
 import dev.trowel.webhook.edit.UnitOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -111,7 +111,9 @@ final class NodeConfig {
     ensurers.call("kubeletConfiguration", Ensurer::kubeletConfiguration, config, context(reader));
     JsonNode after = Json.tree(config);
     if (!after.equals(before)) {
-      write(KUBELET_CONFIG, KubeletYaml.write(after));
+      write(
+          KUBELET_CONFIG,
+          file(spec, KUBELET_CONFIG, original -> KubeletYaml.write(after, original)).orElseThrow());
     }
   }
 
@@ -174,11 +176,16 @@ final class NodeConfig {
       return;
     }
     JsonNode stored = spec.path(section.field());
-    List<String> names = before.stream().map(section.nameOf()).toList();
+    Map<T, Integer> byContent = new HashMap<>();
+    Map<String, Integer> byName = new HashMap<>();
+    for (int i = 0; i < before.size(); i++) {
+      byContent.putIfAbsent(before.get(i), i);
+      byName.putIfAbsent(section.nameOf().apply(before.get(i)), i);
+    }
     ArrayNode list = object.withObjectProperty("spec").putArray(section.field());
     for (T item : after) {
-      int same = before.indexOf(item);
-      int namesake = names.indexOf(section.nameOf().apply(item));
+      int same = byContent.getOrDefault(item, -1);
+      int namesake = byName.getOrDefault(section.nameOf().apply(item), -1);
       if (same >= 0) {
         list.add(stored.get(same));
       } else if (namesake >= 0) {
@@ -221,8 +228,11 @@ final class NodeConfig {
 
   private void write(String path, String text) {
     ObjectNode inline = inline(spec, path).orElseThrow();
-    String encoding = inline.path("encoding").asText("");
-    inline.put("data", FileContents.encode(text.getBytes(UTF_8), encoding).data());
+    Inline content = FileContents.encode(text, inline.path("encoding").asText(""));
+    inline.put("data", content.data());
+    if (!content.encoding().equals(FileContents.PLAIN)) {
+      inline.put("encoding", content.encoding());
+    }
   }
 
   private <T> T naming(String part, Supplier<T> decoder) {

@@ -62,13 +62,12 @@ class ControlPlaneWebhookTest extends MutatorContract {
             """
             [Unit]
             After=containerd.service
-
             [Service]
             Restart=always
-            ExecStart=/opt/bin/kubelet --config=/var/lib/kubelet/config/kubelet \\
-                --v=2 \\
-                $KUBELET_EXTRA_ARGS \\
-                --cloud-provider=external
+            ExecStart=/opt/bin/kubelet \\
+                --config=/var/lib/kubelet/config/kubelet \\
+                --v=2 $KUBELET_EXTRA_ARGS \\
+                --cloud-provider=external\
             """);
     expected
         .withObject("/spec/files/1/content/inline")

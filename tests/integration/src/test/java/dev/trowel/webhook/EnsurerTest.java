@@ -154,7 +154,7 @@ class EnsurerTest {
       config.put(text, text);
     }
 
-    assertThat((JsonNode) KubeletYaml.read(KubeletYaml.write(config))).isEqualTo(config);
+    assertThat((JsonNode) KubeletYaml.read(KubeletYaml.write(config, ""))).isEqualTo(config);
   }
 
   @Test

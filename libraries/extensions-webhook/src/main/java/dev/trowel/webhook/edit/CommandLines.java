@@ -1,22 +1,29 @@
 package dev.trowel.webhook.edit;
 
-import com.google.common.base.Splitter;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.webhook.edit.Command.Word;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Command lines as units hold them, perhaps continued over several lines. */
+/** Command lines as systemd reads them in a unit, perhaps continued over several lines. */
 public final class CommandLines {
-  private static final Splitter WORDS = Splitter.onPattern("[\\\\ \t\n\r\f]+");
-
   private CommandLines() {}
 
   /**
-   * The words, as a modifiable list. Backslashes and white space separate them, even inside quotes,
-   * and give an empty word at either end.
+   * The words as they are written, with their quotes and escapes, in a modifiable list. Comments
+   * between them are left out. White space at either end gives an empty word there.
    */
   public static List<String> split(String line) {
-    return new ArrayList<>(WORDS.splitToList(line));
+    List<Word> words = Command.words(line);
+    List<String> spellings = new ArrayList<>();
+    if (!words.get(0).gap().isEmpty() || line.isEmpty()) {
+      spellings.add("");
+    }
+    words.stream()
+        .filter(word -> !word.toString().isEmpty())
+        .forEach(word -> spellings.add(word.spelling()));
+    return spellings;
   }
 
   /**
@@ -37,13 +44,39 @@ public final class CommandLines {
   }
 
   /**
-   * A command line with edited flags, each on a line of its own; or the same text if the edit
-   * changes nothing. See {@link #split} for what a changed line loses.
+   * A command line with edited flags. The words that the edit leaves alone keep their spelling and
+   * their place, and a new flag gets a line of its own.
+   *
+   * <p>The edit sees values without quotes and escapes, and those that it sets are quoted where
+   * needed. systemd still expands {@code %H} and {@code ${NAME}} in them, so write {@code %%} and
+   * {@code $$} for those two characters themselves.
+   *
+   * @throws ExtensionException if the line has a quote that is not closed
    */
   public static String editFlags(String line, Consumer<Flags> edit) {
-    List<String> words = split(line);
-    List<String> before = List.copyOf(words);
-    edit.accept(Flags.of(words));
-    return words.equals(before) ? line : join(words, 1, " \\\n    ");
+    return editFlags(line, UnitLine.lineBreakOf(line), edit);
+  }
+
+  static String editFlags(String line, String lineBreak, Consumer<Flags> edit) {
+    StringBuilder result = new StringBuilder();
+    boolean changed = false;
+    List<Word> words = new ArrayList<>();
+    for (Word word : Command.words(line)) {
+      boolean endsCommand = word.spelling().isEmpty() || word.spelling().equals(";");
+      if (!endsCommand) {
+        words.add(word);
+        continue;
+      }
+      if (!words.isEmpty()) {
+        Command command = new Command(words, lineBreak);
+        List<String> before = command.arguments();
+        edit.accept(Flags.of(new ListField<>(command::arguments, command::update)));
+        changed |= !command.arguments().equals(before);
+        result.append(command.text(word.spelling().isEmpty()));
+        words.clear();
+      }
+      result.append(word);
+    }
+    return changed ? result.toString() : line;
   }
 }

@@ -1,12 +1,14 @@
 package dev.trowel.webhook.edit;
 
+import com.google.common.base.Utf8;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.kinds.OperatingSystemConfig.Content;
 import dev.trowel.kinds.OperatingSystemConfig.File;
 import dev.trowel.kinds.OperatingSystemConfig.Inline;
 
 /**
  * The content of an OperatingSystemConfig's files, which is plain text or base64. {@link Inline}
- * and {@link File} do the same without this module.
+ * and {@link File} read and write UTF-8 text without this module.
  */
 public final class FileContents {
   /** The encoding of plain text. */
@@ -23,16 +25,23 @@ public final class FileContents {
    * @param permissions such as {@code 0644}
    */
   public static File file(String path, int permissions, String text) {
-    return File.of(path, permissions, text);
+    Content content = new Content(encode(text, BASE64), null, null, null);
+    return new File(path, permissions, content, null);
   }
 
   /**
-   * Bytes as content. Plain content must be UTF-8 to stay intact.
+   * Bytes as content. Those that are not UTF-8 become base64, since plain content would lose them.
    *
    * @throws ExtensionException if the encoding is unknown
    */
   public static Inline encode(byte[] bytes, String encoding) {
-    return Inline.of(bytes, encoding);
+    boolean wouldLoseBytes = encoding.equals(PLAIN) && !Utf8.isWellFormed(bytes);
+    return Inline.of(bytes, wouldLoseBytes ? BASE64 : encoding);
+  }
+
+  /** Text as content, which is the reverse of {@link #text}. */
+  public static Inline encode(String text, String encoding) {
+    return encode(LosslessText.encode(text), encoding);
   }
 
   /**
@@ -44,8 +53,11 @@ public final class FileContents {
     return content.bytes();
   }
 
-  /** The result of {@link #decode}, read as UTF-8. */
+  /**
+   * The result of {@link #decode}, read as UTF-8. A byte that is not UTF-8 becomes a placeholder,
+   * which {@link #file} and {@link #encode(String, String)} turn back into that byte.
+   */
   public static String text(Inline content) {
-    return content.text();
+    return LosslessText.decode(decode(content));
   }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * A view of a program's flags in the form {@code --name=value}, as in {@code Flags.of(deployment,
@@ -19,6 +20,10 @@ import java.util.function.UnaryOperator;
  * flag. Changes go straight to the object that holds the flags. Not thread-safe.
  */
 public final class Flags {
+  /** The value in {@code key=value}, without a taint's effect. */
+  private static final Pattern VALUE =
+      Pattern.compile("(?s)=.*?(?=(:(NoSchedule|PreferNoSchedule|NoExecute))?\\z)");
+
   private final List<ListField<String>> fields;
   private final ListField<String> forNewFlags;
 
@@ -29,7 +34,10 @@ public final class Flags {
 
   /** The flags among a modifiable list of words. */
   public static Flags of(List<String> words) {
-    ListField<String> field = ListField.of(words);
+    return of(ListField.of(words));
+  }
+
+  static Flags of(ListField<String> field) {
     return new Flags(List.of(field), field);
   }
 
@@ -92,6 +100,11 @@ public final class Flags {
     return startingWith(flag + "=");
   }
 
+  /** What an element shares with those that it overrules. */
+  private static String keyOf(String element) {
+    return VALUE.matcher(element).replaceFirst("=");
+  }
+
   private Flags removeWords(Predicate<String> unwanted) {
     fields.forEach(field -> field.edit(words -> words.removeIf(unwanted)));
     return this;
@@ -125,32 +138,35 @@ public final class Flags {
     }
 
     /**
-     * Adds an element to each list that lacks it, or adds a word if there is none. Elements are
-     * compared whole, so {@code A=true} does not replace {@code A=false}. An empty value is a list
-     * of one empty element.
+     * Adds an element to each list that lacks it, or adds a word if there is none. An element of
+     * the form {@code key=value} replaces those with its key, so {@code A=true} takes the place of
+     * {@code A=false}. A taint replaces only one that also has its effect.
      */
     public Flags addToList(String element, String separator) {
+      String key = keyOf(element);
       return get().isEmpty()
           ? add(element)
           : editLists(
               separator,
               elements -> {
+                elements.replaceAll(each -> keyOf(each).equals(key) ? element : each);
                 if (!elements.contains(element)) {
                   elements.add(element);
                 }
               });
     }
 
-    /** Removes an element's first occurrence from each list. A word with an empty list stays. */
+    /** Removes every occurrence of an element from each list. A word with an empty list stays. */
     public Flags removeFromList(String element, String separator) {
-      return editLists(separator, elements -> elements.remove(element));
+      return editLists(separator, elements -> elements.removeIf(element::equals));
     }
 
     private Flags editLists(String separator, Consumer<List<String>> edit) {
       Splitter splitter = Splitter.on(separator);
       return replace(
           value -> {
-            List<String> elements = new ArrayList<>(splitter.splitToList(value));
+            List<String> elements =
+                new ArrayList<>(value.isEmpty() ? List.of() : splitter.splitToList(value));
             edit.accept(elements);
             return String.join(separator, elements);
           });

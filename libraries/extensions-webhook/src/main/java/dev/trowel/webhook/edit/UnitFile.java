@@ -1,36 +1,38 @@
 package dev.trowel.webhook.edit;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.mapping;
-
 import dev.trowel.core.error.ExtensionException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** The content of a systemd unit, as a list of options that can be edited. Not thread-safe. */
+/**
+ * The content of a systemd unit, as a list of options that can be edited. Edits are made in place:
+ * comments, quotes, escapes and line ends stay as they are. Not thread-safe.
+ */
 public final class UnitFile {
+  private final UnitText source;
   private final List<UnitOption> options;
 
-  private UnitFile(List<UnitOption> options) {
+  private UnitFile(UnitText source, List<UnitOption> options) {
+    this.source = source;
     this.options = new ArrayList<>(options);
   }
 
   /** A unit with these options. */
   public static UnitFile of(List<UnitOption> options) {
-    return new UnitFile(options);
+    return new UnitFile(new UnitText(""), options);
   }
 
   /**
-   * Reads a unit, without its comments. A continued value keeps its backslashes and line breaks.
+   * Reads a unit as systemd does. A continued value has its backslashes and line feeds, but not the
+   * comments between its lines.
    *
-   * @throws ExtensionException that names the line, if it is malformed or has 2,048 bytes or more
+   * @throws ExtensionException that names the line, if it is malformed
    */
   public static UnitFile parse(String text) {
-    return new UnitFile(UnitParser.parse(text));
+    UnitText source = new UnitText(text);
+    return new UnitFile(source, source.options());
   }
 
   /** The options in their order. The list is the unit's own, and may be changed. */
@@ -58,31 +60,27 @@ public final class UnitFile {
     return this;
   }
 
-  /** Changes the value of every occurrence of an option. */
+  /** Changes the value of every occurrence of an option. Comments inside it move above it. */
   public UnitFile edit(String section, String name, UnaryOperator<String> change) {
     options.replaceAll(
-        it -> it.is(section, name) ? new UnitOption(section, name, change.apply(it.value())) : it);
+        it -> it.is(section, name) ? source.withValue(it, change.apply(it.value())) : it);
     return this;
   }
 
   /** Edits the flags of the service's {@code ExecStart}, as {@link CommandLines#editFlags} does. */
   public UnitFile editFlags(Consumer<Flags> edit) {
-    // An empty value is no command: it clears the earlier ones.
-    return edit(
-        "Service", "ExecStart", line -> line.isEmpty() ? line : CommandLines.editFlags(line, edit));
+    UnaryOperator<String> change = line -> CommandLines.editFlags(line, source.lineBreak(), edit);
+    options.replaceAll(it -> it.is("Service", "ExecStart") ? source.withSpelling(it, change) : it);
+    return this;
   }
 
-  /** The unit as text, with each section where it first appears. Nothing is escaped. */
+  /**
+   * The unit as text. A new option follows the last one of its section, and a new section goes
+   * last. Values are written as they are given.
+   *
+   * @throws ExtensionException if a value has a line break without a backslash before it
+   */
   public String text() {
-    return options.stream()
-        .collect(
-            groupingBy(
-                UnitOption::section,
-                LinkedHashMap::new,
-                mapping(it -> it.name() + "=" + it.value() + "\n", joining())))
-        .entrySet()
-        .stream()
-        .map(section -> "[" + section.getKey() + "]\n" + section.getValue())
-        .collect(joining("\n"));
+    return source.with(options);
   }
 }

@@ -12,6 +12,7 @@ import dev.trowel.core.json.Json;
 import dev.trowel.kinds.OperatingSystemConfig.File;
 import dev.trowel.kinds.OperatingSystemConfig.Inline;
 import dev.trowel.kinds.OperatingSystemConfig.Unit;
+import dev.trowel.webhook.edit.Departures.Departure;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -45,18 +46,25 @@ class EditAnswersTest {
       String function = row.path("function").asText();
       // The checksums belong to the components, and are asserted there.
       if (!function.endsWith("Checksum")) {
+        Departure departure = Departures.BY_LINE.get(i + 1);
         tests.add(
             dynamicTest(
-                function + ", line " + (i + 1),
-                () -> check(function, row.path("input"), row.path("output"))));
+                function
+                    + ", line "
+                    + (i + 1)
+                    + (departure == null ? "" : ", except that " + departure.reason()),
+                () -> check(function, row.path("input"), row.path("output"), departure)));
       }
     }
     assertThat(tests).isNotEmpty();
     return tests.stream();
   }
 
-  private static void check(String function, JsonNode input, JsonNode output) {
-    if (output.has("error")) {
+  private static void check(String function, JsonNode input, JsonNode output, Departure departure) {
+    if (departure != null) {
+      assertThat(Departures.describe(Json.tree(answer(function, input))))
+          .isEqualTo(departure.change().apply(Departures.describe(output)));
+    } else if (output.has("error")) {
       assertThatThrownBy(() -> answer(function, input)).isInstanceOf(ExtensionException.class);
     } else {
       assertThat(Json.tree(answer(function, input))).isEqualTo(output);

@@ -42,7 +42,7 @@ class EditsTest {
   }
 
   @Test
-  void aFlagsListGainsAnElementOnceAndLosesItsFirstOccurrence() {
+  void aFlagsListGainsAnElementOnceAndLosesEveryOccurrence() {
     List<String> words = new ArrayList<>(List.of("--a=x,y,x", "--b=", "--c=z"));
 
     Flags.of(words)
@@ -52,7 +52,25 @@ class EditsTest {
         .removeFromList("--c", "z")
         .addToList("--d", "w");
 
-    assertThat(words).containsExactly("--a=y,x", "--b=,v", "--c=", "--d=w");
+    assertThat(words).containsExactly("--a=y", "--b=v", "--c=", "--d=w");
+  }
+
+  @Test
+  void anElementWithAKeyReplacesTheOtherValuesOfThatKey() {
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                "--gates=A=false,AB=false",
+                "--gates=A=true,A=false",
+                "--taints=a=b:NoSchedule,a=b:NoExecute"));
+
+    Flags.of(words).addToList("--gates", "A=true").addToList("--taints", "a=c:NoExecute");
+
+    assertThat(words)
+        .containsExactly(
+            "--gates=A=true,AB=false",
+            "--gates=A=true,A=true",
+            "--taints=a=b:NoSchedule,a=c:NoExecute");
   }
 
   @Test
@@ -84,47 +102,15 @@ class EditsTest {
   }
 
   @Test
-  void aUnitIsReadWithoutCommentsAndWrittenBySection() {
-    UnitFile unit =
-        UnitFile.parse(
-            """
-            \ufeff# goes on \\
-            [Hidden]
-            [Service]\r
-             A = 1 \r
-            [Unit]
-            B=x \\
-              y
-            ; note
-            [Service]
-            C=z \\
+  void bytesThatAreNotUtf8SurviveAsTextAndAsPlainContent() {
+    byte[] bytes = {
+      'a', (byte) 0xfc, (byte) 0xf0, (byte) 0x90, (byte) 0x82, (byte) 0x80, (byte) 0xc3
+    };
 
-            D=4\
-            """);
-
-    unit.add("Service", "A", "1").add("Service", "A", "2").remove("Service", "D");
-
-    assertThat(unit.values("Service", "A")).containsExactly("1", "2");
-    assertThat(unit.text()).isEqualTo("[Service]\nA=1\nC=z \\\n\nA=2\n\n[Unit]\nB=x \\\n  y\n");
-  }
-
-  @Test
-  void aCommandIsLaidOutAnewOnlyIfItsFlagsChange() {
-    String text = "[Service]\nExecStart=\nExecStart=/bin/a  --v=2 $MORE\n";
-    assertThat(UnitFile.parse(text).editFlags(it -> it.set("--v", "2")).text()).isEqualTo(text);
-    assertThat(UnitFile.parse(text).editFlags(it -> it.set("--v", "3")).text())
-        .isEqualTo("[Service]\nExecStart=\nExecStart=/bin/a --v=3 \\\n    $MORE\n");
-  }
-
-  @Test
-  void aMalformedUnitIsRefusedByLineWithoutBeingQuoted() {
-    for (String line :
-        List.of("[secret", "[Unit] secret", "secret", "secret=" + "é".repeat(1021))) {
-      assertThatThrownBy(() -> UnitFile.parse("[Service]\n" + line + "\n"))
-          .isInstanceOf(ExtensionException.class)
-          .hasMessageStartingWith("line 2: ")
-          .hasMessageNotContaining("secret");
-    }
+    assertThat(FileContents.decode(FileContents.encode(bytes, ""))).isEqualTo(bytes);
+    String text = FileContents.text(FileContents.encode(bytes, "b64"));
+    assertThat(FileContents.decode(FileContents.file("/a", 0644, text).content().inline()))
+        .isEqualTo(bytes);
   }
 
   @Test
