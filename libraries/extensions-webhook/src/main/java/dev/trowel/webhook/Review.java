@@ -11,11 +11,8 @@ import dev.trowel.core.admission.Caller;
 import dev.trowel.core.json.Json;
 import dev.trowel.webhook.RequestContext.Operation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.zjsonpatch.DiffFlags;
-import io.fabric8.zjsonpatch.JsonDiff;
 import java.io.IOException;
 import java.util.Base64;
-import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +65,19 @@ final class Review {
 
   String answer(Webhook webhook, Caller caller) {
     try {
+      return allow(webhook, caller);
+    } catch (Refusal refusal) {
+      return refuse(refusal);
+    }
+  }
+
+  /**
+   * The answer that allows the write.
+   *
+   * @throws Refusal for whatever stands against that
+   */
+  String allow(Webhook webhook, Caller caller) {
+    try {
       JsonNode patch = patch(webhook, handlerIn(webhook), caller);
       ObjectNode response = Json.object().put("allowed", true);
       response.putObject("status").put("code", 200);
@@ -80,7 +90,7 @@ final class Review {
       if (thrown instanceof InterruptedException) {
         Thread.currentThread().interrupt();
       }
-      return refuse(Refusal.of(thrown, webhook.name()));
+      throw Refusal.of(thrown, webhook.name());
     }
   }
 
@@ -135,13 +145,7 @@ final class Review {
         webhook.selects(object)
             ? handler.action().apply((ObjectNode) received, object, old, context)
             : received;
-    return JsonDiff.asJson(
-        received,
-        wanted,
-        EnumSet.of(
-            DiffFlags.OMIT_MOVE_OPERATION,
-            DiffFlags.OMIT_COPY_OPERATION,
-            DiffFlags.OMIT_VALUE_ON_REMOVE));
+    return Patch.between(received, wanted);
   }
 
   private Operation operation() {

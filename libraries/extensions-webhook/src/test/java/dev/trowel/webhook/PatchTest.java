@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Each random edit is made twice, through the class and on the plain JSON, and must agree. */
@@ -175,6 +176,70 @@ class PatchTest {
 
     assertThat(pod.path("spec"))
         .isEqualTo(json("{'containers':[{'name':'b'}],'initContainers':[" + odd + "]}"));
+  }
+
+  @Test
+  void aLongListGetsAPatchOfOnlyItsChanges() {
+    ObjectNode pod =
+        (ObjectNode) json("{'apiVersion':'v1','kind':'Pod','spec':{'containers':[{}]}}");
+    ArrayNode args = pod.withArray("/spec/containers/0/args");
+    IntStream.range(0, 100_000).forEach(i -> args.add("-" + i));
+    Webhook editing =
+        Webhooks.mutating(
+            "m",
+            Pod.class,
+            (object, old) -> {
+              List<String> list = object.getSpec().getContainers().get(0).getArgs();
+              list.set(0, "first");
+              list.remove(7);
+              list.add("last");
+            });
+    Webhook reversing =
+        Webhooks.mutating(
+            "m",
+            Pod.class,
+            (object, old) ->
+                Collections.reverse(object.getSpec().getContainers().get(0).getArgs()));
+
+    assertThat(patchOf(editing, pod).findValuesAsText("op"))
+        .containsExactly("replace", "remove", "add");
+    assertThat(patchOf(reversing, pod).findValuesAsText("path"))
+        .containsExactly("/spec/containers/0/args");
+  }
+
+  @Test
+  void aPatchLeadsFromAnyValueToAnyOther() {
+    for (int seed = 0; seed < 2000; seed++) {
+      Random random = new Random(seed);
+      ObjectNode before = (ObjectNode) json("{'apiVersion':'v1','kind':'Pod'}");
+      before.set("value", value(random, 3));
+      ObjectNode after = before.deepCopy().set("value", value(random, 3));
+      Webhook webhook =
+          Webhooks.editing("e", Pod.class, (draft, old, context) -> draft.json().setAll(after));
+
+      assertThat(mutated(webhook, before)).as("seed %s", seed).isEqualTo(after);
+    }
+  }
+
+  @Test
+  void aKeyThatLooksLikeAnEscapeIsEscaped() {
+    assertThat(Patch.between(json("{'~1/':1}"), json("{}")))
+        .isEqualTo(json("[{'op':'remove','path':'/~01~1'}]"));
+  }
+
+  private static JsonNode value(Random random, int depth) {
+    int type = depth == 0 ? 0 : random.nextInt(4);
+    if (type == 0) {
+      return json(List.of("1", "2", "'a'", "null").get(random.nextInt(4)));
+    }
+    ObjectNode object = (ObjectNode) json("{}");
+    ArrayNode list = object.arrayNode();
+    for (int i = random.nextInt(6); i > 0; i--) {
+      JsonNode child = value(random, depth - 1);
+      list.add(child);
+      object.set(List.of("a", "a/b", "c~d", "").get(random.nextInt(4)), child);
+    }
+    return type == 1 ? object : list;
   }
 
   private static ObjectNode element(Random random, String name) {
