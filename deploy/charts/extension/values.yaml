@@ -41,6 +41,8 @@ webhooks:
   shoots: false
   # The webhooks that stay off, by name; "*" stands for all.
   disabled: []
+  # The webhooks that also stay off in a garden's runtime cluster, by name. Without a list, all do.
+  seedOnly: null
   port: 10250
   servicePort: 443
 

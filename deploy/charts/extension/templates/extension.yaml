@@ -113,6 +113,22 @@
 {{- toJson $args }}
 {{- end }}
 
+{{/* The flag for the class seed, if the registration lets the gardenlet ask for it, as a JSON list. */}}
+{{- define "extension.seedClassArgs" }}
+{{- $clusters := list }}
+{{- range .Values.serves }}
+{{- $clusters = concat $clusters (.clusterCompatibility | default list) (.autoEnable | default list) }}
+{{- end }}
+{{- /* Classes add up, but any flag replaces the default, which is shoot. */}}
+{{- $classes := "shoot,seed" }}
+{{- range .Values.args }}
+{{- if regexMatch "^--extension-classes(=|$)" (toString .) }}
+{{- $classes = "seed" }}
+{{- end }}
+{{- end }}
+{{- has "seed" $clusters | ternary (list (printf "--extension-classes=%s" $classes)) list | toJson }}
+{{- end }}
+
 {{/* The files that the container finds in /etc/extension, as JSON. Each value may be text or a map. */}}
 {{- define "extension.files" }}
 {{- $files := dict }}
@@ -168,7 +184,13 @@
 {{- $webhookName := "" }}
 {{- if include "trowel.isOn" (.Values.webhooks).enabled }}
 {{- $webhookName = include "extension.webhookName" (dict "root" . "name" (.Values.webhooks.name | default .Chart.Name)) }}
-{{- $args = concat $args (include "extension.webhookArgs" (dict "root" . "disabled" .Values.webhooks.disabled) | fromJsonArray) }}
+{{- $disabled := .Values.webhooks.disabled | default list }}
+{{- /* Where the runtime cluster is a seed too, both instances would otherwise mutate the shoots' control planes. */}}
+{{- if include "trowel.isOn" $runtimeCluster.enabled }}
+{{- $seedOnly := .Values.webhooks.seedOnly }}
+{{- $disabled = kindIs "invalid" $seedOnly | ternary (list "*") (concat $disabled ($seedOnly | default list) | uniq) }}
+{{- end }}
+{{- $args = concat $args (include "extension.webhookArgs" (dict "root" . "disabled" $disabled) | fromJsonArray) }}
 {{- /* By this variable, and not by the flag, the process knows that it is in a garden's runtime cluster. */}}
 {{- $env = append $env (dict "name" "WEBHOOK_CONFIG_NAMESPACE" "value" .Release.Namespace) }}
 {{- $ports = list (dict "name" "webhooks" "containerPort" (include "extension.webhookPorts" . | fromJson).server) }}
@@ -180,7 +202,7 @@
 {{- $args = concat $args (include "extension.runtimeClusterArgs" . | fromJsonArray) }}
 {{- $priorityClassName = $runtimeCluster.priorityClassName }}
 {{- else }}
-{{- $args = concat $args .Values.args }}
+{{- $args = concat $args (include "extension.seedClassArgs" . | fromJsonArray) .Values.args }}
 {{- end }}
 
 {{- /* A self-hosted shoot that is being bootstrapped says which ports are free. */}}
@@ -207,6 +229,7 @@
     "networking.gardener.cloud/to-runtime-apiserver" "allowed"
     "networking.gardener.cloud/to-public-networks" "allowed"
     "networking.gardener.cloud/to-private-networks" "allowed"
+    "networking.resources.gardener.cloud/to-garden-virtual-garden-kube-apiserver-tcp-443" "allowed"
     "networking.resources.gardener.cloud/to-all-shoots-kube-apiserver-tcp-443" "allowed")) }}
 {{- with $webhookName }}
 {{- include "extension.webhookService" (dict "root" $ "name" . "deployment" $.Release.Name) }}

@@ -5,7 +5,6 @@ import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * An admission webhook. Get one from {@code Webhooks} in the module {@code extensions-webhook}.
@@ -33,8 +32,8 @@ public interface AdmissionWebhook extends WebhookSet {
   /** The namespaces that it is for, as alternatives. None means all. */
   List<LabelSelector> namespaceSelectors();
 
-  /** The objects that it is for. Empty means all. */
-  Optional<LabelSelector> objectSelector();
+  /** The objects that it is for, as alternatives. None means all. */
+  List<LabelSelector> objectSelectors();
 
   /**
    * Answers one AdmissionReview on this thread, with no server and no time limit. Bad input and a

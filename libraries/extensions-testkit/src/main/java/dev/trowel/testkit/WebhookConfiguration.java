@@ -72,11 +72,13 @@ final class WebhookConfiguration implements AutoCloseable {
     json.putObject("metadata").put("name", name);
     ArrayNode entries = json.putArray("webhooks");
     ObjectNode address = listener.serve(review -> webhook.answer(review, caller));
-    List<LabelSelector> selectors = webhook.namespaceSelectors();
-    for (LabelSelector selector : selectors.isEmpty() ? List.of(new LabelSelector()) : selectors) {
-      ObjectNode entry = entry(webhook, Json.tree(selector), namespace);
-      entry.put("name", "%s.%d.trowel.dev".formatted(webhook.name(), entries.size()));
-      entries.add(calling(address, entry));
+    for (LabelSelector namespaces : orAll(webhook.namespaceSelectors())) {
+      for (LabelSelector objects : orAll(webhook.objectSelectors())) {
+        ObjectNode entry = entry(webhook, Json.tree(namespaces), namespace);
+        entry.put("name", "%s.%d.trowel.dev".formatted(webhook.name(), entries.size()));
+        entry.set("objectSelector", Json.tree(objects));
+        entries.add(calling(address, entry));
+      }
     }
     entries.add(calling(listener.serve(this::answerProbe), Yaml.object(PROBE.formatted(name))));
     configuration = api.create(kindFor(webhook), "", json);
@@ -130,9 +132,12 @@ final class WebhookConfiguration implements AutoCloseable {
           .putArray("values")
           .add(namespace);
     }
-    webhook.objectSelector().ifPresent(objects -> entry.set("objectSelector", Json.tree(objects)));
     entry.putArray("rules").addAll(webhook.rules());
     return entry;
+  }
+
+  private static List<LabelSelector> orAll(List<LabelSelector> alternatives) {
+    return alternatives.isEmpty() ? List.of(new LabelSelector()) : alternatives;
   }
 
   /** A failed call always fails the write, or a test would not learn of it. */

@@ -24,7 +24,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands each HTTP request to the webhook at its path, limits its time, and counts it. */
+/**
+ * Hands each HTTP request to the webhook at its path, limits its time and memory, and counts it.
+ */
 final class Endpoints {
   /** The API server takes objects of 3 MiB, and a review holds two. */
   static final int LARGEST_BODY = 7 << 20;
@@ -35,7 +37,8 @@ final class Endpoints {
   /** For each webhook. It bounds the threads of a handler that ignores interruption. */
   private static final int MOST_CALLS = 256;
 
-  private record Endpoint(Webhook webhook, AtomicInteger inFlight, Semaphore calls) {}
+  private record Endpoint(
+      Webhook webhook, AtomicInteger inFlight, Semaphore calls, ReviewMemory memory) {}
 
   private final Map<String, Endpoint> byPath = new HashMap<>();
   private final ApiClient client;
@@ -53,7 +56,10 @@ final class Endpoints {
     for (Webhook webhook : webhooks) {
       String path = webhook.path();
       checkArgument(
-          byPath.put(path, new Endpoint(webhook, new AtomicInteger(), new Semaphore(MOST_CALLS)))
+          byPath.put(
+                  path,
+                  new Endpoint(
+                      webhook, new AtomicInteger(), new Semaphore(MOST_CALLS), new ReviewMemory()))
               == null,
           "two webhooks have the path %s",
           path);
@@ -117,25 +123,49 @@ final class Endpoints {
     }
   }
 
-  private Response call(Endpoint endpoint, Request request) {
-    if (!endpoint.calls.tryAcquire()) {
-      return failed("the %s is busy with %s calls".formatted(endpoint.webhook, MOST_CALLS));
+  private Response call(Endpoint endpoint, Request request) throws InterruptedException {
+    Webhook webhook = endpoint.webhook;
+    long needed = ReviewMemory.neededFor(request.body());
+    if (needed > ReviewMemory.largest()) {
+      return failed(
+          "the %s needs more memory for this object: about %s MiB, and reviews may take %s MiB"
+              .formatted(webhook, needed >> 20, ReviewMemory.largest() >> 20));
     }
-    try (RemoteCaller caller = new RemoteCaller(client, clusters, shoots, request.remote())) {
-      Review review = Review.of(request.body());
-      if (request.isTooLarge()) {
-        return Response.json(
-            review.refuse(
-                new Refusal(
-                    413,
-                    "the request body exceeds the limit of %s MiB".formatted(LARGEST_BODY >> 20))));
+    if (!endpoint.calls.tryAcquire()) {
+      return failed("the %s is busy with %s calls".formatted(webhook, MOST_CALLS));
+    }
+    try {
+      if (request.state() == Request.Body.NO_ROOM
+          || !endpoint.memory.take(needed, webhook.timeout().dividedBy(2))) {
+        return failed("the %s is busy, since other calls take all its memory".formatted(webhook));
       }
-      return Response.json(
-          request.mediaType().equals("application/json")
-              ? review.answer(endpoint.webhook, caller)
-              : review.refuse(new Refusal(400, "the content type must be application/json")));
+      try {
+        return review(webhook, request);
+      } finally {
+        endpoint.memory.release(needed);
+      }
     } finally {
       endpoint.calls.release();
+    }
+  }
+
+  private Response review(Webhook webhook, Request request) {
+    Review review = Review.of(request.body());
+    try (RemoteCaller caller = new RemoteCaller(client, clusters, shoots, request.remote())) {
+      if (request.state() == Request.Body.TOO_LARGE) {
+        throw new Refusal(
+            413, "the request body exceeds the limit of %s MiB".formatted(LARGEST_BODY >> 20));
+      }
+      if (!request.mediaType().equals("application/json")) {
+        throw new Refusal(400, "the content type must be application/json");
+      }
+      return Response.json(review.allow(webhook, caller));
+    } catch (Refusal refusal) {
+      // An API server applies the policy only to a call that fails.
+      return refusal.isFailedLookup() && webhook.failurePolicy() == Webhook.FailurePolicy.IGNORE
+          ? failed(
+              "the %s could not look something up: %s".formatted(webhook, refusal.getMessage()))
+          : Response.json(review.refuse(refusal));
     }
   }
 

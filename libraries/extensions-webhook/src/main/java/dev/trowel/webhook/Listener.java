@@ -12,7 +12,8 @@ import java.util.List;
 /** Serves webhooks on one replica, whether it leads or not. Thread-safe. */
 final class Listener {
   private static final HttpsListener.Limits LIMITS =
-      new HttpsListener.Limits(Endpoints.LARGEST_BODY, Duration.ofSeconds(5), 1024);
+      new HttpsListener.Limits(
+          Endpoints.LARGEST_BODY, ReviewMemory.BODIES, Duration.ofSeconds(5), 1024);
 
   private final HttpsListener https;
 

@@ -3,6 +3,7 @@ package dev.trowel.webhook;
 import com.fasterxml.jackson.core.JacksonException;
 import com.google.common.base.Strings;
 import com.google.common.collect.Sets;
+import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.Failure;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -28,11 +29,26 @@ final class Refusal extends RuntimeException {
   private static final Pattern FIELD =
       Pattern.compile("((?:(?:metadata|spec|status)\\.)?[a-zA-Z]+)[.\\[:]");
 
+  /** Failures of a request that say nothing about what was asked for. */
+  private static final Set<ApiFailure> OUTAGES =
+      Set.of(
+          ApiFailure.NO_ANSWER,
+          ApiFailure.THROTTLED,
+          ApiFailure.SERVER_ERROR,
+          ApiFailure.UNAVAILABLE,
+          ApiFailure.UNAUTHORIZED);
+
   private final int code;
+  private final boolean failedLookup;
 
   Refusal(int code, String message) {
+    this(code, message, false);
+  }
+
+  private Refusal(int code, String message, boolean failedLookup) {
     super(message, null, false, false);
     this.code = code;
+    this.failedLookup = failedLookup;
   }
 
   static Refusal undecodable(String what, RuntimeException failure) {
@@ -52,7 +68,7 @@ final class Refusal extends RuntimeException {
     List<Throwable> chain = causesOf(thrown);
     for (Throwable link : chain) {
       if (link instanceof RequestContext.UnknownCallerException) {
-        return new Refusal(500, Strings.nullToEmpty(link.getMessage()));
+        return new Refusal(500, Strings.nullToEmpty(link.getMessage()), true);
       }
     }
     if (!isVerdict(thrown)) {
@@ -65,7 +81,15 @@ final class Refusal extends RuntimeException {
         403,
         chain.size() == 1 && thrown.getSuppressed().length == 0 && thrown.getMessage() != null
             ? thrown.getMessage()
-            : Failure.messageOf(thrown));
+            : Failure.messageOf(thrown),
+        chain.stream()
+            .filter(KubernetesClientException.class::isInstance)
+            .anyMatch(link -> OUTAGES.contains(ApiFailure.of(link))));
+  }
+
+  /** Whether the handler could not find out what it needed, and so has not judged the object. */
+  boolean isFailedLookup() {
+    return failedLookup;
   }
 
   int code() {

@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import com.google.common.net.HostAndPort;
 import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.admission.WebhookSettings.Mode;
@@ -68,13 +69,12 @@ record Registration(WebhookSettings settings, List<Webhook> webhooks, int port) 
         .put("remediation.webhook.shoot.gardener.cloud/exclude", "true");
     ArrayNode entries = configuration.putArray("webhooks");
     for (Webhook webhook : listedIn(place, phase)) {
-      List<LabelSelector> selectors =
-          webhook.namespaceSelectors().isEmpty()
-              ? List.of(new LabelSelector())
-              : webhook.namespaceSelectors();
+      List<List<LabelSelector>> selectors =
+          Lists.cartesianProduct(
+              orAll(webhook.namespaceSelectors()), orAll(webhook.objectSelectors()));
       for (int i = 0; i < selectors.size(); i++) {
-        ObjectNode entry = entry(webhook, i == 0 ? "" : "-" + (i + 1));
-        entry.set("namespaceSelector", Codec.tree(selectors.get(i)));
+        ObjectNode entry = entry(webhook, i == 0 ? "" : "-" + (i + 1), selectors.get(i).get(1));
+        entry.set("namespaceSelector", Codec.tree(selectors.get(i).get(0)));
         entry.set(
             "clientConfig",
             address(place, webhook.path())
@@ -102,7 +102,11 @@ record Registration(WebhookSettings settings, List<Webhook> webhooks, int port) 
     return List.of(settings.fullName(), inNamespace, inNamespace + ".svc");
   }
 
-  private ObjectNode entry(Webhook webhook, String suffix) {
+  private static List<LabelSelector> orAll(List<LabelSelector> alternatives) {
+    return alternatives.isEmpty() ? List.of(new LabelSelector()) : alternatives;
+  }
+
+  private ObjectNode entry(Webhook webhook, String suffix, LabelSelector objects) {
     ObjectNode entry =
         Json.object()
             .put(
@@ -119,7 +123,7 @@ record Registration(WebhookSettings settings, List<Webhook> webhooks, int port) 
       entry.put("reinvocationPolicy", "Never");
     }
     entry.putArray("admissionReviewVersions").add("v1").add("v1beta1");
-    entry.set("objectSelector", Codec.tree(webhook.objectSelector().orElseGet(LabelSelector::new)));
+    entry.set("objectSelector", Codec.tree(objects));
     ArrayNode rules = entry.putArray("rules");
     webhook.rules().forEach(rule -> rules.add(rule.deepCopy().put("scope", "*")));
     return entry;

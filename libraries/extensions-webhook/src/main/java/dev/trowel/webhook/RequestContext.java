@@ -5,6 +5,7 @@ import com.google.common.base.Suppliers;
 import dev.trowel.core.admission.Caller;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.Failure;
 import dev.trowel.core.model.Cluster;
 import java.util.function.Supplier;
 
@@ -26,7 +27,7 @@ public final class RequestContext {
     private static final long serialVersionUID = 1L;
 
     UnknownCallerException(RuntimeException cause) {
-      super("could not add additional values to context: " + cause.getMessage(), cause);
+      super("could not add additional values to context: " + Failure.messageOf(cause), cause);
     }
   }
 
@@ -107,7 +108,7 @@ public final class RequestContext {
       return caller.cluster(namespace).orElseThrow(() -> new ExtensionException("not found"));
     } catch (RuntimeException e) {
       throw new ExtensionException(
-          "could not get cluster for namespace '%s': %s".formatted(namespace, e.getMessage()));
+          "could not get cluster for namespace '%s'".formatted(namespace), e);
     }
   }
 

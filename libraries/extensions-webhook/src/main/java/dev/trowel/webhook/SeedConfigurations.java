@@ -13,8 +13,10 @@ import dev.trowel.webhook.Webhook.Target;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +37,16 @@ record SeedConfigurations(Registration registration) {
       needed.add(Access.to(NAMESPACES, "get").in(ownerName()).named(ownerName()));
     }
     return needed;
+  }
+
+  /** The CAs that the stored configurations name. */
+  Bundle published(ApiClient client) {
+    return Stream.of(Phase.values())
+        .filter(this::isUsed)
+        .flatMap(phase -> client.get(phase.kind, key()).stream())
+        .map(stored -> stored.json().at("/webhooks/0/clientConfig/caBundle").asText())
+        .map(encoded -> Bundle.parse(Base64.getDecoder().decode(encoded)))
+        .reduce(Bundle.EMPTY, Bundle::plus);
   }
 
   /** Writes those that have entries and are not up to date. */

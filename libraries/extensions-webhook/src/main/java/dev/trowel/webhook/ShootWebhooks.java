@@ -102,12 +102,16 @@ public final class ShootWebhooks implements WebhookSet {
 
   /**
    * Registers the webhooks in the context's shoot. Unless hibernation is enabled, it then waits up
-   * to two minutes until they are in force, so call it before deploying what they must see. It does
-   * nothing for a self-hosted shoot, or if all of them are disabled.
+   * to two minutes until they are in force, so call it before deploying what they must see. For a
+   * self-hosted shoot, or if all of them are disabled, it only takes out those registered earlier.
    */
   public void reconcile(Context context) throws InterruptedException {
     List<AnyObject> wanted = configurationsFor(context);
     if (wanted.isEmpty()) {
+      // Emptied and not deleted, since a hibernated shoot would hold a deletion up until it wakes.
+      if (mayRemove(context)) {
+        resources(context).update(form);
+      }
       return;
     }
     ManagedObjects objects = form.with(wanted);

@@ -21,7 +21,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -43,7 +42,10 @@ public final class Webhook implements AdmissionWebhook {
     SHOOT
   }
 
-  /** What becomes of a write if the call fails. A refusal blocks the write under both. */
+  /**
+   * What becomes of a write if the call fails, or if an API server fails to answer what the handler
+   * looks up. A refusal blocks the write under both.
+   */
   public enum FailurePolicy {
     FAIL,
     IGNORE
@@ -108,7 +110,7 @@ public final class Webhook implements AdmissionWebhook {
     Duration timeout = Duration.ofSeconds(10);
     List<Type> types = List.of();
     List<LabelSelector> namespaceSelectors = List.of();
-    @Nullable LabelSelector objectSelector;
+    List<LabelSelector> objectSelectors = List.of();
     Predicate<HasMetadata> predicate = object -> true;
     List<Handler<?>> handlers = List.of();
     boolean specChangesOnly;
@@ -122,7 +124,7 @@ public final class Webhook implements AdmissionWebhook {
       copy.timeout = timeout;
       copy.types = types;
       copy.namespaceSelectors = namespaceSelectors;
-      copy.objectSelector = objectSelector;
+      copy.objectSelectors = objectSelectors;
       copy.predicate = predicate;
       copy.handlers = handlers;
       copy.specChangesOnly = specChangesOnly;
@@ -211,10 +213,10 @@ public final class Webhook implements AdmissionWebhook {
     return parts.namespaceSelectors.stream().map(Webhook::copy).toList();
   }
 
-  /** Empty means all objects. */
+  /** Alternatives, each of which is registered as an entry of its own. None means all objects. */
   @Override
-  public Optional<LabelSelector> objectSelector() {
-    return Optional.ofNullable(parts.objectSelector).map(Webhook::copy);
+  public List<LabelSelector> objectSelectors() {
+    return parts.objectSelectors.stream().map(Webhook::copy).toList();
   }
 
   /** A copy with another name, which is a DNS name in lower case. A default path follows it. */
@@ -291,7 +293,7 @@ public final class Webhook implements AdmissionWebhook {
 
   /** A copy for the objects that match; with null, for all objects. */
   public Webhook withObjectSelector(@Nullable LabelSelector selector) {
-    return with(next -> next.objectSelector = selector == null ? null : copy(selector));
+    return withObjectSelectors(selector == null ? List.of() : List.of(selector));
   }
 
   /** A copy for the objects that have all of these labels. */
@@ -368,6 +370,11 @@ public final class Webhook implements AdmissionWebhook {
   @Override
   public String toString() {
     return "webhook " + name();
+  }
+
+  Webhook withObjectSelectors(List<LabelSelector> alternatives) {
+    List<LabelSelector> copies = alternatives.stream().map(Webhook::copy).toList();
+    return with(next -> next.objectSelectors = copies);
   }
 
   List<Handler<?>> handlers() {

@@ -14,6 +14,7 @@ import dev.trowel.core.controller.Controller;
 import dev.trowel.core.error.Failure;
 import dev.trowel.core.reconcile.Cache;
 import dev.trowel.core.reconcile.Outcome;
+import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.WorkQueue;
@@ -58,6 +59,9 @@ public final class WebhookServer implements Controller {
   private final List<ShootWebhooks> handles;
   private volatile @Nullable Service service;
 
+  /** Wakes the publisher while this replica leads. */
+  private volatile Runnable onLostSecret = () -> {};
+
   private WebhookServer(WebhookSettings settings, List<Webhook> all, List<ShootWebhooks> handles) {
     this.settings = settings;
     this.enabled = all.stream().filter(webhook -> settings.isEnabled(webhook.name())).toList();
@@ -71,9 +75,10 @@ public final class WebhookServer implements Controller {
 
   /**
    * A server for {@link Webhook}s and at most one {@link ShootWebhooks}. If all are disabled it
-   * opens no port, and only deletes the configurations that it has left earlier.
+   * opens no port, and only removes the configurations that it has left in the seed and in shoots.
    *
-   * @throws IllegalArgumentException if two have the same name or path, or the settings do not fit
+   * @throws IllegalArgumentException if two have the same name or path, if one for shoots is not in
+   *     a {@link ShootWebhooks}, or if the settings do not fit
    */
   public static WebhookServer of(WebhookSettings settings, List<? extends WebhookSet> webhooks) {
     List<Webhook> all = webhooks.stream().flatMap(WebhookServer::members).toList();
@@ -89,6 +94,15 @@ public final class WebhookServer implements Controller {
         handles.size() <= 1,
         "a shoot's configurations travel in one ManagedResource; put all its webhooks into one"
             + " ShootWebhooks");
+    for (Webhook webhook : all) {
+      checkArgument(
+          !webhook.targetsShoots()
+              || !handles.isEmpty()
+              || !settings.isEnabled(webhook.name())
+              || settings.isSelfHostedShoot(),
+          "no shoot would call the %s; wrap it in ShootWebhooks",
+          webhook);
+    }
     return new WebhookServer(settings, all, handles);
   }
 
@@ -116,14 +130,12 @@ public final class WebhookServer implements Controller {
     if (enabled.isEmpty()) {
       return;
     }
-    if (handles.isEmpty() && hasShootWebhooks() && !settings.isSelfHostedShoot()) {
-      LOG.warn("No shoot will call the webhooks for shoots; wrap them in ShootWebhooks");
-    }
-    ServerCertificates certificates = new ServerCertificates(settings);
     ApiClient caller = settings.garden().map(ApiClient::of).orElseGet(replica::client);
-    Service started = new Service(Listener.open(replica, caller, address(), enabled), certificates);
-    service = started;
-    List<Access> needed = new SeedConfigurations(registration()).access();
+    Listener listener = Listener.open(replica, caller, address(), enabled);
+    ServerCertificates certificates = new ServerCertificates(settings, listener::use);
+    service = new Service(listener, certificates);
+    SeedConfigurations configurations = new SeedConfigurations(registration());
+    List<Access> needed = configurations.access();
     if (settings.garden().isPresent()) {
       requireInGarden(caller, needed);
     } else {
@@ -133,7 +145,7 @@ public final class WebhookServer implements Controller {
         replica.queue(
             queue("webhook-certificate-reloader"),
             pass -> {
-              started.listener().use(certificates.toServe(pass.client()));
+              certificates.reload(pass.client(), () -> configurations.published(caller));
               return Outcome.after(settings.interval());
             });
     reloads.add(key());
@@ -145,13 +157,25 @@ public final class WebhookServer implements Controller {
       replica
           .cache(
               certificates.secrets().untyped(), Cache.Option.OPTIONAL, Cache.Option.IN_BACKGROUND)
-          .listen((before, after) -> reloads.add(key()));
+          .listen(
+              (before, after) -> {
+                if (after == null) {
+                  onLostSecret.run();
+                } else if (certificates.isCertificate(after)) {
+                  reloads.add(key());
+                }
+              });
     }
   }
 
   @Override
   public void install(Setup term) {
     handles.forEach(handle -> handle.connect(settings, delivery().isPresent()));
+    if (!hasShootWebhooks() && !settings.isRuntimeInstance()) {
+      handles.forEach(
+          handle ->
+              term.queue(queue("webhook-withdrawal"), pass -> withdraw(handle, pass)).add(key()));
+    }
     QueueOptions options = queue("webhook-certificate");
     if (enabled.isEmpty()) {
       SeedConfigurations leftOver = new SeedConfigurations(new Registration(settings, enabled, 0));
@@ -167,11 +191,26 @@ public final class WebhookServer implements Controller {
     if (delivery().isPresent()) {
       ShootWebhooks.access().forEach(term::require);
     }
-    Publisher publisher =
-        new Publisher(
-            registration(), service().certificates(), delivery(), service().listener()::use);
+    Publisher publisher = new Publisher(registration(), service().certificates(), delivery());
     term.readyOnlyIf(publisher::hasRegistered, "the webhooks are not registered yet");
-    term.queue(options, publisher::publish).add(key());
+    WorkQueue publications = term.queue(options, publisher::publish);
+    publications.add(key());
+    onLostSecret = () -> publications.add(key());
+  }
+
+  /** Takes disabled webhooks out of the shoots, which would go on calling what nobody serves. */
+  private static Outcome withdraw(ShootWebhooks handle, Pass pass) {
+    List<String> denied =
+        ShootWebhooks.access().stream()
+            .flatMap(access -> access.deniedTo(pass.client()).stream())
+            .toList();
+    if (denied.isEmpty()) {
+      handle.updateAll(pass, List.of());
+    } else {
+      // A chart need not grant anything for webhooks that it has never enabled.
+      LOG.warn("Disabled webhooks cannot be taken out of shoots without permission to {}", denied);
+    }
+    return Outcome.done();
   }
 
   /** What brings the configurations to the shoots, if this instance has any for them. */

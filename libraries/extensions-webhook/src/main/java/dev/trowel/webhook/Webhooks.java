@@ -5,7 +5,10 @@ import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.Network;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -15,6 +18,13 @@ import java.util.Map;
  */
 public final class Webhooks {
   private static final String SHOOT_PROVIDER = "shoot.gardener.cloud/provider";
+
+  /**
+   * The kinds of extension for whose types Gardener labels an object in the garden. DNS is left
+   * out: a shoot may use one cloud's DNS and run on another, and that provider must not judge it.
+   */
+  private static final List<String> LABELLED_IN_GARDEN =
+      List.of("provider", "extensions", "networking", "operatingsystemconfig", "containerruntime");
 
   private Webhooks() {}
 
@@ -124,9 +134,12 @@ public final class Webhooks {
   }
 
   /**
-   * The garden's webhook {@code validator}, for the Shoots, CloudProfiles or the like of an
-   * extension type. For each kind, also one that is added later, an update is validated only if the
-   * spec changes.
+   * The garden's webhook {@code validator}, for the Shoots, CloudProfiles or the like that use an
+   * extension. For each kind, also one that is added later, an update is validated only if the spec
+   * changes.
+   *
+   * @param type that of a provider, a service extension, a network, an operating system or a
+   *     container runtime, such as {@code aws} or {@code registry-cache}
    */
   public static <T extends HasMetadata> Webhook gardenValidator(
       String type, Class<T> kind, Validator<T> validator) {
@@ -140,7 +153,9 @@ public final class Webhooks {
         .withSpecChangesOnly(true);
   }
 
-  /** The garden's webhook {@code mutator}, for the Shoots or the like of an extension type. */
+  /**
+   * The garden's webhook {@code mutator}, for the objects that {@link #gardenValidator} selects.
+   */
   public static <T extends HasMetadata> Webhook gardenMutator(
       String type, Class<T> kind, Editor<T> editor) {
     return inGarden(editing("mutator", kind, editor), "/webhooks/mutate", type);
@@ -167,10 +182,16 @@ public final class Webhooks {
         .withPredicate(Webhooks::isAlive);
   }
 
+  /** Each selector leaves out what the earlier ones match, so that an object is sent only once. */
   private static Webhook inGarden(Webhook webhook, String path, String type) {
-    return webhook
-        .withPath(path)
-        .withObjectLabels(Map.of("provider.extensions.gardener.cloud/" + type, "true"));
+    List<LabelSelector> selectors = new ArrayList<>();
+    List<LabelSelectorRequirement> notEarlier = new ArrayList<>();
+    for (String kind : LABELLED_IN_GARDEN) {
+      String label = kind + ".extensions.gardener.cloud/" + type;
+      selectors.add(new LabelSelector(List.copyOf(notEarlier), Map.of(label, "true")));
+      notEarlier.add(new LabelSelectorRequirement(label, "NotIn", List.of("true")));
+    }
+    return webhook.withPath(path).withObjectSelectors(selectors);
   }
 
   private static boolean isAlive(HasMetadata object) {

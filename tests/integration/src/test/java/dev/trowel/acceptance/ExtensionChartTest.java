@@ -105,6 +105,39 @@ class ExtensionChartTest {
     assertThat(deployment.at(POD + "/priorityClassName").asText()).isEqualTo("gardener-system-900");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "clusterCompatibility: [seed] | args: [] | shoot,seed",
+        "autoEnable: [seed] | args: [] | shoot,seed",
+        "clusterCompatibility: [garden, shoot] | args: [] | ''",
+        "clusterCompatibility: [seed] | args: [--extension-classes=own] | seed,own",
+        "clusterCompatibility: [seed] | gardener: {runtimeCluster: {enabled: true}} | garden"
+      })
+  void itServesTheClassSeedWhereTheRegistrationSaysSo(String entry, String more, String classes)
+      throws Exception {
+    String values = "{serves: [{kind: Extension, type: a, %s}], %s}".formatted(entry, more);
+
+    assertThat(
+            args(render(values).get("Deployment")).stream()
+                .filter(arg -> arg.startsWith("--extension-classes="))
+                .map(arg -> arg.replace("--extension-classes=", ""))
+                .collect(joining(",")))
+        .isEqualTo(classes);
+  }
+
+  @Test
+  void thePodMayReachAGardenThatRunsInItsCluster() throws Exception {
+    JsonNode labels =
+        render(FROM_THE_GARDENLET.formatted(SEED))
+            .get("Deployment")
+            .at("/spec/template/metadata/labels");
+
+    assertThat(labels.path(POLICY + "to-garden-virtual-garden-kube-apiserver-tcp-443").asText())
+        .isEqualTo("allowed");
+  }
+
   @Test
   void theMetricsAreOpenToPrometheusOnThePortThatASelfHostedShootOffers() throws Exception {
     Map<String, JsonNode> objects = render(FROM_THE_GARDENLET.formatted(SELF_HOSTED_SHOOT));

@@ -26,10 +26,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The extension's chart with webhooks, and as the garden's admission. */
 @WithSeed
@@ -114,6 +117,30 @@ class WebhookChartTest {
     assertThat(objects.get("ClusterRole runtime-extension-a:test").toString())
         .contains("gardener-extension-provider-a-runtime")
         .doesNotContain("managedresources", "\"pods\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "disabled: [] | --disable-webhooks=*",
+        "seedOnly: null, disabled: [a] | --disable-webhooks=*",
+        "seedOnly: [controlplane], disabled: [a] | --disable-webhooks=a,controlplane",
+        "seedOnly: [] | ''"
+      })
+  void theRuntimeClusterGetsOnlyTheWebhooksThatAreMeantForIt(String values, String flag)
+      throws Exception {
+    String webhooks = "webhooks: {enabled: true, %s}\n".formatted(values);
+
+    List<String> inRuntime =
+        args(
+            render("runtime-extension-a", webhooks + ExtensionChartTest.FROM_THE_OPERATOR)
+                .get("Deployment test"));
+
+    assertThat(inRuntime.stream().filter(arg -> arg.startsWith("--disable-webhooks")).findAny())
+        .isEqualTo(Optional.of(flag).filter(given -> !given.isEmpty()));
+    assertThat(args(render("extension-a", webhooks).get("Deployment test")))
+        .noneMatch(arg -> arg.matches("--disable-webhooks=.*(\\*|controlplane).*"));
   }
 
   @Test

@@ -110,12 +110,17 @@ final class Deployed {
 
   /** Writes a ConfigMap, and returns the name of the webhook that has mutated it, if any. */
   String write() {
+    return write(Map.of());
+  }
+
+  String write(Map<String, String> labels) {
     return api.withoutRepeats()
         .create(
             new ConfigMapBuilder()
                 .withNewMetadata()
                 .withNamespace(seed.namespace())
                 .withGenerateName("written-")
+                .withLabels(labels)
                 .endMetadata()
                 .build())
         .getData()

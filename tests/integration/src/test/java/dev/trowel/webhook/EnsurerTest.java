@@ -261,13 +261,13 @@ class EnsurerTest {
     assertThat(labelled.kinds())
         .map(ResourceKind::plural)
         .containsExactly("operatingsystemconfigs");
-    assertThat(labelled.objectSelector().orElseThrow().getMatchLabels())
+    assertThat(labelled.objectSelectors().get(0).getMatchLabels())
         .isEqualTo(
             Map.of("provider.extensions.gardener.cloud/mutated-by-controlplane-webhook", "true"));
     assertThat(both.kinds())
         .map(ResourceKind::plural)
         .containsExactly("etcds", "operatingsystemconfigs");
-    assertThat(both.objectSelector()).isEmpty();
+    assertThat(both.objectSelectors()).isEmpty();
     assertThat(
             WebhookCall.to(both)
                 .create(

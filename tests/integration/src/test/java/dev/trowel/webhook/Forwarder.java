@@ -38,6 +38,14 @@ final class Forwarder implements AutoCloseable {
   /** The certificate that a listener presents, which one of the CAs must have signed. */
   static X509Certificate certificateAt(int port, List<X509Certificate> trusted)
       throws IOException, GeneralSecurityException {
+    try (SSLSocket socket =
+        (SSLSocket) trusting(trusted).getSocketFactory().createSocket(LOOPBACK, port)) {
+      return (X509Certificate) socket.getSession().getPeerCertificates()[0];
+    }
+  }
+
+  static SSLContext trusting(List<X509Certificate> trusted)
+      throws IOException, GeneralSecurityException {
     KeyStore store = KeyStore.getInstance("PKCS12");
     store.load(null, null);
     for (X509Certificate ca : trusted) {
@@ -47,9 +55,7 @@ final class Forwarder implements AutoCloseable {
     trust.init(store);
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(null, trust.getTrustManagers(), null);
-    try (SSLSocket socket = (SSLSocket) tls.getSocketFactory().createSocket(LOOPBACK, port)) {
-      return (X509Certificate) socket.getSession().getPeerCertificates()[0];
-    }
+    return tls;
   }
 
   int port() {

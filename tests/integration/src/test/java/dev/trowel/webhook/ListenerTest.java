@@ -25,6 +25,7 @@ import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import dev.trowel.webhook.internal.https.HttpsListener;
+import dev.trowel.webhook.internal.https.MemoryBudget;
 import dev.trowel.webhook.internal.https.Response;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -208,6 +209,26 @@ class ListenerTest {
   }
 
   @Test
+  void aBodyIsNotReadWhileOthersTakeTheMemory() throws Exception {
+    MemoryBudget bodies = new MemoryBudget(100);
+    try (Tasks tasks = new Tasks();
+        HttpsListener https =
+            new HttpsListener(
+                ANY_PORT,
+                tasks,
+                new HttpsListener.Limits(100, bodies, Duration.ofSeconds(2), 10),
+                request -> Response.json(request.state() + " " + request.body().length))) {
+      https.use(first.privateKey(), first.chain());
+      assertThat(bodies.take(50, Duration.ZERO)).isTrue();
+      try (SSLSocket socket = connect(https.port())) {
+        assertThat(post(socket, "/", "a".repeat(50))).isEqualTo("200 READ 50");
+        assertThat(post(socket, "/", "a".repeat(50))).isEqualTo("200 READ 50");
+        assertThat(post(socket, "/", "a".repeat(51))).isEqualTo("200 NO_ROOM 0");
+      }
+    }
+  }
+
+  @Test
   void aNewClientDisplacesTheOneThatHasWaitedLongest() throws Exception {
     try (Tasks tasks = new Tasks();
         HttpsListener https = echo(tasks, Duration.ofMinutes(10), 1);
@@ -361,7 +382,7 @@ class ListenerTest {
         new HttpsListener(
             ANY_PORT,
             tasks,
-            new HttpsListener.Limits(100, patience, connections),
+            new HttpsListener.Limits(100, new MemoryBudget(100), patience, connections),
             request -> Response.json(new String(request.body(), UTF_8)));
     https.use(first.privateKey(), first.chain());
     return https;

@@ -181,7 +181,10 @@ class ReadyMadeWebhooksTest {
             webhook.path(),
             webhook.target(),
             webhook.namespaceSelectors().stream().map(ReadyMadeWebhooksTest::expressions).toList(),
-            webhook.objectSelector().map(it -> it.getMatchLabels().toString()).orElse("{}"));
+            webhook.objectSelectors().stream()
+                .findFirst()
+                .map(it -> it.getMatchLabels().toString())
+                .orElse("{}"));
   }
 
   private static String expressions(LabelSelector selector) {

@@ -15,12 +15,15 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @WithSeed
 class RotationTest {
@@ -32,11 +35,13 @@ class RotationTest {
     final RunningControllers running;
 
     Replica(Deployed it, Forwarder service) {
+      this(it, service, Duration.ofMillis(400));
+    }
+
+    Replica(Deployed it, Forwarder service, Duration interval) {
       server =
           WebhookServer.of(
-              it.settings
-                  .withUrl("127.0.0.1:" + service.port())
-                  .withInterval(Duration.ofMillis(400)),
+              it.settings.withUrl("127.0.0.1:" + service.port()).withInterval(interval),
               it.mutator("a"));
       running =
           Controllers.builder(client)
@@ -100,6 +105,80 @@ class RotationTest {
         assertThat(authorities).hasSize(3);
         System.out.printf(
             "%d writes, connections by replica %s%n", writes.get(), service.connections.values());
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "ca.key", "tls.key"})
+  void noWriteFailsWhenSecretsAreDeleted(String onlyWithKey, TestSeed seed) throws Exception {
+    Deployed it = new Deployed(seed);
+    try (Forwarder service = new Forwarder();
+        Tasks tasks = new Tasks();
+        Replica first = new Replica(it, service);
+        Replica second = new Replica(it, service)) {
+      await().until(() -> it.write().equals("a"));
+      X509Certificate old = it.serverCertificates().get(0);
+      Future<Void> stream = tasks.submit(() -> keepWriting(it, service));
+
+      it.secrets().stream()
+          .filter(secret -> onlyWithKey.isEmpty() || secret.getData().containsKey(onlyWithKey))
+          .forEach(it.api::delete);
+
+      await()
+          .until(
+              () ->
+                  it.secrets().size() == 3
+                      && it.serverCertificates().stream().anyMatch(now -> !now.equals(old))
+                      && it.published().size() == 1);
+      int before = writes.get();
+      await().until(() -> stream.isDone() || writes.get() > before + 3);
+      ended.set(true);
+      stream.get();
+      assertThat(service.connections).containsKeys(first.server.port(), second.server.port());
+    }
+  }
+
+  @Test
+  void aNewCaIsPublishedAtOnceAndTheOldCertificateServedMeanwhile(TestSeed seed) throws Exception {
+    Deployed it = new Deployed(seed);
+    Duration never = Duration.ofHours(1);
+    try (Forwarder service = new Forwarder();
+        Replica leader = new Replica(it, service, never);
+        Replica standby = new Replica(it, service, never)) {
+      await().until(() -> it.write().equals("a"));
+      X509Certificate old = it.serverCertificates().get(0);
+
+      it.secrets().forEach(it.api::delete);
+
+      await().until(() -> it.published().size() == 2);
+      for (Replica replica : List.of(leader, standby)) {
+        assertThat(Forwarder.certificateAt(replica.server.port(), it.published())).isEqualTo(old);
+      }
+      try (Replica started = new Replica(it, service, never)) {
+        assertThat(Forwarder.certificateAt(started.server.port(), it.published()))
+            .isNotEqualTo(old);
+      }
+    }
+  }
+
+  @Test
+  void aReplicaDoesNotLoadACertificateWhoseCaIsNotPublished(TestSeed seed) throws Exception {
+    Deployed it = new Deployed(seed);
+    try (Forwarder service = new Forwarder();
+        Replica leader = new Replica(it, service);
+        Replica standby = new Replica(it, service)) {
+      await().until(() -> it.write().equals("a"));
+      X509Certificate old = it.serverCertificates().get(0);
+      leader.faults.inject(Fault.FORBIDDEN, request -> !request.path().contains("/leases"));
+
+      it.secrets().forEach(it.api::delete);
+      try (Replica started = new Replica(it, service)) {
+        int before = standby.faults.requests().size();
+        await().until(() -> standby.faults.requests().size() > before + 6);
+
+        assertThat(started.running.isLeader()).isFalse();
+        assertThat(Forwarder.certificateAt(standby.server.port(), it.published())).isEqualTo(old);
       }
     }
   }

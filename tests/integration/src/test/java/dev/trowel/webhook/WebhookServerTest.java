@@ -9,12 +9,15 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.trowel.components.secrets.SignedCertificate;
 import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.admission.WebhookSettings.Mode;
+import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.testkit.ApiRequest;
 import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import dev.trowel.webhook.Registration.Phase;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.security.cert.X509Certificate;
@@ -22,8 +25,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @WithSeed
 class WebhookServerTest {
@@ -215,6 +222,71 @@ class WebhookServerTest {
     seed.restrictTo(role.formatted("get, create, patch"));
     seed.start(WebhookServer.of(it.settings, it.mutator("a")));
     awaitMutationBy("a");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"provider", "extensions", "networking", "operatingsystemconfig"})
+  void aGardenValidatorIsCalledOnceForTheObjectsOfItsExtension(String kindOfExtension) {
+    AtomicInteger calls = new AtomicInteger();
+    Webhook validator =
+        Webhooks.gardenValidator(
+            seed.shootName(),
+            ConfigMap.class,
+            (map, old) -> {
+              calls.incrementAndGet();
+              return List.of();
+            });
+    seed.start(WebhookServer.of(it.settings, validator));
+    String label = ".extensions.gardener.cloud/" + seed.shootName();
+
+    await()
+        .untilAsserted(
+            () -> {
+              it.write(Map.of(kindOfExtension + label, "true"));
+              assertThat(calls).hasPositiveValue();
+            });
+
+    calls.set(0);
+    it.write(Map.of(kindOfExtension + label + "-other", "true"));
+    it.write(Map.of(kindOfExtension + label, "true", "containerruntime" + label, "true"));
+    assertThat(calls).hasValue(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "caller, SERVER_ERROR",
+    "caller, LOSE_REQUEST",
+    "cluster, UNAVAILABLE",
+    "client, TOO_MANY_REQUESTS",
+    "client, LOSE_REQUEST"
+  })
+  void aFailureOfTheSeedRefusesNoWriteWhosePolicyIsIgnore(String lookup, Fault fault) {
+    AtomicInteger calls = new AtomicInteger();
+    Webhook asking =
+        it.mutator("a")
+            .withFailurePolicy(Webhook.FailurePolicy.IGNORE)
+            .withTarget(lookup.equals("caller") ? Webhook.Target.SHOOT : Webhook.Target.SEED)
+            .withMutator(
+                ConfigMap.class,
+                (map, old, context) -> {
+                  calls.incrementAndGet();
+                  Object found =
+                      lookup.equals("client")
+                          ? context
+                              .client()
+                              .withoutRepeats()
+                              .get(Pod.class, new ObjectKey("a", "a"))
+                          : context.cluster();
+                  map.setData(Map.of("by", found.toString()));
+                });
+    seed.faults()
+        .inject(
+            fault,
+            request -> request.path().contains("/pods") || request.path().contains("/clusters"));
+    // A self-hosted shoot's webhooks are registered with the server that this test has.
+    seed.start(WebhookServer.of(it.settings.withSelfHostedShoot(true), asking));
+
+    await().until(() -> it.write().isEmpty() && calls.get() > 0);
   }
 
   private void awaitMutationBy(String webhook) {

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
+import dev.trowel.webhook.internal.https.Request.Body;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.function.LongPredicate;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -34,6 +36,8 @@ final class HttpConnection {
   private static final Http1Config HEAD_LIMITS =
       Http1Config.custom().setMaxLineLength(8 << 10).setMaxHeaderCount(64).build();
 
+  private static final byte[] NO_BODY = {};
+
   private final DefaultBHttpServerConnection http =
       new DefaultBHttpServerConnection("https", HEAD_LIMITS);
   private final InetAddress remote;
@@ -55,9 +59,10 @@ final class HttpConnection {
   /**
    * Reads a request.
    *
+   * @param room is asked for the bytes that the body may take, before it is read
    * @throws ProtocolException if it is malformed
    */
-  Request read() throws IOException {
+  Request read(LongPredicate room) throws IOException {
     reusable = false;
     wantsNoBody = false;
     try {
@@ -66,15 +71,22 @@ final class HttpConnection {
         throw new EOFException();
       }
       wantsNoBody = Method.HEAD.isSame(request.getMethod());
-      byte[] body = bodyOf(request);
+      http.receiveRequestEntity(request);
+      Body state = admit(request.getEntity(), room);
+      byte[] body = state == Body.READ ? bodyOf(request) : NO_BODY;
+      if (body.length > largestBody) {
+        state = Body.TOO_LARGE;
+        body = NO_BODY;
+      }
       reusable =
-          body != null
+          state == Body.READ
               && HttpVersion.HTTP_1_1.equals(request.getVersion())
               && !header(request, HttpHeaders.CONNECTION).contains("close");
       return new Request(
           remote,
           StringUtils.substringBefore(requireNonNullElse(request.getPath(), ""), '?'),
           StringUtils.substringBefore(header(request, HttpHeaders.CONTENT_TYPE), ';').strip(),
+          state,
           body);
     } catch (MessageConstraintException | RequestHeaderFieldsTooLargeException e) {
       throw new ProtocolException("the headers exceed the limit of 64 lines of 8 KiB");
@@ -102,22 +114,26 @@ final class HttpConnection {
     return keep;
   }
 
-  /** Null if it is too large. Memory is taken as the bytes arrive, not as they are announced. */
-  private byte @Nullable [] bodyOf(ClassicHttpRequest request) throws IOException, HttpException {
-    http.receiveRequestEntity(request);
+  private Body admit(@Nullable HttpEntity entity, LongPredicate room) {
+    long announced = entity == null ? 0 : entity.getContentLength();
+    if (announced > largestBody) {
+      return Body.TOO_LARGE;
+    }
+    // A body in chunks announces no length.
+    return room.test(announced < 0 ? largestBody : announced) ? Body.READ : Body.NO_ROOM;
+  }
+
+  /** Reads at most one byte more than the limit. */
+  private byte[] bodyOf(ClassicHttpRequest request) throws IOException, HttpException {
     HttpEntity entity = request.getEntity();
     if (entity == null) {
-      return new byte[0];
-    }
-    if (entity.getContentLength() > largestBody) {
-      return null;
+      return NO_BODY;
     }
     if (header(request, HttpHeaders.EXPECT).equals("100-continue")) {
       http.sendResponseHeader(new BasicClassicHttpResponse(HttpStatus.SC_CONTINUE));
       http.flush();
     }
-    byte[] body = entity.getContent().readNBytes(largestBody + 1);
-    return body.length > largestBody ? null : body;
+    return entity.getContent().readNBytes(largestBody + 1);
   }
 
   /** In lower case; empty if there is none. */

@@ -55,10 +55,11 @@ public final class HttpsListener implements AutoCloseable {
    * What clients may take.
    *
    * @param body in bytes
-   * @param patience for each of the handshake, the whole request and the response
+   * @param bodies for all requests together, from before a body is read until its response is sent
+   * @param patience for each of the handshake, the wait for memory, the request and the response
    * @param connections beyond these, the one that has kept us waiting longest is closed
    */
-  public record Limits(int body, Duration patience, int connections) {}
+  public record Limits(int body, MemoryBudget bodies, Duration patience, int connections) {}
 
   private final ServerSocket server;
   private final Tasks tasks;
@@ -176,6 +177,7 @@ public final class HttpsListener implements AutoCloseable {
     private volatile long waitingSince = System.nanoTime();
     private volatile boolean inRequest;
     private volatile boolean answering;
+    private long reserved;
 
     Connection(Socket plain) {
       this.plain = plain;
@@ -194,7 +196,12 @@ public final class HttpsListener implements AutoCloseable {
         HttpConnection http = new HttpConnection(socket, limits.body);
         boolean open = true;
         while (open && awaitRequest(http)) {
-          open = exchange(http);
+          try {
+            open = exchange(http);
+          } finally {
+            limits.bodies.release(reserved);
+            reserved = 0;
+          }
         }
         if (!open) {
           // Closing with bytes unread would reset the connection, and the answer could be lost.
@@ -228,7 +235,7 @@ public final class HttpsListener implements AutoCloseable {
       Response response;
       try {
         allow(limits.patience);
-        Request request = http.read();
+        Request request = http.read(this::reserve);
         deadline.cancel(false);
         answering = true;
         response = handler.apply(request);
@@ -238,6 +245,21 @@ public final class HttpsListener implements AutoCloseable {
       allow(limits.patience);
       answering = false;
       return http.respond(response, server.isClosed());
+    }
+
+    /** The client's time does not run while it waits for the server's memory. */
+    private boolean reserve(long bytes) {
+      deadline.cancel(false);
+      try {
+        boolean taken = limits.bodies.take(bytes, limits.patience);
+        reserved = taken ? bytes : 0;
+        return taken;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return false;
+      } finally {
+        allow(limits.patience);
+      }
     }
 
     private void allow(Duration time) {

@@ -1,19 +1,29 @@
 package dev.trowel.webhook.internal.https;
 
 import java.net.InetAddress;
-import org.jspecify.annotations.Nullable;
 
 /** An HTTP request that has been read. */
 public final class Request {
+  /** What has become of the body. */
+  public enum Body {
+    READ,
+    /** It exceeds the limit, and was left unread. */
+    TOO_LARGE,
+    /** Other requests took the memory for too long, so it was left unread. */
+    NO_ROOM
+  }
+
   private final InetAddress remote;
   private final String path;
   private final String mediaType;
-  private final byte @Nullable [] body;
+  private final Body state;
+  private final byte[] body;
 
-  Request(InetAddress remote, String path, String mediaType, byte @Nullable [] body) {
+  Request(InetAddress remote, String path, String mediaType, Body state, byte[] body) {
     this.remote = remote;
     this.path = path;
     this.mediaType = mediaType;
+    this.state = state;
     this.body = body;
   }
 
@@ -32,13 +42,13 @@ public final class Request {
     return mediaType;
   }
 
-  /** Whether the body was left unread for its size. */
-  public boolean isTooLarge() {
-    return body == null;
+  /** Whether the body was read, or why not. */
+  public Body state() {
+    return state;
   }
 
-  /** The body itself, not a copy; empty if it is too large. */
+  /** The body itself, not a copy; empty unless it was read. */
   public byte[] body() {
-    return body == null ? new byte[0] : body;
+    return body;
   }
 }
