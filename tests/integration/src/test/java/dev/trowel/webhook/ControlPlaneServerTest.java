@@ -25,11 +25,15 @@ class ControlPlaneServerTest {
     seed.serve(Webhooks.controlPlane("acme", new AcmeEnsurer()));
 
     check(seed, Deployment.class, API_SERVER, ControlPlaneWebhookTest::ensuredApiServer);
+    // Gardener's CRD requires each inline file to name its encoding, even the empty one.
+    String valid = NODE.replace("inline: {data:", "inline: {encoding: '', data:");
     JsonNode node =
-        check(seed, OperatingSystemConfig.class, NODE, ControlPlaneWebhookTest::ensuredNode);
+        check(seed, OperatingSystemConfig.class, valid, ControlPlaneWebhookTest::ensuredNode);
 
-    // The server itself drops what a Deployment's schema lacks, but not so here.
-    assertThat(node.findValues("later")).hasSameSizeAs(parse(NODE).findValues("later"));
+    // The server itself drops the fields that a schema lacks, but the kit's own CRD accepts any.
+    if (System.getProperty("trowel.crds", "").isEmpty()) {
+      assertThat(node.findValues("later")).hasSameSizeAs(parse(NODE).findValues("later"));
+    }
   }
 
   private static JsonNode check(
