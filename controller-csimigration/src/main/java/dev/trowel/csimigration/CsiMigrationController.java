@@ -76,18 +76,6 @@ public final class CsiMigrationController {
     }
 
     @Override
-    @CanIgnoreReturnValue
-    public Builder name(String name) {
-      return super.name(name);
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder workers(int workers) {
-      return super.workers(workers);
-    }
-
-    @Override
     public Controller build() {
       var settings =
           new Migrator.Settings(

@@ -11,7 +11,6 @@ import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.maintenance.decision.Maintenance;
 import dev.trowel.maintenance.decision.MaintenanceStep;
 import dev.trowel.maintenance.decision.NamespacedCloudProfile;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -96,36 +95,6 @@ public final class MaintenanceController {
     public Builder random(RandomGenerator random) {
       this.random = requireNonNull(random, "random");
       return this;
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder name(String name) {
-      return super.name(name);
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder workers(int workers) {
-      return super.workers(workers);
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder timeLimit(Duration limit) {
-      return super.timeLimit(limit);
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder backoff(Duration initial, Duration ceiling) {
-      return super.backoff(initial, ceiling);
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder clock(Clock clock) {
-      return super.clock(clock);
     }
 
     @Override

@@ -19,11 +19,6 @@ record BootstrapCall(
     ProgressThrottle throttle,
     Pass pass)
     implements BootstrapContext {
-  @Deprecated
-  @Override
-  public dev.trowel.seed.image.ImageVector images() {
-    return dev.trowel.seed.image.ImageVector.wrap(imageVector);
-  }
 
   @Override
   public KubernetesClient gardenClient() {

@@ -18,7 +18,6 @@ import dev.trowel.core.version.Versions;
 import dev.trowel.seed.bootstrap.Bootstrapper;
 import dev.trowel.seed.manifests.DefaultBootstrapper;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -118,18 +117,6 @@ public final class SeedController {
       return this;
     }
 
-    /**
-     * The image vector.
-     *
-     * @deprecated use {@link #images(ImageVector)}
-     */
-    @Deprecated
-    @CanIgnoreReturnValue
-    @SuppressWarnings("InlineMeSuggester") // Callers should change the type, not unwrap it.
-    public Builder images(dev.trowel.seed.image.ImageVector images) {
-      return images(images.unwrap());
-    }
-
     /** The oldest Kubernetes that is bootstrapped. The default is 1.32. */
     @CanIgnoreReturnValue
     public Builder minimumKubernetesVersion(String version) {
@@ -195,28 +182,10 @@ public final class SeedController {
       return this;
     }
 
-    @Override
-    @CanIgnoreReturnValue
-    public Builder timeLimit(Duration limit) {
-      return super.timeLimit(limit);
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder clock(Clock clock) {
-      return super.clock(clock);
-    }
-
     @CanIgnoreReturnValue
     Builder environment(Map<String, String> variables) {
       this.environment = variables;
       return this;
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder name(String name) {
-      return super.name(name);
     }
 
     /**

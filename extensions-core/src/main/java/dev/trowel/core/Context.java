@@ -13,7 +13,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 
 /**
  * What an actuator or validator can read and report during one call. Thread-safe, and valid until
@@ -75,23 +74,19 @@ public interface Context extends Surroundings, FlowContext {
    * Sets a condition, and keeps those of other types. It is stored together with the outcome of
    * this call, good or bad.
    */
-  default void setCondition(Condition condition) {
-    throw new UnsupportedOperationException("this context has no conditions");
-  }
+  void setCondition(Condition condition);
 
   /** Emits an Event about the object. The reason is one word, such as {@code NetworkCreated}. */
-  default void event(String reason, String message) {}
+  void event(String reason, String message);
 
   /** Emits a warning about the object as an Event, and logs it. The reason is one word. */
-  default void warning(String reason, String message) {}
+  void warning(String reason, String message);
 
   /**
    * The version of the gardenlet that runs this extension, such as {@code v1.150.0}: the runner's
    * {@code --gardener-version}. Empty if it was not given.
    */
-  default Optional<String> gardenerVersion() {
-    return Optional.empty();
-  }
+  Optional<String> gardenerVersion();
 
   /**
    * Reads and writes in the garden. Empty unless the extension has a garden kubeconfig, which the
@@ -99,15 +94,13 @@ public interface Context extends Surroundings, FlowContext {
    *
    * @throws ExtensionException if that kubeconfig cannot be used
    */
-  default Optional<ApiClient> garden() {
-    return Optional.empty();
-  }
+  Optional<ApiClient> garden();
 
   /**
    * Writes the provider status and the results that have been set at once, for the gardenlet to see
    * while the call goes on. The operation stays {@code Processing}.
    */
-  default void storeResults() {}
+  void storeResults();
 
   /**
    * The objects of a source in one namespace of the seed, for the check of a {@linkplain #await
@@ -115,10 +108,8 @@ public interface Context extends Surroundings, FlowContext {
    * stays, so narrow the source. They may be older than a write that has just returned. Without the
    * right to list and watch everywhere, each call asks the server.
    */
-  default <T extends HasMetadata> List<T> watched(Source<T> source, String namespace)
-      throws InterruptedException {
-    return seed().list(source.in(namespace)).toList();
-  }
+  <T extends HasMetadata> List<T> watched(Source<T> source, String namespace)
+      throws InterruptedException;
 
   /**
    * Waits until there is no objection or the call is cancelled. It asks at once, after pauses that
@@ -132,15 +123,6 @@ public interface Context extends Surroundings, FlowContext {
    *
    * @throws ExtensionException with the last objection, at the limit
    */
-  default <E extends Exception> void await(Duration limit, Waits.Check<E> check)
-      throws InterruptedException, E {
-    Waits.until(
-        limit,
-        () -> {
-          if (isCancelled()) {
-            throw new CancellationException("the wait was cancelled");
-          }
-          return check.objection();
-        });
-  }
+  <E extends Exception> void await(Duration limit, Waits.Check<E> check)
+      throws InterruptedException, E;
 }

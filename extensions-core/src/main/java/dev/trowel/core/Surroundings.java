@@ -33,18 +33,14 @@ public interface Surroundings {
   Optional<Cluster> findCluster();
 
   /** Reads and guarded writes in the seed. Once the Lease is lost, it refuses to write. */
-  default ApiClient seed() {
-    return ApiClient.of(seedClient());
-  }
+  ApiClient seed();
 
   /**
    * Reads and guarded writes in the shoot.
    *
    * @throws ExtensionException if the shoot has no usable kubeconfig yet
    */
-  default ApiClient shoot() {
-    return ApiClient.of(shootClient());
-  }
+  ApiClient shoot();
 
   /** The fabric8 client of the seed. Do not close it. */
   KubernetesClient seedClient();
@@ -78,9 +74,7 @@ public interface Surroundings {
    * A Secret of the seed as the server has it now, for values that are renewed while a call runs.
    * They are blotted out like those of {@link #secret()}. Empty if it does not exist.
    */
-  default Optional<SecretData> readSecret(ObjectKey key) {
-    return SecretData.read(seed(), key);
-  }
+  Optional<SecretData> readSecret(ObjectKey key);
 
   /**
    * The Secret behind a name in the Shoot's {@code spec.resources}, as the gardenlet has copied it

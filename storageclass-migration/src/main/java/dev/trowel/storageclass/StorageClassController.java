@@ -74,12 +74,6 @@ public final class StorageClassController {
 
     @Override
     @CanIgnoreReturnValue
-    public Builder name(String name) {
-      return super.name(name);
-    }
-
-    @Override
-    @CanIgnoreReturnValue
     public Builder workers(int workers) {
       workersAreSet = true;
       return super.workers(workers);

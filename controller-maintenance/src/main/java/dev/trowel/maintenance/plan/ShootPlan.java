@@ -47,17 +47,7 @@ public sealed interface ShootPlan {
       List<Upgrade> upgrades,
       @Nullable String hold,
       List<String> assumptions)
-      implements ShootPlan {
-    /** A plan for which nothing had to be assumed. */
-    public Scheduled(
-        ObjectKey shoot,
-        MaintenanceWindow window,
-        MaintenanceDecision next,
-        List<Upgrade> upgrades,
-        @Nullable String hold) {
-      this(shoot, window, next, upgrades, hold, List.of());
-    }
-  }
+      implements ShootPlan {}
 
   /**
    * An update, and the earliest time of its run.

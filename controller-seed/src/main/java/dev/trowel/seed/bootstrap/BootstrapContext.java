@@ -1,6 +1,7 @@
 package dev.trowel.seed.bootstrap;
 
 import dev.trowel.components.image.ImageVector;
+import dev.trowel.core.flow.FlowContext;
 import dev.trowel.core.model.Seed;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
@@ -8,8 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
  * What a {@link Bootstrapper} works with. It can run a {@link dev.trowel.core.flow.Flow}, whose
  * progress goes into the Seed's status. Trowel implements this interface.
  */
-@SuppressWarnings("deprecation") // Flows of the deprecated package run on it too.
-public interface BootstrapContext extends dev.trowel.seed.flow.FlowContext {
+public interface BootstrapContext extends FlowContext {
   /** The Seed. */
   Seed seed();
 
@@ -26,17 +26,7 @@ public interface BootstrapContext extends dev.trowel.seed.flow.FlowContext {
   String clusterIdentity();
 
   /** The image vector, with its overrides. */
-  default ImageVector imageVector() {
-    return images().unwrap();
-  }
-
-  /**
-   * The image vector, with its overrides.
-   *
-   * @deprecated use {@link #imageVector}
-   */
-  @Deprecated
-  dev.trowel.seed.image.ImageVector images();
+  ImageVector imageVector();
 
   /** Whether the work should stop. The thread is interrupted too. */
   boolean isCancelled();

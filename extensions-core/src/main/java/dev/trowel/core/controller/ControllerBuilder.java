@@ -11,8 +11,6 @@ import java.time.Duration;
  * The options that every controller has. Each builder's Javadoc gives its defaults. Where the
  * runner has a flag for an option, a flag that is given wins. Not thread-safe.
  *
- * <p>Some builders override these methods only so that programs compiled against them still link.
- *
  * @param <B> the subclass itself
  */
 public abstract class ControllerBuilder<B extends ControllerBuilder<B>> {

@@ -21,7 +21,6 @@ import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.time.Durations;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -66,12 +65,6 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
     this.actuator = requireNonNull(actuator, "actuator");
   }
 
-  @Override
-  @CanIgnoreReturnValue
-  public ExtensionControllerBuilder<R> name(String name) {
-    return super.name(name);
-  }
-
   /** Serves a further value of {@code spec.type} with the same actuator. */
   @CanIgnoreReturnValue
   public ExtensionControllerBuilder<R> alsoServing(String type) {
@@ -96,24 +89,6 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
     Durations.requirePositive("the sync period", period);
     this.resync = period;
     return this;
-  }
-
-  @Override
-  @CanIgnoreReturnValue
-  public ExtensionControllerBuilder<R> workers(int workers) {
-    return super.workers(workers);
-  }
-
-  @Override
-  @CanIgnoreReturnValue
-  public ExtensionControllerBuilder<R> timeLimit(Duration limit) {
-    return super.timeLimit(limit);
-  }
-
-  @Override
-  @CanIgnoreReturnValue
-  public ExtensionControllerBuilder<R> backoff(Duration initial, Duration ceiling) {
-    return super.backoff(initial, ceiling);
   }
 
   /** Gives codes to errors of the actuator and the validator that carry none. */
@@ -197,12 +172,6 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
   public ExtensionControllerBuilder<R> withoutOwnerCheck() {
     this.ownerCheck = null;
     return this;
-  }
-
-  @Override
-  @CanIgnoreReturnValue
-  public ExtensionControllerBuilder<R> clock(Clock clock) {
-    return super.clock(clock);
   }
 
   @Override

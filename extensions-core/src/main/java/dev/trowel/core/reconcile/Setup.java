@@ -55,19 +55,13 @@ public interface Setup {
   void export(Consumer<Gauges> reporter);
 
   /** Counters and histograms among the process's metrics. They outlast a term. */
-  default Meters meters() {
-    return Meters.NONE;
-  }
+  Meters meters();
 
   /** The version of the gardenlet that runs this process, if it was given. */
-  default Optional<String> gardenerVersion() {
-    return Optional.empty();
-  }
+  Optional<String> gardenerVersion();
 
   /** The garden, if the process has access. It is opened by the first call, which may fail. */
-  default Optional<ApiClient> garden() {
-    return Optional.empty();
-  }
+  Optional<ApiClient> garden();
 
   /** Runs an action at the end, once the passes have ended or are given up. */
   void atEnd(Runnable action);

@@ -138,7 +138,7 @@ class FlowTest {
         .add("network", network)
         .add("subnet", subnet, "network")
         .build()
-        .run(new FlowContext() {});
+        .run(context);
 
     assertThat(subnet.result()).isEqualTo("net-1/a");
   }
@@ -153,7 +153,7 @@ class FlowTest {
         };
     Task all = Task.parallel(Collections.nCopies(50, meeting).toArray(Task[]::new));
 
-    assertTimeoutPreemptively(Duration.ofSeconds(20), () -> all.run(new FlowContext() {}));
+    assertTimeoutPreemptively(Duration.ofSeconds(20), () -> all.run(context));
   }
 
   @Test
@@ -182,10 +182,10 @@ class FlowTest {
   }
 
   @Test
-  void aTimeoutEndsATaskOnTheDefaultContext() {
+  void aTimeoutEndsATaskThatSleeps() {
     Task slow = unused -> Thread.sleep(5_000);
 
-    assertThatThrownBy(() -> slow.timeout(Duration.ofMillis(50)).run(new FlowContext() {}))
+    assertThatThrownBy(() -> slow.timeout(Duration.ofMillis(50)).run(context))
         .hasMessage("it did not end within 50ms");
   }
 

@@ -16,7 +16,6 @@ import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.time.Durations;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -95,24 +94,6 @@ public final class HealthCheckController {
       checkArgument(classes.length > 0, "at least one extension class is needed");
       this.classes = Set.copyOf(List.of(classes));
       return this;
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder<R> name(String name) {
-      return super.name(name);
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder<R> workers(int workers) {
-      return super.workers(workers);
-    }
-
-    @Override
-    @CanIgnoreReturnValue
-    public Builder<R> clock(Clock clock) {
-      return super.clock(clock);
     }
 
     @Override

@@ -113,53 +113,6 @@ public final class Worker extends ExtensionResource<Worker.Spec, Worker.Status>
       taints = List.copyOf(taints);
     }
 
-    /** A pool without the fields that follow {@code providerConfig}. */
-    public Pool(
-        String name,
-        String machineType,
-        Shoot.@Nullable Image machineImage,
-        @Nullable String architecture,
-        @Nullable String kubernetesVersion,
-        int minimum,
-        int maximum,
-        @Nullable IntOrString maxSurge,
-        @Nullable IntOrString maxUnavailable,
-        List<String> zones,
-        @Nullable Volume volume,
-        List<Volume> dataVolumes,
-        Map<String, String> labels,
-        Map<String, String> annotations,
-        List<Taint> taints,
-        @Nullable SecretKeySelector userDataSecretRef,
-        @Nullable JsonNode providerConfig) {
-      this(
-          name,
-          machineType,
-          machineImage,
-          architecture,
-          kubernetesVersion,
-          minimum,
-          maximum,
-          maxSurge,
-          maxUnavailable,
-          zones,
-          volume,
-          dataVolumes,
-          labels,
-          annotations,
-          taints,
-          userDataSecretRef,
-          providerConfig,
-          null,
-          null,
-          null,
-          null,
-          null,
-          null,
-          null,
-          null);
-    }
-
     /** Whether its nodes are updated where they are, instead of being replaced. */
     public boolean updatesInPlace() {
       return "AutoInPlaceUpdate".equals(updateStrategy) || updatesManually();
@@ -289,11 +242,6 @@ public final class Worker extends ExtensionResource<Worker.Spec, Worker.Status>
     public MachineDeployment {
       name = requireNonNullElse(name, "");
     }
-
-    /** One without a priority. */
-    public MachineDeployment(String name, int minimum, int maximum) {
-      this(name, minimum, maximum, null);
-    }
   }
 
   /**
@@ -332,13 +280,6 @@ public final class Worker extends ExtensionResource<Worker.Spec, Worker.Status>
     /** Copies the collections. */
     public Status {
       machineDeployments = List.copyOf(machineDeployments);
-    }
-
-    /** One without updates in place. */
-    public Status(
-        List<MachineDeployment> machineDeployments,
-        @Nullable Instant machineDeploymentsLastUpdateTime) {
-      this(machineDeployments, machineDeploymentsLastUpdateTime, null);
     }
   }
 

@@ -22,10 +22,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestFactory;
 
 /**
  * The tests that every provider should pass. Extend this class and fill in the three abstract
@@ -55,7 +53,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
 
   /**
    * Identifies all that exists in the cloud for a shoot. A resource that is made anew should get a
-   * new entry. If it lists other shoots' resources too, the test with a second shoot is left out.
+   * new entry. If it lists other shoots' resources too, the test with a second shoot is skipped.
    *
    * <p>Only an OperatingSystemConfig may have nothing there. Leave this method out for that kind;
    * the contract itself compares its user data, units and files.
@@ -204,22 +202,14 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
         Set.of(), cloudResources(seed.namespace()), "delete left restored resources in the cloud");
   }
 
-  /** A factory, since a build that allows no skipped test should pass without this one. */
-  @TestFactory
-  final Stream<DynamicTest> withASecondShoot(TestSeed seed) throws Exception {
+  @Test
+  final void twoShootsLeaveEachOtherAlone(TestSeed seed) throws Exception {
     R resource = created(seed);
     TestSeed bystander = seed.neighbour();
     if (!cloudResources(bystander.namespace()).isEmpty()) {
       seed.deleteAndAwaitGone(resource);
-      System.out.println("No test with a second shoot: cloudResources ignores its namespace");
-      return Stream.empty();
+      Assumptions.abort("cloudResources ignores its namespace, so two shoots cannot be told apart");
     }
-    return Stream.of(
-        DynamicTest.dynamicTest(
-            "each leaves the other alone", () -> leaveEachOtherAlone(seed, resource, bystander)));
-  }
-
-  private void leaveEachOtherAlone(TestSeed seed, R resource, TestSeed bystander) throws Exception {
     Set<String> own = cloudResources(seed.namespace());
     equipShoot(bystander);
     R other = bystander.create(kind(), bystanderSpec());

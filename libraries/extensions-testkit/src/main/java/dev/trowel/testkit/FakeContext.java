@@ -10,6 +10,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.Context;
 import dev.trowel.core.SecretData;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.client.Waits;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.Redactor;
 import dev.trowel.core.internal.json.ProviderJson;
@@ -23,8 +25,10 @@ import dev.trowel.core.model.ResultField;
 import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -250,6 +254,16 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
   }
 
   @Override
+  public ApiClient seed() {
+    return ApiClient.of(seedClient());
+  }
+
+  @Override
+  public ApiClient shoot() {
+    return ApiClient.of(shootClient());
+  }
+
+  @Override
   public KubernetesClient seedClient() {
     KubernetesClient client = seed;
     checkState(client != null, "this context has no seed; see FakeContext.withSeedClient");
@@ -301,7 +315,7 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
     if (secrets.containsKey(key.name())) {
       return Optional.of(secret(key));
     }
-    return seed == null ? Optional.empty() : Context.super.readSecret(key);
+    return seed == null ? Optional.empty() : SecretData.read(seed(), key);
   }
 
   @Override
@@ -341,6 +355,28 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
     if (field.isStatusField()) {
       editStatus(status -> status.set(field.name(), encoded));
     }
+  }
+
+  /** Has nothing to do, because each result is in {@link #resource} as soon as it is set. */
+  @Override
+  public void storeResults() {}
+
+  @Override
+  public <T extends HasMetadata> List<T> watched(Source<T> source, String namespace) {
+    return seed().list(source.in(namespace)).toList();
+  }
+
+  @Override
+  public <E extends Exception> void await(Duration limit, Waits.Check<E> check)
+      throws InterruptedException, E {
+    Waits.until(
+        limit,
+        () -> {
+          if (isCancelled()) {
+            throw new CancellationException("the wait was cancelled");
+          }
+          return check.objection();
+        });
   }
 
   @Override

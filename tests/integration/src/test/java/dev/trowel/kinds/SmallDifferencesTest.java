@@ -167,7 +167,8 @@ class SmallDifferencesTest {
                       new Worker.MachineDeployment(
                           pool.maxSurge().getStrVal(),
                           pool.maxUnavailable().getIntVal(),
-                          pool.maximum())));
+                          pool.maximum(),
+                          null)));
               context.set(Worker.MACHINE_DEPLOYMENTS_UPDATED, now);
             });
 
@@ -178,6 +179,7 @@ class SmallDifferencesTest {
                 + " maxUnavailable: 2, userDataSecretRef: {key: k}}]}");
 
     assertThat(seed.awaitSucceeded(worker, OperationType.CREATE).status())
-        .isEqualTo(new Worker.Status(List.of(new Worker.MachineDeployment("10%", 2, 3)), now));
+        .isEqualTo(
+            new Worker.Status(List.of(new Worker.MachineDeployment("10%", 2, 3, null)), now, null));
   }
 }

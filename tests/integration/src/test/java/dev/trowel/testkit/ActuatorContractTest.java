@@ -65,8 +65,7 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
                 case "create" -> aRepeatedCreateMakesNothingTwice(seed);
                 case "delete" -> deleteRemovesEverythingAndCanBeRepeated(seed);
                 case "nothing" -> deleteSucceedsIfNothingWasEverCreated(seed);
-                case "bystander" ->
-                    withASecondShoot(seed).findFirst().orElseThrow().getExecutable().execute();
+                case "bystander" -> twoShootsLeaveEachOtherAlone(seed);
                 default -> anotherSeedTakesOverTheSameResourcesFromTheSavedState(seed);
               }
             })
@@ -88,7 +87,8 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
   @Test
   void aCloudThatIgnoresTheNamespaceGetsNoBystander(TestSeed seed) throws Exception {
     ignoresNamespace = true;
-    assertThat(withASecondShoot(seed)).isEmpty();
+    assertThatThrownBy(() -> twoShootsLeaveEachOtherAlone(seed))
+        .hasMessageContaining("cloudResources ignores its namespace");
     assertThat(cloud).isEmpty();
   }
 
