@@ -10,11 +10,14 @@ maintenance:
   observeOnly: false
   # A Secret in the release's namespace whose key kubeconfig reaches the garden. Without one, the garden is this cluster.
   gardenKubeconfigSecret: ""
-  # Lets it get Secrets and Quotas wherever it maintains Shoots. Gardener demands that of whoever creates a
-  # CredentialsBinding, which a Shoot with a SecretBinding needs for Kubernetes 1.34.
+  # Lets it get the Secrets and Quotas in namespaces and credentialsNamespaces. Gardener demands that of whoever creates a
+  # CredentialsBinding, which a Shoot with a SecretBinding needs for Kubernetes 1.34. Where it may not, it leaves that
+  # upgrade to Gardener's own maintenance.
   readCredentials: true
   # Further namespaces with Secrets or Quotas that SecretBindings name.
   credentialsNamespaces: []
+  # Extends readCredentials to every Secret and Quota of the garden.
+  readAllCredentials: false
   args: []
 
 # In any cluster.

@@ -7,7 +7,6 @@
 {{- end }}
 
 {{- define "maintenance.shootRules" }}
-{{- include "maintenance.credentialsRules" . }}
 - {apiGroups: [core.gardener.cloud], resources: [shoots, namespacedcloudprofiles], verbs: [get, list, watch]}
 {{- if not (include "trowel.isOn" .observeOnly) }}
 - {apiGroups: [core.gardener.cloud], resources: [shoots, shoots/status], verbs: [patch]}
@@ -21,16 +20,23 @@
 {{- if include "trowel.isOn" .enabled }}
 {{- $shootRules := include "maintenance.shootRules" . | fromYamlArray }}
 {{- $clusterRules := list (dict "apiGroups" (list "core.gardener.cloud") "resources" (list "cloudprofiles") "verbs" (list "get" "list" "watch")) }}
+{{- if not (include "trowel.isOn" .observeOnly) }}
+{{- /* Not a Role, which could not be installed where the namespace garden does not exist. */}}
+{{- $clusterRules = append $clusterRules (dict "apiGroups" (list "coordination.k8s.io") "resources" (list "leases") "resourceNames" (list "gardener-controller-manager-leader-election") "verbs" (list "get")) }}
+{{- end }}
 {{- $args := list "maintenance" "run" (printf "--observe-only=%t" (include "trowel.isOn" .observeOnly | empty | not)) }}
 {{- $roles := dict }}
-{{- with include "maintenance.credentialsRules" . | fromYamlArray }}
-{{- $credentialsRules := . }}
-{{- range $.Values.maintenance.credentialsNamespaces }}
+{{- $credentialsRules := include "maintenance.credentialsRules" . | fromYamlArray }}
+{{- if include "trowel.isOn" .readAllCredentials }}
+{{- $clusterRules = concat $clusterRules $credentialsRules }}
+{{- end }}
+{{- if $credentialsRules }}
+{{- range .credentialsNamespaces }}
 {{- $_ := set $roles . $credentialsRules }}
 {{- end }}
 {{- end }}
 {{- range .namespaces }}
-{{- $_ := set $roles . $shootRules }}
+{{- $_ := set $roles . (concat $credentialsRules $shootRules) }}
 {{- $args = append $args (printf "--namespace=%s" .) }}
 {{- else }}
 {{- if not $.Values.maintenance.args }}

@@ -39,9 +39,21 @@ record CredentialsBindings(ApiClient api) {
   private static final ResourceKind<AnyObject> OLD = ResourceKind.untyped(SecretBinding.class);
   private static final ResourceKind<AnyObject> NEW = ResourceKind.untyped(CredentialsBinding.class);
 
+  /** The garden does not let this controller migrate the Shoot's SecretBinding. */
+  static final class NotPermitted extends RuntimeException {
+    NotPermitted(ObjectKey secretBinding, KubernetesClientException cause) {
+      super(
+          ("SecretBinding %s cannot be replaced by a CredentialsBinding; create a matching one, or"
+                  + " let this controller get its Secret and Quotas: %s")
+              .formatted(secretBinding, ApiFailure.messageOf(cause)));
+    }
+  }
+
   /**
    * The decision with the binding that really serves, or without this migration and with a note
    * why.
+   *
+   * @throws NotPermitted if a request is forbidden
    */
   MaintenanceDecision resolve(Shoot shoot, MaintenanceDecision decision) {
     JsonNode change = decision.patch().path("spec");
@@ -57,6 +69,9 @@ record CredentialsBindings(ApiClient api) {
       return decision.edited(
           after -> after.withObjectProperty("spec").put("credentialsBindingName", name));
     } catch (ExtensionException | KubernetesClientException e) {
+      if (e instanceof KubernetesClientException failed && ApiFailure.FORBIDDEN.is(failed)) {
+        throw new NotPermitted(new ObjectKey(shoot.namespace(), old), failed);
+      }
       if (e instanceof KubernetesClientException failed
           && !ApiFailure.isRefusal(failed)
           && !ApiFailure.NOT_FOUND.is(failed)) {

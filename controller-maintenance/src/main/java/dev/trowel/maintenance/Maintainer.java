@@ -12,6 +12,7 @@ import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.maintenance.GardenersMaintenance.Handover;
 import dev.trowel.maintenance.decision.MaintenanceWindow;
 import dev.trowel.maintenance.internal.Schedule;
 import dev.trowel.maintenance.internal.annotation.Keys;
@@ -38,11 +39,13 @@ final class Maintainer {
 
   private final Garden garden;
   private final Settings settings;
+  private final LeftShoots left;
   private final Map<ObjectKey, Memory> memories = new ConcurrentHashMap<>();
 
   Maintainer(Setup setup, Settings settings) {
     this.garden = new Garden(setup, settings.scope());
     this.settings = settings;
+    this.left = new LeftShoots(setup.meters());
   }
 
   void start(Setup setup) {
@@ -80,6 +83,7 @@ final class Maintainer {
     Optional<Shoot> found = garden.shoot(pass.key()).filter(shoot -> !shoot.isDeleting());
     if (found.isEmpty()) {
       memories.remove(pass.key());
+      left.forget(pass.key());
       return Outcome.done();
     }
     Shoot shoot = found.get();
@@ -98,10 +102,15 @@ final class Maintainer {
         if (schedule(shoot).isDue(now)) {
           perform(run, shoot, now);
         }
+        Optional<Handover> handover = run.handover();
+        if (handover.isPresent()) {
+          return Outcome.after(left.leave(shoot, handover.get(), now));
+        }
       }
     } catch (ObjectGoneException e) {
       return Outcome.done();
     }
+    left.forget(pass.key());
     return Outcome.after(settings.untilNextStart(window));
   }
 

@@ -19,8 +19,8 @@ import java.util.random.RandomGenerator;
 /**
  * Builds the controller that maintains Shoots in their windows. It runs against a garden cluster.
  *
- * <p>Gardener's controller manager always runs its own maintenance too; see {@link
- * MaintenanceScope}.
+ * <p>Gardener's controller manager always runs its own maintenance too. While its Lease is held or
+ * cannot be read, this controller leaves to it each Shoot on which the two could take two steps.
  */
 public final class MaintenanceController {
   /** The default name in logs, metrics and flags. */

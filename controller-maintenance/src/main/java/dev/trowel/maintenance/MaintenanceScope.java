@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 
 /**
  * The Shoots that a controller is for. There is no default, because Gardener's own maintenance
- * cannot be switched off, and two controllers on one Shoot can take two upgrade steps in a night.
+ * cannot be switched off, so that a garden's operator must choose which Shoots get a second
+ * controller.
  */
 public final class MaintenanceScope {
   private final Set<String> namespaces;

@@ -16,8 +16,11 @@ import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.reconcile.Pass;
+import dev.trowel.maintenance.GardenersMaintenance.Handover;
+import dev.trowel.maintenance.GardenersMaintenance.Reason;
 import dev.trowel.maintenance.decision.LastMaintenance;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
+import dev.trowel.maintenance.decision.MaintenanceWindow;
 import dev.trowel.maintenance.decision.Profile;
 import dev.trowel.maintenance.internal.Schedule;
 import dev.trowel.maintenance.internal.annotation.Keys;
@@ -52,6 +55,7 @@ final class Run {
   private @Nullable MaintenanceDecision sent;
 
   private boolean recordedError;
+  private @Nullable Handover handover;
 
   private enum End {
     APPLIED,
@@ -91,7 +95,10 @@ final class Run {
                     }));
   }
 
-  /** Returns whether the run is complete; it is not if the Shoot stopped being due meanwhile. */
+  /**
+   * Returns whether the run is complete. It is not if the Shoot stopped being due meanwhile, or is
+   * left to Gardener.
+   */
   boolean perform() {
     try {
       profiles.of(start);
@@ -125,6 +132,11 @@ final class Run {
     return end != End.WITHDRAWN;
   }
 
+  /** Why the Shoot was left to Gardener, if it was. */
+  Optional<Handover> handover() {
+    return Optional.ofNullable(handover);
+  }
+
   /** Whether an error of this run has been written to the status, with the run's time. */
   boolean hasRecordedError() {
     return recordedError;
@@ -142,7 +154,56 @@ final class Run {
       throw new ExtensionException(
           "auto update section of Shoot " + shoot.key() + " changed mid-air");
     }
-    MaintenanceDecision decision = decide(shoot);
+    Profile profile = profiles.of(shoot);
+    MaintenanceDecision proposed = decide(shoot, profile);
+    Optional<Reason> secondStep = riskOfSecondStep(shoot, proposed, profile);
+    if (secondStep.isPresent() && leaveToGardener(secondStep.get())) {
+      return End.WITHDRAWN;
+    }
+    try {
+      return apply(shoot, new CredentialsBindings(pass.client()).resolve(shoot, proposed));
+    } catch (CredentialsBindings.NotPermitted e) {
+      if (leaveToGardener(Reason.CREDENTIALS)) {
+        return End.WITHDRAWN;
+      }
+      refused(e);
+      return End.REFUSED;
+    }
+  }
+
+  /** How this run and one of Gardener's could take two steps, if they could. */
+  private Optional<Reason> riskOfSecondStep(
+      Shoot shoot, MaintenanceDecision decision, Profile profile) {
+    if (!decision.takesStep()) {
+      return Optional.empty();
+    }
+    // Gardener reports Processing before it writes the spec, and Succeeded only after that.
+    Instant windowBegin = MaintenanceWindow.of(shoot).lastBegin(now);
+    boolean showsUnfinishedRun =
+        LastMaintenance.of(shoot)
+            .filter(last -> last.state().equals(OperationState.PROCESSING))
+            .map(LastMaintenance::triggeredTime)
+            .filter(time -> !time.isBefore(windowBegin))
+            .isPresent();
+    if (showsUnfinishedRun && !isAnnounced(shoot)) {
+      return Optional.of(Reason.UNFINISHED_RUN);
+    }
+    return decision.leavesStepForGardener(profile)
+        ? Optional.of(Reason.FURTHER_STEP)
+        : Optional.empty();
+  }
+
+  /** Returns false if Gardener is not running. */
+  private boolean leaveToGardener(Reason reason) {
+    handover =
+        new GardenersMaintenance(pass.client(), settings.clock()).takesOver(reason).orElse(null);
+    if (handover != null) {
+      retractAnnouncement();
+    }
+    return handover != null;
+  }
+
+  private End apply(Shoot shoot, MaintenanceDecision decision) {
     ObjectNode patch = changes(shoot, decision);
     Optional<LastMaintenance> report = decision.report();
     if (report.isPresent()) {
@@ -174,11 +235,9 @@ final class Run {
     return End.APPLIED;
   }
 
-  private MaintenanceDecision decide(Shoot shoot) {
-    Profile profile = profiles.of(shoot);
+  private MaintenanceDecision decide(Shoot shoot, Profile profile) {
     try {
-      return new CredentialsBindings(pass.client())
-          .resolve(shoot, pass.interruptibly(() -> settings.step().decide(shoot, profile, now)));
+      return pass.interruptibly(() -> settings.step().decide(shoot, profile, now));
     } catch (Exception e) {
       Throwables.throwIfUnchecked(e);
       throw new IllegalStateException(e);
@@ -238,7 +297,7 @@ final class Run {
     updateReport(shoot -> LastMaintenance.of(isAnnounced(shoot) ? start : shoot));
   }
 
-  private void refused(KubernetesClientException refusal) {
+  private void refused(RuntimeException refusal) {
     updateReport(shoot -> Optional.of(failure(refusal)));
     writer.patch(
         Writer.Part.MAIN,

@@ -221,6 +221,32 @@ public final class MaintenanceDecision {
     return SHOOTS.read(MergePatch.apply(before.json(), patch()));
   }
 
+  /** Whether the run moves a Kubernetes or machine image version. */
+  public boolean takesStep() {
+    MaintenanceDecision none = unchanged(before, time);
+    return !kubernetesVersion().equals(none.kubernetesVersion()) || !pools().equals(none.pools());
+  }
+
+  /**
+   * Whether Gardener's own maintenance could move a version of the Shoot that this run leaves
+   * behind, at any time until the present window ends.
+   */
+  public boolean leavesStepForGardener(Profile profile) {
+    Shoot left = shootAfter();
+    MaintenanceWindow window = MaintenanceWindow.of(left);
+    // The whole last second belongs to the window.
+    Instant end = window.lastBegin(time).plus(window.effectiveLength()).plusSeconds(1);
+    Profile offered = profile.withUnavailableOffered();
+    Stream<Instant> afterChanges =
+        Stream.iterate(
+                profile.nextChange(time),
+                change -> change.filter(end::isAfter).isPresent(),
+                change -> profile.nextChange(change.orElseThrow().plusNanos(1)))
+            .map(change -> change.orElseThrow().plusNanos(1));
+    return Stream.concat(Stream.of(time), afterChanges)
+        .anyMatch(at -> Maintenance.standard().decide(left, offered, at).takesStep());
+  }
+
   static ObjectNode writablePartsOf(Shoot shoot) {
     ObjectNode parts =
         Json.object().set("spec", shoot.field(ObjectNode.class, "spec").orElseGet(Json::object));

@@ -63,6 +63,30 @@ record Offer(
         : requireNonNullElse(classification, "supported");
   }
 
+  /** This version as Gardener sees it, which chooses one that is unavailable like any other. */
+  Offer neverUnavailable() {
+    List<Stage> stages =
+        lifecycle.isEmpty()
+            ? lifecycle
+            : Stream.concat(Stream.of(new Stage("supported", null)), lifecycle.stream())
+                .map(stage -> new Stage(available(stage.classification), stage.startTime))
+                .toList();
+    return new Offer(
+        version,
+        available(classification),
+        expirationDate,
+        stages,
+        architectures,
+        capabilityFlavors,
+        cri,
+        kubeletVersionConstraint,
+        inPlaceUpdates);
+  }
+
+  private static @Nullable String available(@Nullable String classification) {
+    return "unavailable".equals(classification) ? "supported" : classification;
+  }
+
   /** The instants after which the class may be another. */
   Stream<Instant> dates() {
     return Stream.concat(

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,22 +44,9 @@ public final class Profile {
   private final Map<String, CloudProfile.MachineType> machineTypes;
   private final NavigableSet<Instant> dates = new TreeSet<>();
 
-  private Profile(ApiObject source, String... path) {
-    name = source.name();
-    spec =
-        source
-            .field(Spec.class, path)
-            .filter(found -> found.kubernetes != null && !found.kubernetes.versions.isEmpty())
-            .orElseThrow(
-                () ->
-                    new ExtensionException(
-                        source
-                            + ": "
-                            + String.join(".", path)
-                            + ".kubernetes.versions: "
-                            + (path.length == 1
-                                ? "Required value"
-                                : "Gardener has not filled it in yet")));
+  private Profile(String name, Spec spec) {
+    this.name = name;
+    this.spec = spec;
     machineTypes =
         spec.machineTypes.stream()
             .collect(toMap(CloudProfile.MachineType::name, type -> type, (first, second) -> first));
@@ -69,13 +57,29 @@ public final class Profile {
         .forEach(dates::add);
   }
 
+  private static Spec specOf(ApiObject source, String... path) {
+    return source
+        .field(Spec.class, path)
+        .filter(found -> found.kubernetes != null && !found.kubernetes.versions.isEmpty())
+        .orElseThrow(
+            () ->
+                new ExtensionException(
+                    source
+                        + ": "
+                        + String.join(".", path)
+                        + ".kubernetes.versions: "
+                        + (path.length == 1
+                            ? "Required value"
+                            : "Gardener has not filled it in yet")));
+  }
+
   /**
    * What a CloudProfile offers.
    *
    * @throws ExtensionException naming the field that is missing or malformed
    */
   public static Profile of(CloudProfile profile) {
-    return new Profile(profile, "spec");
+    return new Profile(profile.name(), specOf(profile, "spec"));
   }
 
   /**
@@ -84,7 +88,7 @@ public final class Profile {
    * @throws ExtensionException naming the field that is missing or malformed
    */
   public static Profile of(NamespacedCloudProfile profile) {
-    return new Profile(profile, "status", "cloudProfileSpec");
+    return new Profile(profile.name(), specOf(profile, "status", "cloudProfileSpec"));
   }
 
   /** The profile's name. */
@@ -98,6 +102,23 @@ public final class Profile {
    */
   public Optional<Instant> nextChange(Instant from) {
     return Optional.ofNullable(dates.ceiling(from));
+  }
+
+  /** This profile with the versions that Gardener may choose and Trowel never does. */
+  Profile withUnavailableOffered() {
+    UnaryOperator<List<Offer>> offered =
+        offers -> offers.stream().map(Offer::neverUnavailable).toList();
+    return new Profile(
+        name,
+        new Spec(
+            new Kubernetes(offered.apply(kubernetesVersions())),
+            images().stream()
+                .map(
+                    image ->
+                        new Image(image.name, image.updateStrategy, offered.apply(image.versions)))
+                .toList(),
+            spec.machineTypes,
+            spec.machineCapabilities));
   }
 
   List<Offer> kubernetesVersions() {

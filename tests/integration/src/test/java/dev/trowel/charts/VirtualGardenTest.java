@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @WithSeed
 @Tag("slow")
 class VirtualGardenTest {
+  private static final String GARDENERS_LEASE = "gardener-controller-manager-leader-election";
   private static final Path CHART = Helm.CHARTS.resolve("trowel");
   private static final String GARDEN = "/apis/core.gardener.cloud/v1beta1/";
   private static LocalApiServer runtimeCluster;
@@ -156,7 +157,9 @@ class VirtualGardenTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "args: [--all-shoots] | true | true",
+        "args: [--all-shoots] | false | false",
+        "args: [--selector=a], credentialsNamespaces: [PROJECT] | true | false",
+        "args: [--all-shoots], readAllCredentials: true | true | true",
         "namespaces: [PROJECT] | true | false",
         "namespaces: [PROJECT], credentialsNamespaces: [default] | true | true",
         "namespaces: [PROJECT], credentialsNamespaces: [default], readCredentials: false | false |"
@@ -169,6 +172,9 @@ class VirtualGardenTest {
 
     try (Release release = inGarden(values.replace("PROJECT", seed.namespace()))) {
       await().until(() -> mayGet("core.gardener.cloud", "shoots", seed.namespace()));
+      if (!scope.contains("observeOnly")) {
+        await().until(() -> mayGet("coordination.k8s.io", "leases", "garden", GARDENERS_LEASE));
+      }
       Map.of(seed.namespace(), inProject, "default", elsewhere)
           .forEach(
               (namespace, allowed) ->
@@ -185,13 +191,17 @@ class VirtualGardenTest {
   }
 
   private boolean mayGet(String group, String resource, String namespace) {
+    return mayGet(group, resource, namespace, "a");
+  }
+
+  private boolean mayGet(String group, String resource, String namespace, String name) {
     String review =
         """
         spec:
           user: system:serviceaccount:%s:test-maintenance
-          resourceAttributes: {verb: get, group: '%s', resource: %s, namespace: %s, name: a}
+          resourceAttributes: {verb: get, group: '%s', resource: %s, namespace: %s, name: %s}
         """
-            .formatted(seed.namespace(), group, resource, namespace);
+            .formatted(seed.namespace(), group, resource, namespace, name);
     return garden
         .send(
             "POST",
