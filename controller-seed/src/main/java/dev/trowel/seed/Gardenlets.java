@@ -4,7 +4,6 @@ import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,7 +12,7 @@ import java.util.function.Predicate;
 
 /**
  * Looks for a real gardenlet, beside which this controller must never work. A Lease that cannot be
- * read is no evidence.
+ * read raises an exception, since a gardenlet may hold it.
  */
 record Gardenlets(Clock clock) {
   /**
@@ -28,16 +27,12 @@ record Gardenlets(Clock clock) {
     return new ObjectKey("gardener-system-seed-lease", seed.name());
   }
 
-  Optional<String> evidence(Seed seed, ApiClient garden, Optional<ApiClient> seedCluster) {
-    return look(garden, leaseOf(seed), this::isRenewedByAnother)
-        .or(
-            () ->
-                seedCluster.flatMap(
-                    api ->
-                        look(
-                            api,
-                            new ObjectKey("garden", "gardenlet-leader-election"),
-                            this::isHeld)));
+  Optional<String> evidenceInGarden(Seed seed, ApiClient garden) {
+    return look(garden, leaseOf(seed), this::isRenewedByAnother);
+  }
+
+  Optional<String> evidenceInSeed(ApiClient seedCluster) {
+    return look(seedCluster, new ObjectKey("garden", "gardenlet-leader-election"), this::isHeld);
   }
 
   boolean isRenewedByAnother(AnyObject lease) {
@@ -68,10 +63,6 @@ record Gardenlets(Clock clock) {
 
   private static Optional<String> look(
       ApiClient api, ObjectKey key, Predicate<AnyObject> isEvidence) {
-    try {
-      return api.get(GardenKinds.LEASES, key).filter(isEvidence).map(AnyObject::toString);
-    } catch (KubernetesClientException unreadable) {
-      return Optional.empty();
-    }
+    return api.get(GardenKinds.LEASES, key).filter(isEvidence).map(AnyObject::toString);
   }
 }

@@ -19,6 +19,7 @@ import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -107,39 +108,55 @@ final class SeedReconciler {
   }
 
   private Outcome connect(Writer<Seed> writer, Pass pass) {
+    Seed seed = writer.current();
+    Gardenlets gardenlets = new Gardenlets(settings.clock());
+    Optional<String> evidence = gardenlets.evidenceInGarden(seed, pass.client());
+    if (evidence.isPresent()) {
+      return standBack(seed, evidence.get());
+    }
     SeedClients.Use use;
     try {
-      use = clients.use(writer.current());
+      use = clients.use(seed);
     } catch (Exception e) {
-      return serve(
-          writer,
-          Optional.empty(),
-          () -> {
-            throw e;
-          },
-          pass);
+      return serveWithoutCluster(writer, e, pass);
     }
     try (use) {
-      return serve(writer, Optional.of(use), () -> use, pass);
+      try {
+        evidence = gardenlets.evidenceInSeed(ApiClient.of(use.client()));
+      } catch (KubernetesClientException e) {
+        return serveWithoutCluster(writer, e, pass);
+      }
+      return evidence.isPresent()
+          ? standBack(seed, evidence.get())
+          : serve(writer, Optional.of(use), () -> use, pass);
     }
+  }
+
+  private Outcome standBack(Seed seed, String evidence) {
+    heartbeat.ifPresent(beat -> beat.suspend(seed.key()));
+    events.warning(
+        seed,
+        "GardenletActive",
+        "A gardenlet serves this Seed, as "
+            + evidence
+            + " shows, so this controller leaves it alone.");
+    return Outcome.after(settings.syncPeriod());
+  }
+
+  /** Fails at the first step that needs the seed cluster, and reports that in the Seed's status. */
+  private Outcome serveWithoutCluster(Writer<Seed> writer, Exception cause, Pass pass) {
+    return serve(
+        writer,
+        Optional.empty(),
+        () -> {
+          throw cause;
+        },
+        pass);
   }
 
   private Outcome serve(
       Writer<Seed> writer, Optional<SeedClients.Use> use, SeedPass.SeedCluster cluster, Pass pass) {
     Seed seed = writer.current();
-    Optional<String> evidence =
-        new Gardenlets(settings.clock())
-            .evidence(seed, pass.client(), use.map(found -> ApiClient.of(found.client())));
-    if (evidence.isPresent()) {
-      heartbeat.ifPresent(beat -> beat.suspend(seed.key()));
-      events.warning(
-          seed,
-          "GardenletActive",
-          "A gardenlet serves this Seed, as "
-              + evidence.get()
-              + " shows, so this controller leaves it alone.");
-      return Outcome.after(settings.syncPeriod());
-    }
     // Without the seed cluster, half of the evidence could not be looked at.
     use.flatMap(found -> heartbeat).ifPresent(beat -> beat.allow(seed.key()));
     SeedStatus status =

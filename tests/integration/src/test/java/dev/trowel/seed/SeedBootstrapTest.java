@@ -23,6 +23,8 @@ import dev.trowel.core.json.Json;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.infrastructure.InfrastructureController;
+import dev.trowel.seed.manifests.ManifestGroup;
+import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.Gardenlet;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -174,6 +176,43 @@ class SeedBootstrapTest extends LandscapeTest {
     assertThat(List.of("secretRef", "credentialsRef"))
         .allSatisfy(
             field -> assertThat(bucket.path(field)).isEqualTo(spec.path("backup").path(field)));
+  }
+
+  @Test
+  void aManifestsEntryWithoutAValueIsApplied() throws IOException {
+    Path file =
+        Files.writeString(
+            directory.resolve("blank.yaml"),
+            "{apiVersion: v1, kind: ConfigMap, metadata: {name: blank, labels: {edge: },"
+                + " annotations: }, binaryData: , data: {empty.conf: , a: first, a: last}}");
+    land.create("");
+
+    land.pass(with(ManifestGroup.named("app").withFile(file)));
+    JsonNode stored = get(land.cluster, MAPS + "/blank");
+    land.pass(with(ManifestGroup.named("app").withFile(file)));
+
+    assertThat(stored.path("data")).isEqualTo(yaml("{empty.conf: '', a: last}"));
+    assertThat(stored.at("/metadata/labels/edge").textValue()).isEmpty();
+    assertThat(get(land.cluster, MAPS + "/blank")).isEqualTo(stored);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/gardener-system-seed-lease/", "/gardenlet-leader-election"})
+  void nothingIsInstalledWhileAGardenletCannotBeRuledOut(String lease) {
+    land.create("");
+    land.testkit.faults().inject(Fault.FORBIDDEN, request -> request.path().contains(lease));
+    land.start(land.controller());
+
+    eventually(
+        () ->
+            assertThat(land.testkit.requests())
+                .filteredOn(request -> request.path().contains(lease))
+                .hasSizeGreaterThan(1));
+    assertThat(land.owned()).isEmpty();
+    assertThat(land.seed().at("/metadata/finalizers")).isEmpty();
+
+    land.testkit.faults().heal();
+    land.awaitSuccess();
   }
 
   @Test
