@@ -23,7 +23,7 @@ extraVolumeMounts: []
 # The kinds that the generic actuators serve, of Worker, ControlPlane and BackupEntry. It grants what those need.
 actuators: []
 
-# Lets the extension deploy components: it may write ManagedResources and Secrets.
+# Lets the extension deploy components: it may list and write ManagedResources and Secrets.
 components: false
 
 # Lets the extension issue certificates: it may write Secrets, and list all those of the seed.

@@ -49,12 +49,11 @@
 - {apiGroups: [""], resources: [namespaces], verbs: [get]}
 {{- end }}
 {{- if has "ControlPlane" $actuators }}
-{{- /* Its secrets manager looks for certificates to remove, even if it issues none. */}}
-{{- $secrets = append $secrets "list" }}
 - {apiGroups: [apps], resources: [deployments], resourceNames: [kube-apiserver], verbs: [get]}
 {{- end }}
 {{- if or (include "trowel.isOn" .Values.components) (has "ControlPlane" $actuators) }}
-{{- $secrets = concat $secrets (list "create" "patch" "delete") }}
+{{- /* It lists Secrets by label, to find those that are no longer declared. */}}
+{{- $secrets = concat $secrets (list "list" "create" "patch" "delete") }}
 - {apiGroups: [resources.gardener.cloud], resources: [managedresources], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [configmaps], verbs: [get]}
 {{- end }}

@@ -22,7 +22,7 @@ imageVectorOverwrite: null
 extraVolumes: []
 extraVolumeMounts: []
 
-# Lets the extension deploy components: it may write ManagedResources and Secrets.
+# Lets the extension deploy components: it may list and write ManagedResources and Secrets.
 #if ($flavour == "service")
 components: true
 #else

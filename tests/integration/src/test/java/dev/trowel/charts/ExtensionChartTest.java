@@ -272,7 +272,7 @@ class ExtensionChartTest {
       delimiter = '|',
       value = {
         "components: 'false' | get | ''",
-        "components: true | get create patch delete | get list watch create patch delete",
+        "components: true | get list create patch delete | get list watch create patch delete",
         "certificates: true | get list create patch delete | ''"
       })
   void onlyTheSwitchesGrantWhatComponentsNeed(
