@@ -20,7 +20,8 @@ final class GarbageCollector {
           Kinds.of("apps", "StatefulSet"),
           Kinds.of("apps", "DaemonSet"),
           Kinds.of("batch", "Job"),
-          Kinds.of("batch", "CronJob"));
+          Kinds.of("batch", "CronJob"),
+          ResourceKind.untyped("monitoring.coreos.com", "v1", "Prometheus", "prometheuses", true));
 
   private GarbageCollector() {}
 

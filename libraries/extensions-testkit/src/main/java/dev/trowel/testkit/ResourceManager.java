@@ -24,6 +24,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +39,8 @@ import java.util.function.Supplier;
  *
  * <p>No pods run, so each object counts as healthy and rolled out until {@link #setHealth} says
  * otherwise. While the shoot is hibernated, and neither being deleted nor migrated, only the class
- * {@code seed} is served.
+ * {@code seed} is served. In the shoot it writes to the three namespaces that Gardener's does,
+ * unless it is told to {@link #serveNamespaces serve} more.
  */
 public final class ResourceManager {
   private static final String SEED = "seed";
@@ -63,6 +65,8 @@ public final class ResourceManager {
   private final String namespace;
   private final Supplier<TestShoot> shoot;
   private final Map<String, Target> targets = new HashMap<>();
+  private final Set<String> shootNamespaces =
+      new HashSet<>(Set.of("kube-system", "kubernetes-dashboard", "kube-node-lease"));
   private final Map<List<String>, Health> health = new HashMap<>();
 
   /** By UID, the generation that a ManagedResource had in its last finished pass. */
@@ -71,6 +75,7 @@ public final class ResourceManager {
   private final List<Runnable> wakers = new CopyOnWriteArrayList<>();
   private final RunningControllers running;
   private boolean paused;
+  private boolean shootWithheld;
 
   ResourceManager(KubernetesClient client, String namespace, Supplier<TestShoot> shoot) {
     this.api = ApiClient.of(client);
@@ -78,6 +83,16 @@ public final class ResourceManager {
     this.shoot = shoot;
     Crds.install(api, Crds.MANAGED_RESOURCES, false);
     running = Controllers.start(client, Controller.of("resource-manager", List.of(), this::watch));
+  }
+
+  /**
+   * Also writes to these namespaces of the shoot, as the flag {@code --extra-target-namespace} has
+   * the real one do. The others are {@code kube-system}, {@code kubernetes-dashboard} and {@code
+   * kube-node-lease}.
+   */
+  public synchronized void serveNamespaces(String... namespaces) {
+    shootNamespaces.addAll(List.of(namespaces));
+    sync();
   }
 
   /** Stops all work. When this returns, no pass is under way. */
@@ -132,6 +147,14 @@ public final class ResourceManager {
   /** What it has applied to the shoot and still exists, once it has caught up with all changes. */
   public List<AnyObject> objectsInShoot() {
     return objectsIn(SHOOT);
+  }
+
+  /**
+   * Plays the time before a new shoot has an API server. Nothing is applied there and no token is
+   * issued, so a pod that mounts one cannot start.
+   */
+  synchronized void withholdShoot() {
+    shootWithheld = true;
   }
 
   /** Stops, and removes what it has put into the seed, which other tests share. */
@@ -255,8 +278,7 @@ public final class ResourceManager {
     try {
       return serves(SHOOT)
           ? Outcome.after(
-              Duration.between(
-                  Instant.now(), new TokenRequestor(api, target(SHOOT).api()).serve(secret)))
+              Duration.between(Instant.now(), new TokenRequestor(api, target(SHOOT)).serve(secret)))
           : Outcome.after(RESYNC);
     } catch (ObjectGoneException gone) {
       return Outcome.done();
@@ -266,6 +288,10 @@ public final class ResourceManager {
   }
 
   private Health healthOf(AnyObject object) {
+    if (shootWithheld
+        && object.json().findValues("volumes").toString().contains("\"shoot-access-")) {
+      return Health.UNHEALTHY;
+    }
     return health.getOrDefault(List.of(object.getKind(), object.name()), Health.HEALTHY);
   }
 
@@ -273,6 +299,7 @@ public final class ResourceManager {
     return !paused
         && (className.equals(SEED)
             || (className.equals(SHOOT)
+                && !shootWithheld
                 && api.get(Cluster.class, ObjectKey.clusterScoped(namespace))
                     .filter(ResourceManager::isAsleep)
                     .isEmpty()));
@@ -289,6 +316,9 @@ public final class ResourceManager {
   private Target target(String className) {
     return targets.computeIfAbsent(
         className,
-        name -> new Target(name.equals(SEED) ? api : ApiClient.of(shoot.get().client())));
+        name ->
+            name.equals(SEED)
+                ? new Target(api)
+                : new Target(ApiClient.of(shoot.get().client()), shootNamespaces::contains));
   }
 }

@@ -1,8 +1,11 @@
 package dev.trowel.testkit;
 
 import static java.util.stream.Collectors.toCollection;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.AnyObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +14,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 /**
  * The {@link ActuatorContract} for an extension that deploys through ManagedResources. Each test
@@ -26,10 +31,55 @@ public abstract class ServiceContract<R extends ExtensionResource<?, ?>>
     extends ActuatorContract<R> {
   private static final String IN_SEED = "in the seed: ";
 
+  /** A departure from the default {@code lifecycle} in an extension's registration. */
+  public enum Lifecycle {
+    /** {@code reconcile: BeforeKubeAPIServer}. A new shoot has no resource manager by then. */
+    RECONCILE_BEFORE_KUBE_API_SERVER,
+    /**
+     * {@code delete} or {@code migrate: AfterKubeAPIServer}. The gardenlet does not get that far
+     * while the extension has a ManagedResource for the shoot.
+     */
+    REMOVE_AFTER_KUBE_API_SERVER
+  }
+
   private final Map<String, TestSeed> seeds = new ConcurrentHashMap<>();
 
   /** For subclasses. */
   protected ServiceContract() {}
+
+  /**
+   * How the extension's registration departs from the default lifecycle. By default it does not.
+   */
+  protected Set<Lifecycle> lifecycle() {
+    return Set.of();
+  }
+
+  /** The other tests cover the default lifecycle. */
+  @TestFactory
+  final Stream<DynamicTest> withAnotherLifecycle(TestSeed seed) {
+    return lifecycle().isEmpty()
+        ? Stream.empty()
+        : Stream.of(dynamicTest("it fits " + lifecycle(), () -> checkLifecycle(seed)));
+  }
+
+  final void checkLifecycle(TestSeed seed) throws Exception {
+    equipShoot(seed);
+    if (lifecycle().contains(Lifecycle.RECONCILE_BEFORE_KUBE_API_SERVER)) {
+      seed.resourceManager().withholdShoot();
+    }
+    seed.start(controller());
+
+    seed.awaitSucceeded(seed.create(kind(), spec()), OperationType.CREATE);
+
+    if (lifecycle().contains(Lifecycle.REMOVE_AFTER_KUBE_API_SERVER)) {
+      assertEquals(
+          List.of(),
+          Kinds.list(seed.api, Crds.MANAGED_RESOURCES, seed.namespace()).stream()
+              .filter(resource -> Marks.classOf(resource).isEmpty())
+              .toList(),
+          "the gardenlet waits for these to go before it stops the API server");
+    }
+  }
 
   /**
    * What is deployed, but for what the garbage collector sees to or is marked to be kept. Override

@@ -1,5 +1,7 @@
 package dev.trowel.testkit;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ObjectGoneException;
@@ -12,14 +14,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A cluster that the resource manager writes to. It remembers what it has applied there. */
 final class Target {
   private final ApiClient api;
+  private final Predicate<String> servesNamespace;
   private final Map<String, ObjectRef> applied = new TreeMap<>();
 
   Target(ApiClient api) {
+    this(api, any -> true);
+  }
+
+  Target(ApiClient api, Predicate<String> servesNamespace) {
     this.api = api;
+    this.servesNamespace = servesNamespace;
+  }
+
+  /** Fails for an object outside the namespaces that the resource manager's cache holds. */
+  void requireServed(ObjectKey key) {
+    checkState(
+        key.namespace().isEmpty() || servesNamespace.test(key.namespace()),
+        "unable to get: %s because of unknown namespace for the cache",
+        key);
   }
 
   ApiClient api() {
@@ -43,6 +60,7 @@ final class Target {
         kindOf(ref)
             .orElseThrow(
                 () -> new IllegalStateException("the kind is not served in " + ref.apiVersion()));
+    requireServed(ref.key());
     Optional<AnyObject> present = api.get(kind, ref.key());
     if (present.isEmpty()) {
       api.create(kind, ref.key().namespace(), overlay.marked());

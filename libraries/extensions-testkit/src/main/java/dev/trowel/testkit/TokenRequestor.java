@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Gives access Secrets the tokens of ServiceAccounts in the shoot. */
-record TokenRequestor(ApiClient seed, ApiClient shoot) {
+record TokenRequestor(ApiClient seed, Target shoot) {
   private static final String ACCOUNT = "serviceaccount." + Marks.PREFIX;
   private static final String TARGET = "token-requestor." + Marks.PREFIX + "target-secret-";
   private static final String RENEWAL = ACCOUNT + "token-renew-timestamp";
@@ -31,8 +31,10 @@ record TokenRequestor(ApiClient seed, ApiClient shoot) {
   Instant serve(AnyObject secret) {
     Map<String, String> annotations = secret.annotations();
     Optional<ObjectKey> target = keyIn(secret, TARGET);
+    target.ifPresent(shoot::requireServed);
+    keyIn(secret, ACCOUNT).ifPresent(shoot::requireServed);
     Optional<AnyObject> holder =
-        target.isPresent() ? shoot.get(Kinds.SECRETS, target.get()) : Optional.of(secret);
+        target.isPresent() ? shoot.api().get(Kinds.SECRETS, target.get()) : Optional.of(secret);
     Instant due =
         annotations.containsKey(RENEWAL) ? Instant.parse(annotations.get(RENEWAL)) : Instant.MIN;
     if (due.isAfter(Instant.now()) && holder.flatMap(TokenRequestor::tokenIn).isPresent()) {
@@ -45,7 +47,8 @@ record TokenRequestor(ApiClient seed, ApiClient shoot) {
         Instant.now()
             .plus(Comparators.min(life, Duration.ofHours(24)).multipliedBy(4).dividedBy(5))
             .truncatedTo(ChronoUnit.SECONDS);
-    target.ifPresent(key -> shoot.createOrPatch(Kinds.SECRETS, key, json -> store(token, json)));
+    target.ifPresent(
+        key -> shoot.api().createOrPatch(Kinds.SECRETS, key, json -> store(token, json)));
     seed.writer(secret)
         .editJson(
             json -> {
@@ -77,14 +80,16 @@ record TokenRequestor(ApiClient seed, ApiClient shoot) {
                         "%s needs the annotations %sname and %2$snamespace"
                             .formatted(secret, ACCOUNT)));
     ObjectNode labels = Yaml.object(secret.annotations().getOrDefault(ACCOUNT + "labels", ""));
-    shoot.createOrPatch(
-        Kinds.SERVICE_ACCOUNTS,
-        account,
-        json ->
-            json.put("automountServiceAccountToken", false)
-                .withObject("/metadata/labels")
-                .setAll(labels));
-    return tokenOf(shoot, account, life);
+    shoot
+        .api()
+        .createOrPatch(
+            Kinds.SERVICE_ACCOUNTS,
+            account,
+            json ->
+                json.put("automountServiceAccountToken", false)
+                    .withObject("/metadata/labels")
+                    .setAll(labels));
+    return tokenOf(shoot.api(), account, life);
   }
 
   static String tokenOf(ApiClient cluster, ObjectKey account, Duration life) {

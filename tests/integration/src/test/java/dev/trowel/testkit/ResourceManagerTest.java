@@ -56,6 +56,15 @@ class ResourceManagerTest {
   }
 
   @Test
+  void inTheShootItRefusesANamespaceThatItDoesNotServe() {
+    deployer.deploy("web", "", "{apiVersion: v1, kind: ConfigMap, metadata: {name: stray}}");
+
+    assertThat(manager.objectsInShoot()).isEmpty();
+    assertThat(get(RESOURCES, "web").json().at("/status/conditions").toString())
+        .contains("ApplyFailed", "default/stray", "unknown namespace");
+  }
+
+  @Test
   void itReadsBrotli() {
     byte[] text = deployer.configMap("packed", "").getBytes(UTF_8);
     // One uncompressed block, whose header holds its length, and then the empty last block.

@@ -13,6 +13,7 @@ import dev.trowel.core.resource.ObjectKey;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,7 @@ class ServiceContractTest extends ServiceContract<Widget> {
   }
 
   private Flaw flaw = Flaw.NONE;
+  private Set<Lifecycle> lifecycle = Set.of();
 
   @Test
   void survivesFaults() {
@@ -77,6 +79,25 @@ class ServiceContractTest extends ServiceContract<Widget> {
     flaw = Flaw.LEAVES_ACCESS_SECRET;
     assertThatThrownBy(() -> deleteRemovesEverythingAndCanBeRepeated(seed))
         .hasMessageContainingAll("delete left resources", "shoot-access-reader");
+  }
+
+  @Test
+  void findsAShootObjectThatBlocksALateRemoval(TestSeed seed) {
+    lifecycle = Set.of(Lifecycle.REMOVE_AFTER_KUBE_API_SERVER);
+    assertThatThrownBy(() -> checkLifecycle(seed))
+        .hasMessageContainingAll("before it stops the API server", "/in-shoot");
+  }
+
+  @Test
+  void findsAWaitForAShootThatHasNoApiServerYet(TestSeed seed) {
+    lifecycle = Set.of(Lifecycle.RECONCILE_BEFORE_KUBE_API_SERVER);
+    seed.setTimeout(Duration.ofSeconds(4));
+    assertThatThrownBy(() -> checkLifecycle(seed)).hasMessageContaining("Processing");
+  }
+
+  @Override
+  protected Set<Lifecycle> lifecycle() {
+    return lifecycle;
   }
 
   @Override

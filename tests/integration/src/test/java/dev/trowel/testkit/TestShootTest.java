@@ -45,7 +45,7 @@ class TestShootTest {
   @BeforeEach
   void start(TestSeed seed) {
     deployer = new Deployer(seed.api, seed.namespace());
-    seed.resourceManager();
+    seed.resourceManager().serveNamespaces("default", "own");
   }
 
   @Test
@@ -125,6 +125,7 @@ class TestShootTest {
       assertThat(server.rbac().clusterRoles().withName("view").get()).isNotNull();
 
       Deployer again = new Deployer(next.api, next.namespace());
+      next.resourceManager().serveNamespaces("default", "own");
       again.deploy("all", "", OWN_KIND);
       await().until(() -> next.resourceManager().objectsInShoot().size() == 4);
       again.delete(Crds.MANAGED_RESOURCES, "all");
