@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trowel.components.managed.ManagedObjects;
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /**
  * One ManagedResource of {@link Components}, with a name and options of its own. Immutable.
@@ -17,32 +18,17 @@ public final class Component<R> {
 
   final ManagedObjects form;
   final Renderer<? super R> renderer;
-  final Duration readinessWait;
-  final Duration deletionWait;
-  final int deletionStage;
-  final int goneInStage;
-  final boolean updatedBeforeDeletion;
+  Duration readinessWait = USUAL_WAIT;
+  Duration deletionWait = USUAL_WAIT;
+  int deletionStage;
+  int goneInStage;
+  boolean updatedBeforeDeletion;
+  boolean first;
+  boolean leavesInMigration;
 
-  private Component(
-      ManagedObjects form,
-      Renderer<? super R> renderer,
-      Duration readinessWait,
-      Duration deletionWait,
-      int deletionStage,
-      int goneInStage,
-      boolean updatedBeforeDeletion) {
-    checkArgument(
-        !readinessWait.isNegative() && !deletionWait.isNegative(),
-        "%s: a wait cannot be negative",
-        form);
-    checkArgument(goneInStage >= deletionStage, "%s cannot be awaited before it is deleted", form);
+  private Component(ManagedObjects form, Renderer<? super R> renderer) {
     this.form = form;
     this.renderer = requireNonNull(renderer, "renderer");
-    this.readinessWait = readinessWait;
-    this.deletionWait = deletionWait;
-    this.deletionStage = deletionStage;
-    this.goneInStage = goneInStage;
-    this.updatedBeforeDeletion = updatedBeforeDeletion;
   }
 
   /**
@@ -52,8 +38,7 @@ public final class Component<R> {
    *     ManagedObjects.forSeed("acme")}. Objects that it already has are deployed as they are.
    */
   public static <R> Component<R> of(ManagedObjects form, Renderer<? super R> renderer) {
-    int stage = form.isForShoot() ? 0 : 1;
-    return new Component<>(form, renderer, USUAL_WAIT, USUAL_WAIT, stage, stage, false);
+    return new Component<R>(form, renderer).deletedInStage(form.isForShoot() ? 0 : 1);
   }
 
   /**
@@ -62,8 +47,8 @@ public final class Component<R> {
    * deleted before the seed's workloads have rolled out.
    */
   public Component<R> withReadinessWait(Duration limit) {
-    return new Component<>(
-        form, renderer, limit, deletionWait, deletionStage, goneInStage, updatedBeforeDeletion);
+    checkArgument(!limit.isNegative(), "%s: a wait cannot be negative", form);
+    return with(copy -> copy.readinessWait = limit);
   }
 
   /**
@@ -71,8 +56,8 @@ public final class Component<R> {
    * does not wait.
    */
   public Component<R> withDeletionWait(Duration limit) {
-    return new Component<>(
-        form, renderer, readinessWait, limit, deletionStage, goneInStage, updatedBeforeDeletion);
+    checkArgument(!limit.isNegative(), "%s: a wait cannot be negative", form);
+    return with(copy -> copy.deletionWait = limit);
   }
 
   /**
@@ -86,8 +71,12 @@ public final class Component<R> {
 
   /** Like {@link #deletedInStage}, but it is deleted in the first and awaited only in the last. */
   public Component<R> deletedInStages(int first, int last) {
-    return new Component<>(
-        form, renderer, readinessWait, deletionWait, first, last, updatedBeforeDeletion);
+    checkArgument(last >= first, "%s cannot be awaited before it is deleted", form);
+    return with(
+        copy -> {
+          copy.deletionStage = first;
+          copy.goneInStage = last;
+        });
   }
 
   /**
@@ -96,7 +85,36 @@ public final class Component<R> {
    * stays as it is and the object gets a warning.
    */
   public Component<R> updatedBeforeDeletion() {
-    return new Component<>(
-        form, renderer, readinessWait, deletionWait, deletionStage, goneInStage, true);
+    return with(copy -> copy.updatedBeforeDeletion = true);
+  }
+
+  /**
+   * Puts it in force before anything else is written, as a webhook must be that is to see the other
+   * objects. The reconcile waits until it is rolled out, except in a shoot that is to hibernate.
+   * Its renderer cannot ask for certificates. While it has no objects, it has no ManagedResource.
+   */
+  public Component<R> appliedFirst() {
+    return with(copy -> copy.first = true);
+  }
+
+  /**
+   * Deletes its objects from the shoot in a migration, where they would otherwise stay. This is for
+   * objects that point to the old seed.
+   */
+  public Component<R> deletedInMigration() {
+    return with(copy -> copy.leavesInMigration = true);
+  }
+
+  private Component<R> with(Consumer<Component<R>> change) {
+    Component<R> copy = new Component<>(form, renderer);
+    copy.readinessWait = readinessWait;
+    copy.deletionWait = deletionWait;
+    copy.deletionStage = deletionStage;
+    copy.goneInStage = goneInStage;
+    copy.updatedBeforeDeletion = updatedBeforeDeletion;
+    copy.first = first;
+    copy.leavesInMigration = leavesInMigration;
+    change.accept(copy);
+    return copy;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trowel.components.access.ShootAccess;
 import dev.trowel.components.image.ImageVector;
+import dev.trowel.components.managed.ManagedObjects;
 import dev.trowel.components.secrets.CaSpec;
 import dev.trowel.components.secrets.CertificateSpec;
 import dev.trowel.components.secrets.SecretsManager;
@@ -17,6 +18,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * An actuator that follows from what should run in the seed and in the shoot. Immutable and
@@ -29,6 +31,10 @@ import java.util.regex.Pattern;
  *     .inSeed((extension, shoot) -> List.of(deployment(shoot)))
  *     .inShoot("acme/rbac.yaml");
  * }</pre>
+ *
+ * <p>All that it writes is labelled with its name and the extension object. By those labels it
+ * removes what a later version no longer declares, and leaves other extensions' objects alone. Two
+ * declarations for one extension object therefore need two names.
  *
  * <p>For an object without a Cluster, as those of the classes {@code seed} and {@code garden} are,
  * there is no shoot: its components and access Secrets are left out.
@@ -51,11 +57,7 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
    * identity {@code extension-<name>}. For the class {@code garden}, {@code -garden} follows it.
    */
   public static <R extends ExtensionResource<?, ?>> Components<R> named(String name) {
-    checkArgument(
-        NAME.matcher(name).matches(),
-        "\"%s\" cannot name components: use at most 36 lower-case letters, digits and -",
-        name);
-    return new Components<>(new Declaration<>(name));
+    return new Components<>(new Declaration<>(checked(name)));
   }
 
   /** Adds objects to the seed's ManagedResource. */
@@ -125,6 +127,34 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
     return changed(copy -> copy.identity = requireNonNull(identity));
   }
 
+  /**
+   * Allows objects and target Secrets in these namespaces of the shoot; see {@link
+   * ManagedObjects#withServedNamespaces}.
+   */
+  public Components<R> servedNamespaces(String... namespaces) {
+    return changed(copy -> copy.servedNamespaces.addAll(List.of(namespaces)));
+  }
+
+  /** Takes over all that was declared under an earlier {@linkplain #named name}. */
+  public Components<R> formerlyNamed(String name) {
+    return changed(copy -> copy.formerNames.add(checked(name)));
+  }
+
+  /**
+   * Removes the ManagedResources with these names that a predecessor, such as a Go extension, has
+   * left. Objects that are declared here stay, and so do CustomResourceDefinitions.
+   */
+  public Components<R> formerManagedResources(String... names) {
+    List<String> valid = Stream.of(names).map(name -> ManagedObjects.named(name).name()).toList();
+    return changed(copy -> copy.formerManagedResources.addAll(valid));
+  }
+
+  /** Removes the access Secrets with these names that a predecessor has left. */
+  public Components<R> formerShootAccess(String... names) {
+    List<String> secrets = Stream.of(names).map(it -> ShootAccess.named(it).secretName()).toList();
+    return changed(copy -> copy.formerAccessSecrets.addAll(secrets));
+  }
+
   /** Changes the secrets manager's settings in each pass, such as its clock or its keys. */
   public Components<R> secretsManager(Consumer<SecretsManager.Builder> settings) {
     return changed(copy -> copy.managerSettings = copy.managerSettings.andThen(settings));
@@ -142,11 +172,12 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
   /**
    * Renders and checks everything before the first write. Then it writes the certificates, the
    * access Secrets and the ManagedResources, and waits until the seed's objects are healthy and the
-   * shoot's are applied. Old certificates are deleted last, once the seed's workloads have rolled.
+   * shoot's are applied. What is no longer declared is removed after that. Old certificates are
+   * deleted last, once the seed's workloads have rolled.
    */
   @Override
   public void reconcile(R resource, Context context) throws Exception {
-    new Installation<>(declared, resource, context).deploy();
+    new Installation<>(new Call<>(declared, resource, context)).deploy();
   }
 
   /**
@@ -155,19 +186,27 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
    */
   @Override
   public void delete(R resource, Context context) throws InterruptedException {
-    new Installation<>(declared, resource, context).remove(Installation.Removal.DELETE);
+    new Removal<>(new Call<>(declared, resource, context), Removal.Kind.DELETE).remove();
   }
 
   /** Deletes without waiting. */
   @Override
   public void forceDelete(R resource, Context context) throws InterruptedException {
-    new Installation<>(declared, resource, context).remove(Installation.Removal.FORCE_DELETE);
+    new Removal<>(new Call<>(declared, resource, context), Removal.Kind.FORCE_DELETE).remove();
   }
 
   /** Like a deletion, but the shoot keeps its objects, and the gardenlet takes the CAs along. */
   @Override
   public void migrate(R resource, Context context) throws InterruptedException {
-    new Installation<>(declared, resource, context).remove(Installation.Removal.MIGRATE);
+    new Removal<>(new Call<>(declared, resource, context), Removal.Kind.MIGRATE).remove();
+  }
+
+  private static String checked(String name) {
+    checkArgument(
+        NAME.matcher(name).matches(),
+        "\"%s\" cannot name components: use at most 36 lower-case letters, digits and -",
+        name);
+    return name;
   }
 
   private Renderer<R> fixed(String file) {

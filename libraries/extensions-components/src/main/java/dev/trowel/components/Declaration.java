@@ -1,18 +1,24 @@
 package dev.trowel.components;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.trowel.components.access.ShootAccess;
+import dev.trowel.components.checksum.Checksums;
 import dev.trowel.components.image.ImageVector;
+import dev.trowel.components.internal.Owner;
 import dev.trowel.components.managed.ManagedObjects;
 import dev.trowel.components.secrets.CaSpec;
 import dev.trowel.components.secrets.CertificateSpec;
 import dev.trowel.components.secrets.SecretsManager;
 import dev.trowel.core.Context;
+import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.ExtensionResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -30,6 +36,10 @@ final class Declaration<R extends ExtensionResource<?, ?>> {
   final List<CaSpec> authorities = new ArrayList<>();
   final List<String> servers = new ArrayList<>();
   final List<Function<? super R, CertificateSpec>> certificates = new ArrayList<>();
+  final List<String> servedNamespaces = new ArrayList<>();
+  final List<String> formerNames = new ArrayList<>();
+  final List<String> formerManagedResources = new ArrayList<>();
+  final List<String> formerAccessSecrets = new ArrayList<>();
   @Nullable String identity;
   ImageVector images = ImageVector.empty();
   Consumer<SecretsManager.Builder> managerSettings = builder -> {};
@@ -50,6 +60,10 @@ final class Declaration<R extends ExtensionResource<?, ?>> {
     copy.authorities.addAll(authorities);
     copy.servers.addAll(servers);
     copy.certificates.addAll(certificates);
+    copy.servedNamespaces.addAll(servedNamespaces);
+    copy.formerNames.addAll(formerNames);
+    copy.formerManagedResources.addAll(formerManagedResources);
+    copy.formerAccessSecrets.addAll(formerAccessSecrets);
     copy.identity = identity;
     copy.images = images;
     copy.managerSettings = managerSettings;
@@ -61,11 +75,10 @@ final class Declaration<R extends ExtensionResource<?, ?>> {
   List<Component<R>> components(R resource) {
     List<Component<R>> all = new ArrayList<>();
     if (!inSeed.isEmpty()) {
-      all.add(Component.of(ManagedObjects.forSeed(stem(resource) + "-seed"), joined(inSeed)));
+      all.add(joined(ManagedObjects.forSeed(stem(resource) + "-seed"), inSeed));
     }
     if (!inShoot.isEmpty()) {
-      all.add(
-          Component.of(ManagedObjects.forShoot(stem(resource) + "-shoot", name), joined(inShoot)));
+      all.add(joined(ManagedObjects.forShoot(stem(resource) + "-shoot", name), inShoot));
     }
     all.addAll(further);
     return all;
@@ -84,24 +97,53 @@ final class Declaration<R extends ExtensionResource<?, ?>> {
     return Optional.ofNullable(identity == null && needed ? stem(resource) : identity);
   }
 
+  /** The labels that tell this declaration's objects for one extension object from all others. */
+  Owner owner(R resource) {
+    String digest = Checksums.sha256(resource.name()).substring(0, 16);
+    return new Owner(
+        stem(resource),
+        formerNames.stream().map(former -> stem(former, resource)).collect(toSet()),
+        resource.getKind() + "-" + digest);
+  }
+
+  /** The objects that a renderer returns, or an error that says whose renderer is at fault. */
+  static <R> List<? extends HasMetadata> render(
+      ManagedObjects form, Renderer<? super R> renderer, R resource, Rendering rendering)
+      throws Exception {
+    List<? extends HasMetadata> objects = renderer.render(resource, rendering);
+    if (objects == null || objects.stream().anyMatch(Objects::isNull)) {
+      throw new ExtensionException(
+          form
+              + ": a renderer returned null, or a list with null; for no objects, return"
+              + " List.of()");
+    }
+    return objects;
+  }
+
   private CertificateSpec server(String service, R resource) {
     return CertificateSpec.server(service, "ca-" + stem(resource))
         .dnsNamesOfService(service, resource.namespace());
   }
 
-  /** Where a runtime cluster is a seed too, the classes garden and seed share a namespace. */
   private String stem(R resource) {
-    boolean garden = resource.extensionClass().equals(ExtensionClass.GARDEN);
-    return "extension-" + name + (garden ? "-garden" : "");
+    return stem(name, resource);
   }
 
-  private Renderer<R> joined(List<Renderer<? super R>> parts) {
-    return (resource, rendering) -> {
-      List<HasMetadata> objects = new ArrayList<>();
-      for (Renderer<? super R> part : parts) {
-        objects.addAll(part.render(resource, rendering));
-      }
-      return objects;
-    };
+  /** Where a runtime cluster is a seed too, the classes garden and seed share a namespace. */
+  private String stem(String chosenName, R resource) {
+    boolean garden = resource.extensionClass().equals(ExtensionClass.GARDEN);
+    return "extension-" + chosenName + (garden ? "-garden" : "");
+  }
+
+  private Component<R> joined(ManagedObjects form, List<Renderer<? super R>> parts) {
+    return Component.of(
+        form,
+        (resource, rendering) -> {
+          List<HasMetadata> objects = new ArrayList<>();
+          for (Renderer<? super R> part : parts) {
+            objects.addAll(Declaration.<R>render(form, part, resource, rendering));
+          }
+          return objects;
+        });
   }
 }

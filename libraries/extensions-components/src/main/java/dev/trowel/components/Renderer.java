@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * Says which objects should exist for an extension object. It may read, but must write nothing, and
- * must give equal objects for equal input. It can be called twice in one pass.
+ * must give equal objects for equal input. It can be called several times in one reconcile.
  *
  * @param <R> the extension kind
  */

@@ -6,10 +6,12 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
 import dev.trowel.components.access.ShootAccess;
 import dev.trowel.components.access.WorkloadIdentity;
 import dev.trowel.components.checksum.Checksums;
-import dev.trowel.components.checksum.References;
+import dev.trowel.components.internal.Namespaces;
+import dev.trowel.components.internal.Workloads;
 import dev.trowel.components.managed.ManagedObjects;
 import dev.trowel.core.Context;
 import dev.trowel.core.error.ExtensionException;
@@ -23,17 +25,17 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.utils.ApiVersionUtil;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * What a {@link Renderer} builds its objects from. It is valid until that returns, and is not
  * thread-safe.
  *
  * <p>Nothing is written until all objects have passed their checks, not even a certificate. So if a
- * renderer asks for certificates, all run twice: first with placeholders, whose result is dropped.
+ * renderer asks for certificates, all first run with placeholders, whose result is dropped.
  */
 public final class Rendering {
   /** A field without a value in a file leaves the model's default, such as an empty list. */
@@ -41,20 +43,6 @@ public final class Rendering {
       new KubernetesSerialization(
           new ObjectMapper().setDefaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.SKIP)),
           true);
-
-  /** Only for tidiness: the resource manager drops the namespace of any kind that has none. */
-  private static final Set<String> CLUSTER_SCOPED =
-      Set.of(
-          "APIService",
-          "CSIDriver",
-          "ClusterRole",
-          "ClusterRoleBinding",
-          "CustomResourceDefinition",
-          "MutatingWebhookConfiguration",
-          "Namespace",
-          "PriorityClass",
-          "StorageClass",
-          "ValidatingWebhookConfiguration");
 
   private final Declaration<?> declared;
   private final Site site;
@@ -236,10 +224,11 @@ public final class Rendering {
 
   private AnyObject complete(AnyObject object) {
     ObjectNode json = object.json();
-    if (object.namespace().isEmpty() && !CLUSTER_SCOPED.contains(object.getKind())) {
+    String group = Strings.nullToEmpty(ApiVersionUtil.trimGroupOrNull(object.getApiVersion()));
+    if (object.namespace().isEmpty() && !Namespaces.isClusterScoped(group, object.getKind())) {
       json.withObjectProperty("metadata").put("namespace", targetNamespace());
     }
-    References.annotate(json);
+    Workloads.addReferences(json, name -> true);
     return AnyObject.of(json);
   }
 

@@ -2,6 +2,7 @@ package dev.trowel.components;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
+import dev.trowel.components.managed.ManagedObjects;
 import dev.trowel.components.secrets.CaRotation;
 import dev.trowel.core.Context;
 import dev.trowel.core.client.Source;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The facts about the place that one call deploys to. It asks the server for each at most once. */
@@ -42,6 +44,16 @@ final class Site {
 
   boolean hasShoot() {
     return context.findCluster().isPresent();
+  }
+
+  /** Whether a resource manager runs for these objects. */
+  boolean serves(ManagedObjects objects) {
+    return !objects.isForShoot() || (hasShoot() && !scaledDown);
+  }
+
+  /** Whether there is a Cluster, and a condition holds for it. */
+  boolean cluster(Predicate<Cluster> condition) {
+    return context.findCluster().filter(condition).isPresent();
   }
 
   String seedVersion() {

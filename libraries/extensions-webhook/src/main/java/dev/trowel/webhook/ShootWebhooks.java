@@ -114,7 +114,7 @@ public final class ShootWebhooks implements WebhookSet {
       }
       return;
     }
-    ManagedObjects objects = form.with(wanted);
+    ManagedObjects objects = form.withStandaloneLabel().with(wanted);
     boolean inForce = resources(context).apply(objects).rolloutProblem().isEmpty();
     if (!inForce && !context.cluster().isHibernationEnabled()) {
       resources(context).awaitRolledOut(context, objects, WAIT);
@@ -136,11 +136,14 @@ public final class ShootWebhooks implements WebhookSet {
   }
 
   /**
-   * The ManagedResource as a part of {@code Components}, which then creates and removes it. It is
-   * empty where {@link #reconcile} would do nothing.
+   * The ManagedResource as a part of {@code Components}, which then creates and removes it. The
+   * webhooks are in force before the other components are written, and leave the shoot in a
+   * migration. There is no ManagedResource while the shoot is to get no webhooks.
    */
   public <R> Component<R> component() {
-    return Component.of(form, (resource, rendering) -> configurationsFor(rendering.context()));
+    return Component.<R>of(form, (resource, rendering) -> configurationsFor(rendering.context()))
+        .appliedFirst()
+        .deletedInMigration();
   }
 
   @Override

@@ -37,6 +37,13 @@ final class AwsControlPlane {
         ControlPlaneActuator.builder("provider-aws").images(AwsProvider.IMAGES);
     WITH_ACCESS.forEach(builder::shootAccess);
     return builder
+        // The Go provider runs these controllers too, and leaves their tokens behind.
+        .formerShootAccess(
+            "aws-ipam-controller",
+            "aws-load-balancer-controller",
+            "csi-snapshot-controller",
+            "csi-snapshotter",
+            "csi-volume-modifier")
         .configuration((plane, shoot) -> List.of(cloudConfig(plane)))
         .inSeed(AwsControlPlane::inSeed)
         .inShoot((plane, shoot) -> inShoot(shoot))

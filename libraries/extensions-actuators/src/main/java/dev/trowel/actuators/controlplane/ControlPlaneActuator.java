@@ -39,15 +39,19 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class ControlPlaneActuator implements Actuator<ControlPlane> {
+  /** The ManagedResource in which Go's generic actuator registers a provider's shoot webhooks. */
+  private static final String WEBHOOKS = "extension-controlplane-shoot-webhooks";
+
+  /** The stage of a deletion that follows those of all {@link ControlPlanePart}s. */
+  private static final int LAST_STAGE = 3;
+
   private final Components<ControlPlane> declared;
 
-  /** All five parts, since one that a predecessor has left would block a deletion or a move. */
+  /** Has the parts that a predecessor may have left too, so that they go in the right order. */
   private final Components<ControlPlane> removed;
 
-  private final @Nullable ShootWebhooks webhooks;
-
   private ControlPlaneActuator(Builder builder) {
-    Components<ControlPlane> given = builder.common;
+    Components<ControlPlane> given = builder.common.formerManagedResources(WEBHOOKS);
     Components<ControlPlane> all =
         builder.common.scaledDownWhen(
             (controlPlane, context) ->
@@ -55,6 +59,7 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
     for (ControlPlanePart part : ControlPlanePart.values()) {
       Renderer<? super ControlPlane> renderer = builder.renderers.get(part);
       if (renderer == null) {
+        given = given.formerManagedResources(part.managedResourceName());
         all = all.with(part.component((controlPlane, rendering) -> List.of()));
       } else {
         Component<ControlPlane> component = part.component(renderer);
@@ -66,9 +71,22 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
                     : component);
       }
     }
+    ShootWebhooks webhooks = builder.webhooks;
+    if (webhooks != null) {
+      given = given.with(webhooks.component());
+      all = all.with(webhooks.<ControlPlane>component().deletedInStage(LAST_STAGE));
+    }
+    if (webhooks == null || !webhooks.managedResourceName().equals(WEBHOOKS)) {
+      all =
+          all.with(
+              Component.<ControlPlane>of(
+                      ManagedObjects.named(WEBHOOKS).withoutSecretPrefix(),
+                      (controlPlane, rendering) -> List.of())
+                  .deletedInMigration()
+                  .deletedInStage(LAST_STAGE));
+    }
     declared = given;
     removed = all;
-    webhooks = builder.webhooks;
   }
 
   /**
@@ -84,15 +102,13 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
   /**
    * Puts the shoot's webhooks in force, then writes the certificates, the access Secrets and the
    * parts. It waits for a part only before it deletes a certificate that its pods may still mount.
+   * A part that is not given is removed, also if a Go predecessor has written it.
    *
    * <p>In hibernation, {@link Rendering#replicas} becomes 0 once {@code kube-apiserver} is scaled
    * down. Until then the call succeeds and asks to be repeated.
    */
   @Override
   public void reconcile(ControlPlane controlPlane, Context context) throws Exception {
-    if (webhooks != null) {
-      webhooks.reconcile(context);
-    }
     Hibernation hibernation = Hibernation.of(controlPlane, context);
     declared
         .scaledDownWhen((resource, call) -> hibernation == Hibernation.SCALED_DOWN)
@@ -104,23 +120,17 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
 
   /**
    * Updates the configuration, then deletes the shoot's parts and waits for them. The seed's parts,
-   * the access Secrets, the certificates and the shoot's webhooks follow.
+   * the shoot's webhooks, the access Secrets and the certificates follow.
    */
   @Override
   public void delete(ControlPlane controlPlane, Context context) throws InterruptedException {
     removed.delete(controlPlane, context);
-    if (webhooks != null) {
-      webhooks.delete(context);
-    }
   }
 
   /** Deletes without waiting. */
   @Override
   public void forceDelete(ControlPlane controlPlane, Context context) throws InterruptedException {
     removed.forceDelete(controlPlane, context);
-    if (webhooks != null) {
-      webhooks.forceDelete(context);
-    }
   }
 
   /**
@@ -130,9 +140,6 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
   @Override
   public void migrate(ControlPlane controlPlane, Context context) throws InterruptedException {
     removed.migrate(controlPlane, context);
-    if (webhooks != null) {
-      webhooks.delete(context);
-    }
   }
 
   /** What a provider deploys. Each part is optional, and can be given once. */
@@ -224,6 +231,27 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
     @CanIgnoreReturnValue
     public Builder shootAccess(ShootAccess access) {
       common = common.shootAccess(access);
+      return this;
+    }
+
+    /** Removes the access Secrets with these names that a predecessor has left. */
+    @CanIgnoreReturnValue
+    public Builder formerShootAccess(String... names) {
+      common = common.formerShootAccess(names);
+      return this;
+    }
+
+    /** Takes over all that was deployed under an earlier provider name. */
+    @CanIgnoreReturnValue
+    public Builder formerlyNamed(String providerName) {
+      common = common.formerlyNamed(providerName);
+      return this;
+    }
+
+    /** Allows objects in these namespaces of the shoot; see {@link Components#servedNamespaces}. */
+    @CanIgnoreReturnValue
+    public Builder servedNamespaces(String... namespaces) {
+      common = common.servedNamespaces(namespaces);
       return this;
     }
 

@@ -5,7 +5,11 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import dev.trowel.components.internal.Namespaces;
+import dev.trowel.components.internal.Owner;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.AnyObject;
@@ -17,7 +21,10 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +38,11 @@ public final class ShootAccess {
   /** The namespace of the ServiceAccount in the shoot. */
   public static final String SERVICE_ACCOUNT_NAMESPACE = "kube-system";
 
+  static final String PREFIX = "shoot-access-";
+
   private static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
   private static final Pattern NAME =
       Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
-  private static final String PREFIX = "shoot-access-";
   private static final String ACCOUNT = "serviceaccount.resources.gardener.cloud/";
   private static final String ACCOUNT_NAME = ACCOUNT + "name";
   private static final String LABELS = ACCOUNT + "labels";
@@ -47,16 +55,19 @@ public final class ShootAccess {
   private final String account;
   private final Map<String, String> options;
   private final @Nullable StoredKubeconfig kubeconfig;
+  private final Set<String> served;
 
   private ShootAccess(
       String secretName,
       String account,
       Map<String, String> options,
-      @Nullable StoredKubeconfig kubeconfig) {
+      @Nullable StoredKubeconfig kubeconfig,
+      Set<String> served) {
     this.secretName = requireName("access Secret", secretName);
     this.account = requireName("ServiceAccount", account);
     this.options = options;
     this.kubeconfig = kubeconfig;
+    this.served = served;
   }
 
   /**
@@ -65,12 +76,12 @@ public final class ShootAccess {
    */
   public static ShootAccess named(String name) {
     String bare = name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : name;
-    return new ShootAccess(PREFIX + bare, bare, Map.of(), null);
+    return new ShootAccess(PREFIX + bare, bare, Map.of(), null, Set.of());
   }
 
   /** A copy whose ServiceAccount has another name. */
   public ShootAccess withServiceAccount(String name) {
-    return new ShootAccess(secretName, name, options, kubeconfig);
+    return new ShootAccess(secretName, name, options, kubeconfig, served);
   }
 
   /** A copy whose ServiceAccount gets these labels. */
@@ -102,7 +113,17 @@ public final class ShootAccess {
    * The token is put into the user of its current context. Pods mount that Secret themselves.
    */
   public ShootAccess withKubeconfig(String yaml) {
-    return new ShootAccess(secretName, account, options, StoredKubeconfig.parse(secretName, yaml));
+    return new ShootAccess(
+        secretName, account, options, StoredKubeconfig.parse(secretName, yaml), served);
+  }
+
+  /**
+   * A copy whose {@linkplain #withTargetSecret target Secret} may be in one of these namespaces.
+   * Declare only those that you make the shoot's resource manager serve beside its own three.
+   */
+  public ShootAccess withServedNamespaces(String... namespaces) {
+    Set<String> all = ImmutableSet.<String>builder().addAll(served).add(namespaces).build();
+    return new ShootAccess(secretName, account, options, kubeconfig, all);
   }
 
   /** The name of the access Secret. */
@@ -116,21 +137,66 @@ public final class ShootAccess {
   }
 
   /**
-   * Creates or corrects the Secret, and writes nothing if it is right. The token and others' labels
-   * and annotations stay. It does not wait for a token; a pod that mounts the Secret does.
+   * Checks that the token can be delivered, as an apply in this namespace of the seed does.
+   *
+   * @throws ExtensionException if the target Secret's namespace is not served
    */
-  public void apply(ApiClient seed, String namespace) {
-    seed.createOrPatch(SECRETS, new ObjectKey(namespace, secretName), this::edit);
+  public void check(String namespace) {
+    String target = options.getOrDefault(TARGET + "namespace", SERVICE_ACCOUNT_NAMESPACE);
+    Optional<String> refusal = Namespaces.refusal(namespace, target, served);
+    if (refusal.isPresent()) {
+      throw new ExtensionException(
+          "%s cannot have the target Secret %s/%s: %s"
+              .formatted(secretName, target, options.get(TARGET + "name"), refusal.get()));
+    }
   }
 
-  /** Deletes the Secret, if it exists. */
+  /**
+   * Creates or corrects the Secret, and writes nothing if it is right. The token and others' labels
+   * and annotations stay. It does not wait for a token; a pod that mounts the Secret does.
+   *
+   * @throws ExtensionException if an extension's {@code Components} own the Secret
+   */
+  public void apply(ApiClient seed, String namespace) {
+    apply(seed, namespace, Owner::isOwned, Map.of());
+  }
+
+  /** Not API. Applies the Secret for a declaration, and labels it as that one's. */
+  public void apply(ApiClient seed, String namespace, Owner owner) {
+    apply(seed, namespace, owner::isForeign, owner.labels());
+  }
+
+  private void apply(
+      ApiClient seed,
+      String namespace,
+      Predicate<Map<String, String>> isForeign,
+      Map<String, String> ownerLabels) {
+    check(namespace);
+    ObjectKey key = new ObjectKey(namespace, secretName);
+    seed.createOrPatch(
+        SECRETS,
+        key,
+        json -> {
+          Map<String, String> labels = AnyObject.of(json).labels();
+          if (isForeign.test(labels)) {
+            throw Owner.clash("Secret " + key, labels);
+          }
+          edit(json);
+          ownerLabels.forEach(json.withObject("/metadata/labels")::put);
+        });
+  }
+
+  /** Deletes the Secret, if it exists and no extension's {@code Components} own it. */
   public void delete(ApiClient seed, String namespace) {
-    seed.get(SECRETS, new ObjectKey(namespace, secretName)).ifPresent(seed::delete);
+    seed.get(SECRETS, new ObjectKey(namespace, secretName))
+        .filter(secret -> !Owner.isOwned(secret.labels()))
+        .ifPresent(seed::delete);
   }
 
   /**
    * Mounts the generic kubeconfig and this token, so that {@link GenericKubeconfig#PATH} works.
-   * Call it in every pass, with that pass's Cluster: a CA rotation replaces the kubeconfig.
+   * Call it in every pass, with that pass's Cluster: a CA rotation replaces the kubeconfig. In a
+   * ManagedResource, the workload gets the network labels that let its pods reach the shoot.
    *
    * @param containers the names of those that get it; none means all, init containers included
    * @throws IllegalArgumentException if the pod has no container with one of the names, or if the
@@ -193,7 +259,8 @@ public final class ShootAccess {
             .putAll(options)
             .put(annotation, value)
             .buildKeepingLast(),
-        kubeconfig);
+        kubeconfig,
+        served);
   }
 
   private static String requireName(String what, String name) {

@@ -1,22 +1,28 @@
 package dev.trowel.components.managed;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.trowel.components.checksum.References;
+import dev.trowel.components.internal.Namespaces;
+import dev.trowel.components.internal.Owner;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -27,7 +33,8 @@ import java.util.regex.Pattern;
  *
  * <p>The order in which objects are added has no effect. Their status and the metadata that a
  * server sets are left out. An object without a namespace lands in {@code default}, not in the
- * namespace of the ManagedResource.
+ * namespace of the ManagedResource. When a workload is stored, it gets references to the unique
+ * Secrets and ConfigMaps beside it, and the network labels for a shoot's kubeconfig that it mounts.
  */
 public final class ManagedObjects {
   private static final String SECRET_PREFIX = "managedresource-";
@@ -37,6 +44,8 @@ public final class ManagedObjects {
       Pattern.compile("[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?");
   private static final Pattern DATA_KEY = Pattern.compile("[-\\w.]{1,253}");
 
+  private static final String MODE = "resources.gardener.cloud/mode";
+
   /** Leaves room for the prefix and the digest in the name of a Secret. */
   private static final int LONGEST_NAME = 253 - SECRET_PREFIX.length() - 9;
 
@@ -44,7 +53,10 @@ public final class ManagedObjects {
   private final String secretName;
   private final boolean seedComponent;
 
-  /** The labels and the spec, without the Secrets. Never changed and never handed out. */
+  /**
+   * The labels, the spec without the Secrets, and the served namespaces. Never changed and never
+   * handed out.
+   */
   private final ObjectNode form;
 
   private final Payload payload;
@@ -105,7 +117,7 @@ public final class ManagedObjects {
         if (isHandedOver(document)) {
           continue;
         }
-        Place place = new Place(each.form.at("/spec/class").asText(), document.id().resolved());
+        Place place = new Place(each.resourceClass(), document.id().resolved());
         String other = owners.put(place, each.name);
         if (other != null) {
           throw new ExtensionException(
@@ -152,6 +164,33 @@ public final class ManagedObjects {
                 .buildOrThrow()));
   }
 
+  /**
+   * Lets go of objects that move to another ManagedResource. The resource manager then forgets
+   * them, where it would otherwise delete them. Only their kinds, namespaces and names count.
+   */
+  public ManagedObjects withReleased(Collection<? extends HasMetadata> objects) {
+    List<Document> released = new ArrayList<>();
+    for (HasMetadata object : objects) {
+      ObjectNode json = Document.of(toString(), object).object().json();
+      json.retain("apiVersion", "kind", "metadata");
+      json.withObjectProperty("metadata")
+          .retain("namespace", "name")
+          .putObject("annotations")
+          .put(MODE, "Ignore");
+      released.add(Document.of(toString(), json));
+    }
+    return holding(payload.plus(released));
+  }
+
+  /**
+   * Allows objects in these namespaces of the shoot. Its resource manager serves only {@code
+   * kube-system}, {@code kubernetes-dashboard} and {@code kube-node-lease}, unless you give it the
+   * flag {@code --extra-target-namespace}.
+   */
+  public ManagedObjects withServedNamespaces(String... namespaces) {
+    return withForm(copy -> List.of(namespaces).forEach(copy.withArrayProperty("served")::add));
+  }
+
   /** Chooses the resource manager, by {@code spec.class}. That of the seed is {@code seed}. */
   public ManagedObjects withClass(String resourceClass) {
     return withSpec(spec -> spec.put("class", resourceClass));
@@ -164,6 +203,14 @@ public final class ManagedObjects {
         "%s: the origin cannot be gardener, since the gardenlet deletes those as its own",
         this);
     return withForm(copy -> copy.withObject("/metadata/labels").put(key, value));
+  }
+
+  /**
+   * Labels the ManagedResource as one that your own code writes and deletes. {@code Components} and
+   * the ControlPlane actuator then never take it for a predecessor's, whatever its name is.
+   */
+  public ManagedObjects withStandaloneLabel() {
+    return withLabel(Owner.STANDALONE, "true");
   }
 
   /** Has the resource manager put a label on each object and on its pod template. */
@@ -198,7 +245,12 @@ public final class ManagedObjects {
 
   /** Whether the objects go to the shoot, which is so if there is no class. */
   public boolean isForShoot() {
-    return form.at("/spec/class").asText().isEmpty();
+    return resourceClass().isEmpty();
+  }
+
+  /** Its {@code spec.class}, which is empty for the shoot. */
+  public String resourceClass() {
+    return form.at("/spec/class").asText();
   }
 
   /** The objects in the order in which they are stored, without those of {@link #withData}. */
@@ -212,7 +264,30 @@ public final class ManagedObjects {
    * @throws ExtensionException that names each object that is there twice or is above 1 MiB
    */
   public void check() {
-    payload.check(toString());
+    payload.completed().check(toString());
+  }
+
+  /**
+   * Checks that the resource manager can write each object, as an apply in this namespace of the
+   * seed does before it writes.
+   *
+   * @throws ExtensionException that names an object for a namespace of the shoot that is not
+   *     {@linkplain #withServedNamespaces served}
+   */
+  public void checkNamespaces(String namespace) {
+    Set<String> served = form.path("served").valueStream().map(JsonNode::asText).collect(toSet());
+    for (Document document : isForShoot() ? payload.documents() : List.<Document>of()) {
+      Document.Id id = document.id();
+      boolean namespaced =
+          id.namespace().isEmpty()
+              ? Namespaces.isNamespaced(id.group(), id.kind())
+              : !Namespaces.isClusterScoped(id.group(), id.kind());
+      Optional<String> refusal = Namespaces.refusal(namespace, id.resolved().namespace(), served);
+      if (namespaced && refusal.isPresent() && !isHandedOver(document)) {
+        throw new ExtensionException(
+            "%s: %s cannot be applied: %s".formatted(this, document, refusal.get()));
+      }
+    }
   }
 
   @Override
@@ -227,8 +302,10 @@ public final class ManagedObjects {
 
   /** New, checked Secrets. */
   List<Secret> secrets(String namespace) {
-    check();
-    List<Secret> secrets = payload.secrets(secretName);
+    Payload completed = payload.completed();
+    completed.check(toString());
+    checkNamespaces(namespace);
+    List<Secret> secrets = completed.secrets(secretName);
     secrets.forEach(secret -> secret.getMetadata().setNamespace(namespace));
     return secrets;
   }
@@ -264,7 +341,7 @@ public final class ManagedObjects {
 
   /** An object on its way to another ManagedResource is in both for a while. */
   private static boolean isHandedOver(Document document) {
-    return "Ignore".equals(document.object().annotations().get("resources.gardener.cloud/mode"));
+    return "Ignore".equals(document.object().annotations().get(MODE));
   }
 
   private ManagedObjects holding(Payload content) {

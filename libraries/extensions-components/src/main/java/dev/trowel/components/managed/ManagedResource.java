@@ -1,6 +1,7 @@
 package dev.trowel.components.managed;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.resource.AnyObject;
@@ -44,6 +45,21 @@ public final class ManagedResource extends ApiObject implements Namespaced {
   /** Whether its objects stay when it is deleted. */
   public boolean keepsObjects() {
     return field(Boolean.class, "spec", "keepObjects").orElse(false);
+  }
+
+  /**
+   * The objects that the resource manager has applied for it, and would delete with it. Each has
+   * only its API version, kind, namespace and name.
+   */
+  public List<AnyObject> appliedObjects() {
+    return list(ObjectNode.class, "status", "resources").stream()
+        .map(
+            entry -> {
+              ObjectNode object = entry.deepCopy().retain("apiVersion", "kind");
+              object.set("metadata", entry.retain("namespace", "name"));
+              return AnyObject.of(object);
+            })
+        .toList();
   }
 
   /** The condition of a type, such as {@code ResourcesHealthy}, if it has been reported. */

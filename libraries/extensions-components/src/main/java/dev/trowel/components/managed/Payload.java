@@ -2,10 +2,14 @@ package dev.trowel.components.managed;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import dev.trowel.components.checksum.Unique;
+import dev.trowel.components.internal.Workloads;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.resource.AnyObject;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.io.ByteArrayOutputStream;
@@ -14,6 +18,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -33,6 +38,24 @@ record Payload(List<Document> documents, Map<String, byte[]> data) {
   Payload plus(List<Document> more) {
     return new Payload(
         Stream.concat(documents.stream(), more.stream()).sorted(Document.ORDER).toList(), data);
+  }
+
+  /** With what its workloads need to reach the shoot, and to keep its unique objects. */
+  Payload completed() {
+    List<AnyObject> objects = documents.stream().map(Document::object).toList();
+    Set<String> unique =
+        objects.stream()
+            .filter(object -> object.labels().containsKey(Unique.LABEL))
+            .map(AnyObject::name)
+            .collect(toSet());
+    List<Document> completed = new ArrayList<>();
+    for (AnyObject object : objects) {
+      ObjectNode json = object.json();
+      Workloads.addReferences(json, unique::contains);
+      Workloads.addNetworkLabels(json);
+      completed.add(Document.of(object.toString(), json));
+    }
+    return new Payload(completed, data);
   }
 
   /** Raises an error that starts with the owner and lists all that cannot be stored. */

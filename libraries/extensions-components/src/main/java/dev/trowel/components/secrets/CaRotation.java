@@ -5,6 +5,7 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.resource.ApiObject;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.Set;
 
 /** How far the rotation of a shoot's or a garden's certificate authorities has come. Immutable. */
 public final class CaRotation {
@@ -13,11 +14,15 @@ public final class CaRotation {
   /** In Unix seconds, or 0. */
   final long initiated;
 
-  final boolean completing;
+  /**
+   * Whether the old CAs are given up. That lasts beyond the phase Completing, since a migration can
+   * bring a deleted CA back from an earlier copy of the shoot's state.
+   */
+  final boolean retiresOldCas;
 
-  private CaRotation(long initiated, boolean completing) {
+  private CaRotation(long initiated, boolean retiresOldCas) {
     this.initiated = initiated;
-    this.completing = completing;
+    this.retiresOldCas = retiresOldCas;
   }
 
   /** No rotation has been asked for. */
@@ -37,13 +42,8 @@ public final class CaRotation {
             status ->
                 new CaRotation(
                     initiation(shootOrGarden, status),
-                    status.path("phase").asText().equals("Completing")))
+                    Set.of("Completing", "Completed").contains(status.path("phase").asText())))
         .orElse(NONE);
-  }
-
-  /** Whether the old CAs are being given up. */
-  public boolean isCompleting() {
-    return completing;
   }
 
   private static long initiation(ApiObject owner, ObjectNode status) {

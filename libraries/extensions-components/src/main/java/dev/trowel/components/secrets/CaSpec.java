@@ -60,7 +60,8 @@ public final class CaSpec {
 
   /**
    * A CA that ignores the {@link CaRotation}. It is renewed after 80% of its life or 10 days before
-   * its end, whichever is first, and its predecessor stays in the bundle for 24 hours.
+   * its end, whichever is first, and its predecessor stays in the bundle for 24 hours, and after
+   * that until the last certificate that it has signed is cleaned up.
    */
   public CaSpec renewingItself() {
     return with(copy -> copy.renewsItself = true);
@@ -68,7 +69,9 @@ public final class CaSpec {
 
   /**
    * Keeps the previous CA in the bundle, while it is valid, until the last certificate that it has
-   * signed is cleaned up. A late switch to the new CA then breaks no trust.
+   * signed is cleaned up. A late switch to the new CA then breaks no trust. The predecessor of a CA
+   * that {@linkplain #renewingItself renews itself} can sign for that long too; after a rotation
+   * has completed, the old CA never signs.
    */
   public CaSpec outlastingItsCertificates() {
     return with(copy -> copy.outlastsCertificates = true);

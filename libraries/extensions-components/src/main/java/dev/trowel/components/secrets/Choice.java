@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param labels what it is to be labelled with, but for the bounds of its validity
  * @param present the Secret, or null if it has to be created
- * @param renews the Secret that a new one succeeds because of its age
+ * @param renews the Secret that a new one succeeds because of its validity
  */
 record Choice(Labels labels, @Nullable KeyedChain present, @Nullable KeyedChain renews) {
   private static final Duration OVERLAP = Duration.ofHours(24);
@@ -39,29 +39,30 @@ record Choice(Labels labels, @Nullable KeyedChain present, @Nullable KeyedChain 
         .orElseGet(() -> new Choice(wanted, null, null));
   }
 
+  /** Whether the CAs before this one have had their time in the bundle. */
+  boolean retiresPredecessors(CaSpec spec, CaRotation rotation, Instant now) {
+    if (spec.renewsItself) {
+      return present != null
+          && !now.isBefore(present.certificate().getNotBefore().toInstant().plus(OVERLAP));
+    }
+    return rotation.retiresOldCas && rotation.initiated >= labels.rotation();
+  }
+
   /**
-   * The CA that is trusted beside this one, if there is any.
+   * The CAs that are trusted beside this one, newest first.
    *
+   * @param retired the answer of {@link #retiresPredecessors}
    * @param stillNeeded whether a CA stays although its time in the bundle is over
    */
-  Optional<KeyedChain> oldCa(
-      CaSpec spec,
-      List<Stored> found,
-      CaRotation rotation,
-      Instant now,
-      Predicate<Stored> stillNeeded) {
-    boolean retired =
-        spec.renewsItself
-            ? present != null
-                && !now.isBefore(present.certificate().getNotBefore().toInstant().plus(OVERLAP))
-            : rotation.completing && rotation.initiated >= labels.rotation();
+  List<KeyedChain> oldCas(
+      List<Stored> found, boolean retired, Instant now, Predicate<Stored> stillNeeded) {
     String current = present == null ? labels.secretName() : present.source.name();
-    return found.stream()
-        .filter(each -> !each.name().equals(current))
-        .findFirst()
-        .filter(each -> !retired || stillNeeded.test(each))
+    List<Stored> others = found.stream().filter(each -> !each.name().equals(current)).toList();
+    return others.stream()
+        .filter(each -> (!retired && each.equals(others.get(0))) || stillNeeded.test(each))
         .map(KeyedChain::ofCa)
-        .filter(old -> now.isBefore(old.certificate().getNotAfter().toInstant()));
+        .filter(old -> !old.isExpired(now))
+        .toList();
   }
 
   /** Chooses a certificate, given the Secrets with its configured name, newest first. */
@@ -93,6 +94,9 @@ record Choice(Labels labels, @Nullable KeyedChain present, @Nullable KeyedChain 
   }
 
   private static Choice keepOrRenew(Labels wanted, KeyedChain present, Instant now) {
+    if (present.isPremature(now)) {
+      return new Choice(wanted.rotatedAt(wanted.rotation() + 1), null, present);
+    }
     return Renewal.due(wanted.validAs(present.certificate()), now)
         .map(time -> new Choice(wanted.rotatedAt(time), null, present))
         .orElseGet(() -> keep(wanted, present));

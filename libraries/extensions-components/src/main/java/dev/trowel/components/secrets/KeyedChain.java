@@ -4,6 +4,8 @@ import dev.trowel.core.error.ExtensionException;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.RSAKey;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,6 +15,9 @@ final class KeyedChain {
   static final String CA_KEY = "ca.key";
   static final String CERTIFICATE = "tls.crt";
   static final String KEY = "tls.key";
+
+  /** The clocks of two replicas may differ by this much without replacing each other's work. */
+  private static final Duration TOLERANCE = Duration.ofMinutes(5);
 
   final Stored source;
   final PrivateKey key;
@@ -67,6 +72,29 @@ final class KeyedChain {
 
   X509Certificate certificate() {
     return chain.get(0);
+  }
+
+  boolean isExpired(Instant now) {
+    return !now.isBefore(certificate().getNotAfter().toInstant());
+  }
+
+  /** Whether its validity has yet to begin, as after it was issued by a clock that was ahead. */
+  boolean isPremature(Instant now) {
+    return now.plus(TOLERANCE).isBefore(certificate().getNotBefore().toInstant());
+  }
+
+  /** Raises an {@link ExtensionException} that ends with the remedy, unless it is valid now. */
+  void requireValid(Instant now, String remedy) {
+    if (isExpired(now)) {
+      throw new ExtensionException(
+          "%s expired at %s. %s"
+              .formatted(source, certificate().getNotAfter().toInstant(), remedy));
+    }
+    if (isPremature(now)) {
+      throw new ExtensionException(
+          "%s is not valid before %s, but the clock says %s. %s"
+              .formatted(source, certificate().getNotBefore().toInstant(), now, remedy));
+    }
   }
 
   private static ExtensionException damaged(Stored secret, String cause) {

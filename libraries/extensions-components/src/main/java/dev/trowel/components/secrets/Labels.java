@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The labels of a managed Secret, and the name that follows from them. */
 record Labels(Map<String, String> values) {
+  static final String IDENTITY = "manager-identity";
   static final String NAME = "name";
   static final String CONFIG = "checksum-of-config";
   static final String SIGNER = "checksum-of-signing-ca";
@@ -25,8 +26,7 @@ record Labels(Map<String, String> values) {
 
   /** The labels that all Secrets of an identity have. */
   static Labels ofIdentity(String identity) {
-    return new Labels(
-        ImmutableMap.of("managed-by", "secrets-manager", "manager-identity", identity));
+    return new Labels(ImmutableMap.of("managed-by", "secrets-manager", IDENTITY, identity));
   }
 
   Labels forCa(CaSpec spec, long rotation) {
@@ -75,6 +75,11 @@ record Labels(Map<String, String> values) {
                 .putAll(values)
                 .put(key, value.toString())
                 .buildKeepingLast());
+  }
+
+  Labels plus(Map<String, String> more) {
+    return new Labels(
+        ImmutableMap.<String, String>builder().putAll(values).putAll(more).buildKeepingLast());
   }
 
   String get(String key) {

@@ -3,6 +3,7 @@ package dev.trowel.components.secrets;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.components.internal.Owner;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.client.Source;
@@ -11,6 +12,7 @@ import dev.trowel.core.json.Json;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -32,12 +34,41 @@ final class SecretStore {
   private final String namespace;
   private final Map<String, Stored> known = new HashMap<>();
   private final Supplier<List<Stored>> offered;
+  private final Labels identity;
+
+  /** The declaration that the Secrets are kept for, if there is one. */
+  private final @Nullable Owner owner;
+
+  /** Secrets that another declaration keeps under the same identity. They are never touched. */
+  private final List<Stored> foreign = new ArrayList<>();
 
   SecretStore(@Nullable ApiClient client, String namespace, Labels identity) {
+    this(client, namespace, identity, null);
+  }
+
+  SecretStore(
+      @Nullable ApiClient client, String namespace, Labels identity, @Nullable Owner owner) {
     this.client = client;
     this.namespace = namespace;
+    this.identity = identity;
+    this.owner = owner;
     this.offered = Suppliers.memoize(() -> list(client, namespace, Labels.USE_DATA_FOR));
-    list(client, namespace, identity.selector()).forEach(each -> known.put(each.name(), each));
+    for (Stored each : list(client, namespace, identity.selector())) {
+      if (isForeign(each)) {
+        foreign.add(each);
+      } else {
+        known.put(each.name(), each);
+      }
+    }
+  }
+
+  /** Raises an {@link ExtensionException} if another declaration uses the identity. */
+  void requireUnshared() {
+    if (!foreign.isEmpty()) {
+      throw Owner.clash(
+          "The secrets manager's identity " + identity.get(Labels.IDENTITY),
+          foreign.get(0).labels().values());
+    }
   }
 
   /** The Secrets with a configured name, newest first. */
@@ -102,8 +133,26 @@ final class SecretStore {
       if (!ApiFailure.CONFLICT.is(e)) {
         throw e;
       }
-      return remember(client.get(Secret.class, draft.key()).orElseThrow(() -> e));
+      Secret winner = client.get(Secret.class, draft.key()).orElseThrow(() -> e);
+      requireAdoptable(new Stored(winner));
+      return remember(winner);
     }
+  }
+
+  /** The identity is not part of a Secret's name, so two identities can arrive at the same one. */
+  private void requireAdoptable(Stored winner) {
+    String theirs = winner.labels().get(Labels.IDENTITY);
+    String ours = identity.get(Labels.IDENTITY);
+    boolean identityChanged = owner != null && owner.owns(winner.labels().values());
+    if (!theirs.isEmpty() && !theirs.equals(ours) && !identityChanged) {
+      throw new ExtensionException(
+          "%s belongs to the secrets manager %s, so %s cannot use it; choose another name than %s"
+              .formatted(winner, theirs, ours, winner.labels().get(Labels.NAME)));
+    }
+  }
+
+  private boolean isForeign(Stored stored) {
+    return owner != null && owner.isForeign(stored.labels().values());
   }
 
   /** Makes a Secret immutable and gives it exactly these labels, unless it is so already. */
@@ -125,15 +174,11 @@ final class SecretStore {
 
   /** Oldest first: after a crash halfway, a long retired CA must not pass for the previous one. */
   void deleteAllBut(Set<String> kept) {
-    known.values().stream()
-        .filter(each -> !kept.contains(each.name()))
-        .sorted(Stored.OLDEST_FIRST)
-        .toList()
-        .forEach(this::delete);
+    allBut(kept).stream().sorted(Stored.OLDEST_FIRST).forEach(this::delete);
   }
 
-  boolean hasAnyBut(Set<String> kept) {
-    return !kept.containsAll(known.keySet());
+  List<Stored> allBut(Set<String> kept) {
+    return known.values().stream().filter(each -> !kept.contains(each.name())).toList();
   }
 
   void delete(Stored stored) {

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.components.internal.Owner;
 import dev.trowel.core.client.ApiClient;
 import java.security.KeyPair;
 import java.time.Clock;
@@ -41,12 +42,16 @@ public final class SecretsManager {
   private final Map<String, CertificateAuthority> authorities = new HashMap<>();
   private final Map<String, String> purposes = new HashMap<>();
   private final Set<String> used = new HashSet<>();
+  private final boolean trustsUntilCleanUp;
+  private boolean trustsRetiredCa;
   private int unfinished;
 
   private SecretsManager(Builder builder) {
-    identity = Labels.ofIdentity(builder.identity);
+    Labels plain = Labels.ofIdentity(builder.identity);
+    identity = builder.owner == null ? plain : plain.plus(builder.owner.labels());
+    trustsUntilCleanUp = builder.owner != null;
     rotation = builder.rotation;
-    store = new SecretStore(builder.client, builder.namespace, identity);
+    store = new SecretStore(builder.client, builder.namespace, plain, builder.owner);
     now = builder.clock.instant();
     issuer = new Issuer(builder.keys, now);
   }
@@ -71,29 +76,35 @@ public final class SecretsManager {
    * Finds or creates a CA and its bundle.
    *
    * @throws dev.trowel.core.error.ExtensionException if the Secret of the current or the old CA is
-   *     damaged. It is never replaced.
+   *     damaged or is another identity's, or if the current CA has expired or is not valid yet.
+   *     Such a Secret is never replaced.
    */
   @CanIgnoreReturnValue
   public CertificateAuthority ca(CaSpec spec) {
     unfinished++;
+    store.requireUnshared();
     claim(spec.name, "a CA");
     claim(spec.name + Labels.BUNDLE_SUFFIX, "a bundle");
     List<Stored> found = store.named(spec.name);
     Choice choice = Choice.ofCa(spec, identity, found, rotation, now);
-    Optional<KeyedChain> previous =
-        choice.oldCa(
-            spec,
-            found,
-            rotation,
-            now,
-            ca -> spec.outlastsCertificates && store.hasCertificateOf(ca));
+    boolean retired = choice.retiresPredecessors(spec, rotation, now);
+    boolean outlasts = trustsUntilCleanUp || spec.outlastsCertificates || spec.renewsItself;
+    List<KeyedChain> previous =
+        choice.oldCas(found, retired, now, ca -> outlasts && store.hasCertificateOf(ca));
     KeyedChain current =
         obtain(choice, KeyedChain::ofCa, () -> issuer.ca(spec, choice.labels().secretName()));
-    Optional<KeyedChain> old =
-        previous.filter(ca -> !ca.source.name().equals(current.source.name()));
-    old.ifPresent(ca -> used.add(ca.source.name()));
+    current.requireValid(
+        now, "Unless the clock is wrong, rotate the CAs, or delete the Secret to get a new CA");
+    List<KeyedChain> old =
+        previous.stream().filter(ca -> !ca.source.name().equals(current.source.name())).toList();
+    old.forEach(this::keep);
+    trustsRetiredCa |= old.size() > (retired ? 0 : 1);
+    boolean oldMaySign = !retired || (spec.renewsItself && spec.outlastsCertificates);
+    Optional<KeyedChain> oldSigner =
+        old.stream().findFirst().filter(ca -> oldMaySign && !ca.isPremature(now));
     Stored bundle = bundle(spec.name, Stream.concat(Stream.of(current), old.stream()).toList());
-    CertificateAuthority authority = new CertificateAuthority(current, old.orElse(null), bundle);
+    CertificateAuthority authority =
+        new CertificateAuthority(current, oldSigner.orElse(null), bundle);
     authorities.put(spec.name, authority);
     unfinished--;
     return authority;
@@ -101,7 +112,7 @@ public final class SecretsManager {
 
   /**
    * Finds or issues a certificate. It is issued anew if its spec or signer has changed, its Secret
-   * is damaged, 80% of its life has passed, or less than 10 days remain.
+   * is damaged, it is not valid yet, 80% of its life has passed, or less than 10 days remain.
    *
    * @throws IllegalStateException if this manager has not been asked for the CA
    */
@@ -118,6 +129,7 @@ public final class SecretsManager {
     Choice choice = Choice.ofCertificate(spec, identity, store.named(spec.name), signer, now);
     KeyedChain certificate =
         obtain(choice, KeyedChain::ofCertificate, () -> issuer.certificate(spec, signer));
+    certificate.requireValid(now, "Replace the Secret whose data it is a copy of");
     unfinished--;
     return new SignedCertificate(certificate);
   }
@@ -135,7 +147,24 @@ public final class SecretsManager {
 
   /** Whether {@link #cleanUp} would delete anything now. This sends no request. */
   public boolean hasUnusedSecrets() {
-    return store.hasAnyBut(used);
+    return !store.allBut(used).isEmpty();
+  }
+
+  /**
+   * Whether one of the unused Secrets has a successor, as after a renewal or a rotation. The others
+   * have names that were not asked for at all. This sends no request.
+   */
+  public boolean hasReplacedSecrets() {
+    return store.allBut(used).stream()
+        .anyMatch(each -> purposes.containsKey(each.labels().get(Labels.NAME)));
+  }
+
+  /**
+   * Whether a bundle keeps a CA only for the sake of its certificates. A manager that is opened
+   * after the {@link #cleanUp} gives a bundle without it.
+   */
+  public boolean trustsRetiredCa() {
+    return trustsRetiredCa;
   }
 
   /**
@@ -168,7 +197,7 @@ public final class SecretsManager {
       KeyedChain aged = choice.renews();
       if (aged != null && offer.filter(aged.source::hasDataOf).isPresent()) {
         // A further copy would be no younger, and would roll the pods in each pass.
-        used.add(aged.source.name());
+        keep(aged);
         return aged;
       }
       KeyedChain fresh = reader.apply(offer.orElseGet(() -> store.draft(labels, issue.get())));
@@ -177,6 +206,12 @@ public final class SecretsManager {
     store.label(result.source, choice.labels().validAs(result.certificate()));
     used.add(result.source.name());
     return result;
+  }
+
+  /** Saves a Secret from the cleanup as it is, but for the labels that say whose it is. */
+  private void keep(KeyedChain kept) {
+    store.label(kept.source, kept.source.labels().plus(identity.values()));
+    used.add(kept.source.name());
   }
 
   private Stored bundle(String ca, List<KeyedChain> trusted) {
@@ -206,6 +241,7 @@ public final class SecretsManager {
     private Clock clock = Clock.systemUTC();
     private CaRotation rotation = CaRotation.none();
     private Supplier<KeyPair> keys = Issuer::newKey;
+    private @Nullable Owner owner;
 
     private Builder(@Nullable ApiClient client, String namespace, String identity) {
       this.client = client;
@@ -235,6 +271,16 @@ public final class SecretsManager {
     @CanIgnoreReturnValue
     public Builder keys(Supplier<KeyPair> source) {
       keys = requireNonNull(source);
+      return this;
+    }
+
+    /**
+     * Not API. Labels the Secrets as a declaration's. That cleans up only after a rollout, so each
+     * CA stays in its bundle for as long as a certificate of it exists.
+     */
+    @CanIgnoreReturnValue
+    public Builder ownedBy(Owner declaration) {
+      owner = declaration;
       return this;
     }
 

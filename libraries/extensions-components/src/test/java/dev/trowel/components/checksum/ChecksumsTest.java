@@ -144,6 +144,33 @@ class ChecksumsTest {
   }
 
   @Test
+  void aPrometheusRefersToWhatItUsesAndKeepsWhatItsAuthorWrote() {
+    ObjectNode prometheus =
+        Json.read(
+            """
+            {"apiVersion": "monitoring.coreos.com/v1", "kind": "Prometheus",
+             "metadata": {"name": "audit", "annotations": {"%s": "named"}},
+             "spec": {
+               "volumes": [{"configMap": {"name": "helper"}}],
+               "containers": [{"envFrom": [{"secretRef": {"name": "env"}}]}],
+               "secrets": ["listed"],
+               "remoteWrite": [
+                 {"basicAuth": {"username": {"name": "user"}, "password": {"name": "password"}}}]}}
+            """
+                .formatted(key("configmap", "named")),
+            ObjectNode.class);
+
+    assertThat(References.annotated(AnyObject.of(prometheus)).annotations())
+        .containsOnlyKeys(
+            key("configmap", "named"),
+            key("configmap", "helper"),
+            key("secret", "env"),
+            key("secret", "listed"),
+            key("secret", "user"),
+            key("secret", "password"));
+  }
+
+  @Test
   void anObjectWithoutAPodCannotRefer() {
     assertThatThrownBy(() -> References.annotated(aSecret().build()))
         .hasMessageStartingWith("Secret login has no pod");

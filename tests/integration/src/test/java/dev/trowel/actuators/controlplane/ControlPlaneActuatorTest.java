@@ -11,7 +11,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.components.Components;
 import dev.trowel.components.checksum.Checksums;
+import dev.trowel.components.managed.ManagedObjects;
 import dev.trowel.components.managed.ManagedResource;
 import dev.trowel.components.managed.ManagedResources;
 import dev.trowel.components.secrets.SignedCertificate;
@@ -36,8 +38,10 @@ import dev.trowel.webhook.Webhooks;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfigurationBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,7 +74,8 @@ class ControlPlaneActuatorTest {
     assertThat(admin.list(Source.all(ManagedResource.class).in(seed.namespace())))
         .allSatisfy(
             each -> {
-              assertThat(each.labels()).isEmpty();
+              assertThat(each.labels())
+                  .containsOnlyKeys("trowel.dev/declared-by", "trowel.dev/declared-for");
               assertThat(each.secretNames())
                   .singleElement()
                   .asString()
@@ -278,23 +283,9 @@ class ControlPlaneActuatorTest {
 
   @Test
   void webhooksComeFirstAndAMoveOfAHibernatedShootRemovesOnlyThem() {
-    seed.labelNamespace(Map.of("shoot.gardener.cloud/provider", seed.shootName()));
-    ShootWebhooks webhooks =
-        ShootWebhooks.ofProvider(
-            seed.shootName(),
-            Webhooks.mutating("shoot", ConfigMap.class, (map, old) -> {})
-                .withObjectLabels(Map.of("matches", "nothing")));
-    WebhookSettings settings =
-        WebhookSettings.named("provider-" + seed.shootName())
-            .withHost("127.0.0.1")
-            .withPort(0)
-            .withUrl("127.0.0.1")
-            .withNamespace(seed.namespace())
-            .withKeys(AcmePlane::smallKey);
+    ShootWebhooks webhooks = shootWebhooks();
     seed.resourceManager().pause();
-    seed.start(
-        WebhookServer.of(settings, webhooks),
-        controller(AcmePlane.builder().shootWebhooks(webhooks)));
+    seed.start(server(webhooks), controller(AcmePlane.builder().shootWebhooks(webhooks)));
     ControlPlane plane = create();
     seed.await(plane, "wait for the webhooks", now -> watches(webhooks.managedResourceName()));
     assertThat(remaining()).isEmpty();
@@ -313,6 +304,83 @@ class ControlPlaneActuatorTest {
         .containsExactlyInAnyOrder("ConfigMap", "CustomResourceDefinition", "StorageClass");
     assertThat(remaining()).doesNotContain(SHOOT, SHOOT_CRDS, STORAGE_CLASSES);
     assertThat(generated()).hasSize(3);
+  }
+
+  @Test
+  void aPredecessorsManagedResourcesGoButItsCustomResourceDefinitionsStay() throws Exception {
+    ControlPlaneActuator bare = ControlPlaneActuator.builder("provider-acme").build();
+    ManagedResources resources = ManagedResources.in(admin, seed.namespace());
+    Map<String, FakeContext.Call<ControlPlane>> operations = new LinkedHashMap<>();
+    operations.put("reconcile", bare::reconcile);
+    operations.put("migrate", bare::migrate);
+    operations.put("delete", bare::delete);
+    for (Map.Entry<String, FakeContext.Call<ControlPlane>> operation : operations.entrySet()) {
+      resources.apply(
+          ManagedObjects.named(PREFIX + "shoot-webhooks")
+              .with(
+                  new MutatingWebhookConfigurationBuilder()
+                      .withNewMetadata()
+                      .withName("predecessor")
+                      .endMetadata()
+                      .build()));
+      resources.apply(ManagedObjects.named(PREFIX + "shoot-crds").withYaml("acme/crds.yaml"));
+      assertThat(seed.resourceManager().objectsInShoot()).hasSize(2);
+
+      call("type: acme").run(operation.getValue());
+
+      assertThat(admin.list(Source.all(ManagedResource.class).in(seed.namespace())))
+          .as(operation.getKey())
+          .isEmpty();
+      assertThat(seed.resourceManager().objectsInShoot())
+          .as(operation.getKey())
+          .hasSize(operation.getKey().equals("delete") ? 0 : 1)
+          .allMatch(object -> object.getKind().equals("CustomResourceDefinition"));
+    }
+  }
+
+  @Test
+  void aWebhookComponentIsInForceFirstAndLeavesInAMigration() {
+    ShootWebhooks webhooks = shootWebhooks();
+    Components<ControlPlane> components =
+        Components.<ControlPlane>named("acme")
+            .inShoot("acme/storage-classes.yaml")
+            .with(webhooks.component());
+    seed.resourceManager().pause();
+    seed.start(
+        server(webhooks), ControlPlaneController.builder(seed.shootName(), components).build());
+    ControlPlane plane = create();
+    seed.await(plane, "wait", now -> watches(webhooks.managedResourceName()) || watches("acme"));
+    assertThat(admin.list(Source.all(ManagedResource.class).in(seed.namespace())))
+        .map(ManagedResource::name)
+        .containsExactly(webhooks.managedResourceName());
+
+    seed.resourceManager().resume();
+    seed.awaitSucceeded(plane, OperationType.CREATE);
+    seed.requestOperation(plane, "migrate");
+    seed.awaitReleased(plane);
+
+    assertThat(seed.resourceManager().objectsInShoot())
+        .map(object -> object.getKind())
+        .containsExactly("StorageClass");
+  }
+
+  private ShootWebhooks shootWebhooks() {
+    seed.labelNamespace(Map.of("shoot.gardener.cloud/provider", seed.shootName()));
+    return ShootWebhooks.ofProvider(
+        seed.shootName(),
+        Webhooks.mutating("shoot", ConfigMap.class, (map, old) -> {})
+            .withObjectLabels(Map.of("matches", "nothing")));
+  }
+
+  private Controller server(ShootWebhooks webhooks) {
+    return WebhookServer.of(
+        WebhookSettings.named("provider-" + seed.shootName())
+            .withHost("127.0.0.1")
+            .withPort(0)
+            .withUrl("127.0.0.1")
+            .withNamespace(seed.namespace())
+            .withKeys(AcmePlane::smallKey),
+        webhooks);
   }
 
   private Controller controller(ControlPlaneActuator.Builder provider) {

@@ -86,6 +86,23 @@ class GenericKubeconfigTest {
     assertThat(pod.getVolumes()).isEmpty();
   }
 
+  @Test
+  void aSecondTokenGetsItsOwnVolumeAndCannotPushTheFirstOutOfThePod() {
+    ShootAccess second = ShootAccess.named("sidecar.example.com");
+    ACCESS.inject(pod, cluster("{}"));
+    second.inject(pod, cluster("{}"), "b");
+    second.inject(pod, cluster("{}"), "b");
+
+    assertThat(pod.getVolumes()).hasSize(2).allMatch(it -> it.getName().matches("[-a-z0-9]{1,63}"));
+    assertThat(pod.getContainers())
+        .flatMap(container -> container.getVolumeMounts())
+        .map(VolumeMount::getName)
+        .isEqualTo(pod.getVolumes().stream().map(Volume::getName).toList());
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> second.inject(pod, cluster("{}")))
+        .withMessageContainingAll("shoot-access-sidecar", "shoot-access-agent");
+  }
+
   private List<String> sources() {
     return pod.getVolumes().stream()
         .map(Volume::getProjected)

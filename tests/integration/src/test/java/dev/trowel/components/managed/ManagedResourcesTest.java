@@ -55,7 +55,8 @@ import org.junit.jupiter.api.TestFactory;
 class ManagedResourcesTest {
   private static final ResourceKind<ManagedResource> KIND = ResourceKind.of(ManagedResource.class);
   private static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
-  private static final ManagedObjects EMPTY = ManagedObjects.forShoot("web", "acme");
+  private static final ManagedObjects EMPTY =
+      ManagedObjects.forShoot("web", "acme").withServedNamespaces("default");
   private static final ManagedObjects FIRST = EMPTY.with(aConfigMap("web", "first"));
   private static final ManagedObjects SECOND = EMPTY.with(aConfigMap("web", "second"));
   private static final Duration LIMIT = Duration.ofSeconds(30);

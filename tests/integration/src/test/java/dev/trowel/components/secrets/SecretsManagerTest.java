@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Base64;
+import java.util.Date;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -397,6 +398,86 @@ class SecretsManagerTest {
     SecretsManager.builder(ApiClient.of(observed), seed.namespace(), "other").open().cleanUp();
 
     assertThat(names()).containsExactlyInAnyOrderElementsOf(first.names());
+  }
+
+  @Test
+  void refusesToAdoptAnotherIdentitysCa() {
+    Result first = pass(CA, SERVER);
+    SecretsManager other =
+        SecretsManager.builder(ApiClient.of(observed), seed.namespace(), "other")
+            .keys(Fixtures::key)
+            .open();
+
+    assertThatThrownBy(() -> other.ca(CA))
+        .hasMessageContainingAll(first.ca.secretName(), IDENTITY, "other");
+
+    assertThat(stored("ca-acme")).hasSize(1);
+  }
+
+  @Test
+  void reissuesWhatIsNotValidYet() throws Exception {
+    CertificateSpec server = SERVER.validity(Duration.ofDays(90));
+    for (CaSpec ca : List.of(CA, WEBHOOK_CA)) {
+      passes().open().cleanUp();
+      now = START;
+      pass(ca, server);
+      now = START.plus(Duration.ofDays(200));
+      pass(ca, server);
+
+      now = START.plusSeconds(60);
+      Result corrected = pass(ca, server);
+
+      assertThat(Fixtures.verifies(corrected.server, corrected.ca.bundle(), now)).isTrue();
+      corrected.ca.certificate().checkValidity(Date.from(now));
+      assertThat(pass(ca, server).server.secretName()).isEqualTo(corrected.server.secretName());
+    }
+  }
+
+  @Test
+  void refusesACaOutsideItsValidityUntilItIsRotated() throws Exception {
+    CaSpec ca = CA.validity(Duration.ofDays(100));
+    Result first = pass(ca, SERVER);
+
+    now = START.minus(Duration.ofDays(1));
+    assertThatThrownBy(() -> pass(ca, SERVER))
+        .hasMessageContainingAll(first.ca.secretName(), "not valid before");
+    now = START.plus(Duration.ofDays(400));
+    assertThatThrownBy(() -> pass(ca, SERVER))
+        .hasMessageContainingAll(first.ca.secretName(), "expired");
+    assertThat(names()).containsExactlyInAnyOrderElementsOf(first.names());
+
+    rotation = Fixtures.rotation("Preparing", now);
+    Result rotated = pass(ca, SERVER);
+    assertThat(Fixtures.verifies(rotated.server, rotated.ca.bundle(), now)).isTrue();
+  }
+
+  @Test
+  void retiresACaThatAMigrationBringsBack() {
+    Secret retired = secret(pass(CA, SERVER).ca.secretName());
+    rotation = Fixtures.rotation("Preparing", START.plusSeconds(60));
+    pass(CA, SERVER);
+    rotation = Fixtures.rotation("Completing", START.plusSeconds(60));
+    Result completed = pass(CA, SERVER);
+    replace(retired);
+
+    rotation = Fixtures.rotation("Completed", START.plusSeconds(60));
+
+    assertThat(pass(CA, SERVER).names())
+        .isEqualTo(completed.names())
+        .containsExactlyInAnyOrderElementsOf(names());
+  }
+
+  @Test
+  void retiresACaThatOutlastsItsCertificatesAsASignerFirst() {
+    CaSpec ca = CA.outlastingItsCertificates();
+    pass(ca, SERVER);
+    rotation = Fixtures.rotation("Completing", START.plusSeconds(60));
+
+    Result switched = pass(ca, SERVER);
+
+    assertThat(Fixtures.issuer(switched.server)).isEqualTo(switched.ca.secretName());
+    assertThat(Fixtures.certificates(switched.ca.bundle())).hasSize(2);
+    assertThat(Fixtures.certificates(pass(ca, SERVER).ca.bundle())).hasSize(1);
   }
 
   @Test
