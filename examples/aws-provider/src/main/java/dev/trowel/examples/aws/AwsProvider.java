@@ -74,7 +74,7 @@ public final class AwsProvider {
         buckets(aws),
         entries(aws),
         bastions(aws),
-        MachineHealth.controller(TYPE),
+        MachineHealth.controller(TYPE, AwsErrors.IN_MACHINE_STATUS),
         controlPlaneHealth().build());
   }
 
