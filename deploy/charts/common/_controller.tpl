@@ -98,7 +98,7 @@ spec:
       {{- with $values.imagePullSecrets }}
       imagePullSecrets: {{ toJson . }}
       {{- end }}
-      # A shutdown waits up to 30 s for running calls.
+      # A shutdown waits up to 20 s for running reconciles, and then releases the Lease.
       terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true

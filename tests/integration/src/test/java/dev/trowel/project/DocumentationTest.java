@@ -103,6 +103,25 @@ class DocumentationTest {
     compile(sources);
   }
 
+  /** {@code tests/hosts} compiles and runs those examples. */
+  @Test
+  void eachBlockForAFrameworkIsAFileOfAnExample() throws IOException {
+    List<String> examples = new ArrayList<>();
+    for (String host : List.of("spring-boot-operator", "quarkus-operator")) {
+      try (Stream<Path> files = Files.walk(ROOT.resolve("examples/" + host + "/src"))) {
+        for (Path file : files.filter(path -> path.toString().endsWith(".java")).toList()) {
+          examples.add(Files.readString(file).replaceFirst("^package .*\\s+", ""));
+        }
+      }
+    }
+    List<String> shown = new ArrayList<>();
+    for (Path page : pages()) {
+      shown.addAll(JavaSources.frameworkBlocksOf(Files.readString(page)));
+    }
+
+    assertThat(shown).isNotEmpty().isSubsetOf(examples);
+  }
+
   @Test
   void theArchetypesSourcesCompile() throws IOException {
     List<String> sources = new ArrayList<>();

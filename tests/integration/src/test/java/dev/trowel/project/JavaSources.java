@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** Finds the Java in a page of the docs, and compiles it against today's libraries. */
@@ -18,11 +19,23 @@ final class JavaSources {
       Pattern.compile("^```java\n(.*?)^```", Pattern.DOTALL | Pattern.MULTILINE);
   private static final Pattern TYPE =
       Pattern.compile("^(?:\\w+ )*?(?:class|record|interface|enum) (\\w+)", Pattern.MULTILINE);
+  private static final Pattern FRAMEWORK =
+      Pattern.compile("import (org\\.springframework|io\\.quarkus)\\.");
 
   private JavaSources() {}
 
+  /** The blocks that need no framework. */
   static List<String> blocksOf(String markdown) {
-    return JAVA_BLOCK.matcher(markdown).results().map(block -> block.group(1)).toList();
+    return allBlocksOf(markdown).filter(FRAMEWORK.asPredicate().negate()).toList();
+  }
+
+  /** The blocks for Spring Boot and Quarkus, which are not on this class path. */
+  static List<String> frameworkBlocksOf(String markdown) {
+    return allBlocksOf(markdown).filter(FRAMEWORK.asPredicate()).toList();
+  }
+
+  private static Stream<String> allBlocksOf(String markdown) {
+    return JAVA_BLOCK.matcher(markdown).results().map(block -> block.group(1));
   }
 
   /** Compiles whole classes into a directory, and fails with the compiler's messages. */
