@@ -3,7 +3,7 @@ package dev.trowel.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.manifest.Yaml;
+import dev.trowel.core.internal.shared.manifest.Yaml;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;

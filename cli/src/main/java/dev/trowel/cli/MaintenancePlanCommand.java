@@ -3,7 +3,7 @@ package dev.trowel.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.manifest.LabelSelectors;
+import dev.trowel.core.internal.shared.selector.LabelSelectors;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.maintenance.decision.Rotation;
 import dev.trowel.maintenance.decision.Update;

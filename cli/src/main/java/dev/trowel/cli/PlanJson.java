@@ -3,12 +3,12 @@ package dev.trowel.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.metadata.Annotations;
-import dev.trowel.maintenance.decision.Component;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
 import dev.trowel.maintenance.decision.MaintenanceWindow;
 import dev.trowel.maintenance.decision.Result;
 import dev.trowel.maintenance.decision.Rotation;
 import dev.trowel.maintenance.decision.Update;
+import dev.trowel.maintenance.decision.VersionedPart;
 import dev.trowel.maintenance.internal.annotation.Keys;
 import dev.trowel.maintenance.plan.ShootPlan;
 import java.time.Instant;
@@ -108,7 +108,7 @@ record PlanJson(boolean explain) {
     }
   }
 
-  private static ObjectNode add(ObjectNode row, String list, Component component) {
+  private static ObjectNode add(ObjectNode row, String list, VersionedPart component) {
     return row.withArrayProperty(list)
         .addObject()
         .put("component", component.isImage() ? "image" : "kubernetes")

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import dev.trowel.maintenance.decision.Component;
 import dev.trowel.maintenance.decision.MaintenanceDecision;
+import dev.trowel.maintenance.decision.MaintenanceDecision.PassedOver;
 import dev.trowel.maintenance.decision.MaintenanceWindow;
-import dev.trowel.maintenance.decision.PassedOver;
 import dev.trowel.maintenance.decision.Result;
 import dev.trowel.maintenance.decision.Update;
+import dev.trowel.maintenance.decision.VersionedPart;
 import dev.trowel.maintenance.plan.ShootPlan;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -125,7 +125,7 @@ final class PlanTable {
             : " now");
   }
 
-  private static String name(Component component) {
+  private static String name(VersionedPart component) {
     return requireNonNullElse(component.image(), "Kubernetes")
         + (component.pool() == null ? "" : " (" + component.pool() + ")");
   }

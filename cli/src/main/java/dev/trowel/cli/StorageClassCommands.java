@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.error.Failure;
-import dev.trowel.core.time.Durations;
+import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.runner.internal.Commands;
 import dev.trowel.runner.internal.ConnectionFlags;
 import dev.trowel.runner.internal.ControllerProcess;

@@ -1,8 +1,8 @@
 package dev.trowel.maintenance;
 
 import com.google.common.collect.Comparators;
+import dev.trowel.core.internal.shared.metrics.Meters;
 import dev.trowel.core.model.Shoot;
-import dev.trowel.core.reconcile.Meters;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.maintenance.GardenersMaintenance.Handover;
 import dev.trowel.maintenance.GardenersMaintenance.LeaseState;

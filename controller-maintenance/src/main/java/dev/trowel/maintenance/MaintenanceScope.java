@@ -2,7 +2,7 @@ package dev.trowel.maintenance;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.trowel.core.manifest.LabelSelectors;
+import dev.trowel.core.internal.shared.selector.LabelSelectors;
 import dev.trowel.core.model.Shoot;
 import java.util.List;
 import java.util.Set;

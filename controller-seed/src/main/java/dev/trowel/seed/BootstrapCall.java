@@ -1,7 +1,7 @@
 package dev.trowel.seed;
 
 import dev.trowel.components.image.ImageVector;
-import dev.trowel.core.flow.ProgressThrottle;
+import dev.trowel.core.internal.shared.progress.ProgressThrottle;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.Setup;

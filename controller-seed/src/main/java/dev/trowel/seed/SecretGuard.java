@@ -8,7 +8,7 @@ import dev.trowel.core.client.ObjectGoneException;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.metadata.ProtectedSecret;
+import dev.trowel.core.internal.shared.secret.ProtectedSecret;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;

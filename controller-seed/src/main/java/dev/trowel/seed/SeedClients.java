@@ -2,7 +2,7 @@ package dev.trowel.seed;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.client.ApiClient;
-import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.internal.shared.client.ClientPool;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -11,7 +11,7 @@ import dev.trowel.core.client.Events;
 import dev.trowel.core.client.ObjectGoneException;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Writer;
-import dev.trowel.core.metadata.ProtectedSecret;
+import dev.trowel.core.internal.shared.secret.ProtectedSecret;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.reconcile.Cache;
 import dev.trowel.core.reconcile.Outcome;

@@ -1,8 +1,8 @@
 package dev.trowel.core;
 
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
 import dev.trowel.core.flow.Task;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.model.ExtensionResource;
 import java.time.Duration;
 

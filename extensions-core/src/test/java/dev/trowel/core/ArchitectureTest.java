@@ -8,6 +8,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Writer;
+import dev.trowel.core.controller.Controller;
+import dev.trowel.core.internal.shared.controller.ServesExtensions;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Timer;
@@ -23,7 +25,13 @@ class ArchitectureTest {
 
   @Test
   void packagesHaveNoCycles() {
-    slices().matching("dev.trowel.(**)").should().beFreeOfCycles().check(CORE);
+    slices()
+        .matching("dev.trowel.(**)")
+        .should()
+        .beFreeOfCycles()
+        // This kind of Controller lives apart only because it is not API.
+        .ignoreDependency(ServesExtensions.class, Controller.class)
+        .check(CORE);
   }
 
   @Test

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.storageclass.internal.Rules;
 import dev.trowel.storageclass.plan.ClassOutcome;

@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.shared.manifest.ManifestReader;
+import dev.trowel.core.internal.shared.selector.LabelSelectors;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.manifest.LabelSelectors;
-import dev.trowel.core.manifest.ManifestReader;
 import dev.trowel.storageclass.internal.ClassManifests;
 import dev.trowel.storageclass.internal.Classes;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;

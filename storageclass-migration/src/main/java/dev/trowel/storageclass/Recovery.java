@@ -10,7 +10,7 @@ import dev.trowel.storageclass.internal.Classes;
 import dev.trowel.storageclass.internal.Rules;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.ClassResult;
-import dev.trowel.storageclass.plan.Difference;
+import dev.trowel.storageclass.plan.ClassResult.Difference;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.List;

@@ -6,7 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.trowel.core.client.Access;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.shoot.SeedCaches;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.reconcile.Cache;
 import dev.trowel.core.reconcile.Outcome;
@@ -16,7 +17,6 @@ import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
-import dev.trowel.core.shoot.SeedCaches;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.ClassResult;
 import dev.trowel.storageclass.plan.MigrationReport;

@@ -3,7 +3,7 @@ package dev.trowel.storageclass;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.storageclass.internal.Rules;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.ClassResult;

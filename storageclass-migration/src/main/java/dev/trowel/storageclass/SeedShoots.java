@@ -5,8 +5,8 @@ import static dev.trowel.storageclass.plan.MigrationReport.notRun;
 
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
-import dev.trowel.core.manifest.LabelSelectors;
+import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.selector.LabelSelectors;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.model.Shoot;

@@ -2,8 +2,8 @@ package dev.trowel.maintenance.decision;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.model.Shoot;
-import dev.trowel.core.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

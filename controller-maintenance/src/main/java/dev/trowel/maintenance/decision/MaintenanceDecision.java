@@ -255,4 +255,13 @@ public final class MaintenanceDecision {
     shoot.annotations().forEach(metadata.putObject("annotations")::put);
     return parts;
   }
+
+  /**
+   * A version of the profile that a run did not choose.
+   *
+   * @param component what it was considered for
+   * @param version as the profile spells it
+   * @param rule what excluded it, for people
+   */
+  public record PassedOver(VersionedPart component, String version, String rule) {}
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param error why it failed; null if it did not
  */
 public record Update(
-    Component component,
+    VersionedPart component,
     String from,
     String to,
     boolean forced,

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.version.Versions;
+import dev.trowel.maintenance.decision.MaintenanceDecision.PassedOver;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,7 +46,7 @@ final class VersionUpdates {
     VersionUpdates updates = new VersionUpdates(shoot, profile, now);
     SemanticVersion controlPlane =
         updates.take(
-            updates.kubernetes(Component.CONTROL_PLANE, shoot.version(), null),
+            updates.kubernetes(VersionedPart.CONTROL_PLANE, shoot.version(), null),
             spec.path("kubernetes"));
     List<JsonNode> workers =
         spec.at("/provider/workers").valueStream().filter(JsonNode::isObject).toList();
@@ -57,7 +58,7 @@ final class VersionUpdates {
           own == null
               ? controlPlane
               : updates.take(
-                  updates.kubernetes(new Component(pool.name(), null), own, controlPlane),
+                  updates.kubernetes(new VersionedPart(pool.name(), null), own, controlPlane),
                   workers.get(i).path("kubernetes")));
     }
     for (int i = 0; i < workers.size(); i++) {
@@ -79,7 +80,7 @@ final class VersionUpdates {
   }
 
   private Step kubernetes(
-      Component component, SemanticVersion current, @Nullable SemanticVersion cap) {
+      VersionedPart component, SemanticVersion current, @Nullable SemanticVersion cap) {
     List<Offer> offers = profile.kubernetesVersions();
     // A short version such as 1.33 stands for the highest of its patches.
     Optional<Offer> entry =
@@ -130,7 +131,7 @@ final class VersionUpdates {
   }
 
   private Step image(ShootSpec.Pool pool, SemanticVersion current, SemanticVersion newKubelet) {
-    Component component = new Component(pool.name(), pool.machine().image().name());
+    VersionedPart component = new VersionedPart(pool.name(), pool.machine().image().name());
     Optional<CloudProfile.MachineType> machine = profile.machineType(pool.machine().type());
     Optional<Profile.Image> image = profile.image(pool.machine().image().name());
     if (machine.isEmpty() || image.isEmpty()) {
@@ -162,7 +163,7 @@ final class VersionUpdates {
     return refused ? withKubelet.apply(newKubelet) : step;
   }
 
-  private Step image(Component component, Profile.Image image, ImageFilter filter) {
+  private Step image(VersionedPart component, Profile.Image image, ImageFilter filter) {
     SemanticVersion current = filter.image();
     Strategy strategy = image.updateStrategy();
     Predicate<Offer> usable = offer -> filter.objection(offer).isEmpty();
@@ -209,7 +210,7 @@ final class VersionUpdates {
   }
 
   private static Optional<Update> update(
-      Component component,
+      VersionedPart component,
       SemanticVersion from,
       SemanticVersion to,
       Choice choice,
@@ -229,7 +230,7 @@ final class VersionUpdates {
   }
 
   private static Stream<PassedOver> explain(
-      Component component, List<Offer> offers, Function<Offer, Optional<String>> objection) {
+      VersionedPart component, List<Offer> offers, Function<Offer, Optional<String>> objection) {
     return offers.stream()
         .sorted(Offer.ORDER.reversed())
         .flatMap(

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.maintenance.decision.Maintenance;
 import dev.trowel.maintenance.decision.MaintenanceDecision;

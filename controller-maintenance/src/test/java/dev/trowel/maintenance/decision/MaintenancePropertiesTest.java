@@ -13,6 +13,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trowel.maintenance.Samples;
+import dev.trowel.maintenance.decision.MaintenanceDecision.PassedOver;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -52,7 +53,7 @@ class MaintenancePropertiesTest {
               NOW);
     }
 
-    List<String> offersFor(Component component) {
+    List<String> offersFor(VersionedPart component) {
       return component.isImage() ? images : kubernetes;
     }
   }
@@ -136,7 +137,7 @@ class MaintenancePropertiesTest {
       MaintenanceDecision decision = example.decide();
       List<String> explained =
           decision.passedOver().stream()
-              .filter(passed -> passed.component().equals(Component.CONTROL_PLANE))
+              .filter(passed -> passed.component().equals(VersionedPart.CONTROL_PLANE))
               .map(PassedOver::version)
               .toList();
       String current = yaml(example.settings).at("/spec/kubernetes/version").asText();

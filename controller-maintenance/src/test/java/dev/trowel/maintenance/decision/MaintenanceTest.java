@@ -24,6 +24,7 @@ import dev.trowel.core.json.Json;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
+import dev.trowel.maintenance.decision.MaintenanceDecision.PassedOver;
 import dev.trowel.maintenance.internal.annotation.Keys;
 import java.io.IOException;
 import java.time.Instant;
@@ -255,7 +256,9 @@ class MaintenanceTest {
     assertThat(decision.passedOver())
         .contains(
             new PassedOver(
-                new Component("a", null), "1.30.5", "above the control plane's version 1.30.1"));
+                new VersionedPart("a", null),
+                "1.30.5",
+                "above the control plane's version 1.30.1"));
   }
 
   @ParameterizedTest

@@ -1,11 +1,11 @@
 package dev.trowel.seed.manifests;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.shared.crd.OpenCrds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.Seed;
-import dev.trowel.core.resource.OpenCrds;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.Pluralize;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.trowel.seed.manifests;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.io.Resources;
-import dev.trowel.core.manifest.Manifest;
-import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.internal.shared.manifest.Manifest;
+import dev.trowel.core.internal.shared.manifest.ManifestReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

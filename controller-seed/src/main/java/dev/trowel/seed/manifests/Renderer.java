@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Strings;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.manifest.Manifest;
+import dev.trowel.core.internal.shared.manifest.Manifest;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;

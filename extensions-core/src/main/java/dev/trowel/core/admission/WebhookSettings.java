@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
-import dev.trowel.core.time.Durations;
+import dev.trowel.core.internal.shared.time.Durations;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.security.KeyPair;
 import java.time.Clock;

@@ -2,8 +2,8 @@ package dev.trowel.core.client;
 
 import com.google.common.collect.ImmutableSet;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
 import dev.trowel.core.error.KnownCodes;
+import dev.trowel.core.internal.shared.error.Failure;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.util.EnumSet;

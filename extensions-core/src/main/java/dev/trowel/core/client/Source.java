@@ -3,6 +3,7 @@ package dev.trowel.core.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.trowel.core.internal.shared.selector.LabelSelectors;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -53,6 +54,7 @@ public final class Source<T extends HasMetadata> {
 
   /** Only those that match a label selector, such as {@code team=a}, and all earlier ones. */
   public Source<T> labelled(String selector) {
+    var unused = LabelSelectors.parse(selector.strip());
     String both =
         Stream.of(labelSelector, selector).filter(part -> !part.isBlank()).collect(joining(","));
     return new Source<>(kind, namespace, both, fields, pageSize);

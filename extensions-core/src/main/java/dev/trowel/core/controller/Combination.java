@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.trowel.core.internal.ownership.OwnerCheckSettings;
 import dev.trowel.core.internal.ownership.Owners;
+import dev.trowel.core.internal.shared.controller.ServesExtensions;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.reconcile.Setup;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -8,6 +8,7 @@ import dev.trowel.core.internal.lifecycle.Provider;
 import dev.trowel.core.internal.ownership.OwnerCheckSettings;
 import dev.trowel.core.internal.ownership.Owners;
 import dev.trowel.core.internal.runtime.FurtherWatch;
+import dev.trowel.core.internal.shared.controller.ServesExtensions;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.ExtensionResource;

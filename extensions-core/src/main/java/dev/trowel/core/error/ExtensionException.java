@@ -3,7 +3,7 @@ package dev.trowel.core.error;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.time.Durations;
+import dev.trowel.core.internal.shared.time.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -55,7 +55,7 @@ public final class KnownCodes {
         (message, exceptions) ->
             exceptions.stream()
                 .filter(type::isInstance)
-                .anyMatch(one -> Boolean.TRUE.equals(Link.ask(() -> test.test(type.cast(one))))));
+                .anyMatch(one -> passes(test, type.cast(one))));
   }
 
   /** Every code that matches the message, sorted. */
@@ -63,7 +63,8 @@ public final class KnownCodes {
     return matching(message, List.of());
   }
 
-  List<ErrorCode> matching(String message, Collection<Throwable> exceptions) {
+  /** Every code that matches the message or one of the exceptions, sorted. */
+  public List<ErrorCode> matching(String message, Collection<Throwable> exceptions) {
     return rules.stream()
         .filter(rule -> rule.test().test(message, exceptions))
         .map(Rule::code)
@@ -75,5 +76,13 @@ public final class KnownCodes {
   private KnownCodes plus(ErrorCode code, BiPredicate<String, Collection<Throwable>> test) {
     Rule rule = new Rule(requireNonNull(code, "code"), test);
     return new KnownCodes(Stream.concat(rules.stream(), Stream.of(rule)).toList());
+  }
+
+  private static <E> boolean passes(Predicate<? super E> test, E exception) {
+    try {
+      return test.test(exception);
+    } catch (Throwable unusable) {
+      return false;
+    }
   }
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;

@@ -1,6 +1,6 @@
 package dev.trowel.core.flow;
 
-import dev.trowel.core.time.Durations;
+import dev.trowel.core.internal.shared.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,6 +4,7 @@ import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.model.Shoot.NamedResource;
 import dev.trowel.core.resource.ApiObject;
 import java.util.List;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.trowel.core.reconcile;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Comparators;
-import dev.trowel.core.time.Durations;
+import dev.trowel.core.internal.shared.time.Durations;
 import java.time.Duration;
 
 /** How the passes of one {@link WorkQueue} run. Immutable. */

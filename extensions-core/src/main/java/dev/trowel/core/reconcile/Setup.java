@@ -2,8 +2,9 @@ package dev.trowel.core.reconcile;
 
 import dev.trowel.core.client.Access;
 import dev.trowel.core.client.ApiClient;
-import dev.trowel.core.client.ClientPool;
 import dev.trowel.core.client.Source;
+import dev.trowel.core.internal.shared.client.ClientPool;
+import dev.trowel.core.internal.shared.metrics.Meters;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
 import java.util.Optional;

@@ -6,12 +6,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Writer;
-import dev.trowel.core.error.Failure;
 import dev.trowel.core.error.KnownCodes;
+import dev.trowel.core.internal.json.ProviderJson;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.internal.status.Report;
 import dev.trowel.core.internal.status.StatusPatches;
+import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.model.ResultField;
 import dev.trowel.core.resource.ApiObject;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -133,5 +136,43 @@ public final class StatusUpdater {
             Writer.Part.STATUS,
             guard,
             current -> StatusPatches.reporting(current, report, now, change));
+  }
+
+  /** The status that is about to be written. Whatever is changed here goes into the same patch. */
+  public static final class StatusDraft {
+    private final ExtensionResource<?, ?> resource;
+    private final ObjectNode status;
+    private final Instant now;
+
+    StatusDraft(ExtensionResource<?, ?> resource, ObjectNode status, Instant now) {
+      this.resource = resource;
+      this.status = status;
+      this.now = now;
+    }
+
+    /** Sets one of the kind's own fields. */
+    public <T> void set(ResultField<T> field, T value) {
+      status.set(field.name(), field.encode(resource, value));
+    }
+
+    /** Replaces {@code providerStatus} with a value that is written as a JSON object. */
+    public void setProviderStatus(Object value) {
+      status.set("providerStatus", ProviderJson.encode(value));
+    }
+
+    /** Replaces {@code state} with a value that is written as a JSON object. */
+    public void setState(Object value) {
+      status.set("state", ProviderJson.encode(value));
+    }
+
+    /** Replaces or appends the condition of this type, with its times set, and keeps all others. */
+    public void setCondition(Condition condition) {
+      condition.storeIn(status, now);
+    }
+
+    /** The status itself, for changes that have no method. */
+    public ObjectNode json() {
+      return status;
+    }
   }
 }

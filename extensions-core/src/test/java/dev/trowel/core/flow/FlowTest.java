@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
 import dev.trowel.core.error.KnownCodes;
+import dev.trowel.core.internal.shared.error.Failure;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;

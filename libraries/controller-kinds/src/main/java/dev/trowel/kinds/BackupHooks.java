@@ -13,7 +13,7 @@ import dev.trowel.core.internal.lifecycle.Operation;
 import dev.trowel.core.internal.patch.MetadataPatch;
 import dev.trowel.core.internal.runtime.FurtherWatch;
 import dev.trowel.core.internal.secret.Secrets;
-import dev.trowel.core.metadata.ProtectedSecret;
+import dev.trowel.core.internal.shared.secret.ProtectedSecret;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.AnyObject;

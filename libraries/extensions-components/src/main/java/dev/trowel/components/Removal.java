@@ -9,7 +9,7 @@ import dev.trowel.components.managed.ManagedObjects;
 import dev.trowel.components.managed.ManagedResource;
 import dev.trowel.components.secrets.CaRotation;
 import dev.trowel.components.secrets.SecretsManager;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.AnyObject;

@@ -5,7 +5,7 @@ import dev.trowel.components.managed.ManagedResource;
 import dev.trowel.components.managed.ManagedResources;
 import dev.trowel.core.Context;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.model.Cluster;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.trowel.runner;
 
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.manifest.Yaml;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.manifest.Yaml;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

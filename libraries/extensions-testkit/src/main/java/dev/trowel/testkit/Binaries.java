@@ -3,7 +3,7 @@ package dev.trowel.testkit;
 import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,6 +1,6 @@
 package dev.trowel.testkit;
 
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;

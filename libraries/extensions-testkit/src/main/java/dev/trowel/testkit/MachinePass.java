@@ -5,9 +5,9 @@ import static dev.trowel.testkit.MachineKind.FINALIZER;
 import static dev.trowel.testkit.MachineKind.MACHINE;
 import static dev.trowel.testkit.MachineKind.SECRET;
 
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.time.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.trowel.testkit;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.ExtensionResource;
-import dev.trowel.core.model.NamedResource;
+import dev.trowel.core.model.Shoot.NamedResource;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;

@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.manifest.ManifestReader;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.manifest.ManifestReader;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import java.io.ByteArrayInputStream;

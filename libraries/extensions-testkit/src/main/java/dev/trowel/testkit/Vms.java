@@ -3,7 +3,7 @@ package dev.trowel.testkit;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.resource.ObjectKey;
 import java.io.IOException;
 import java.time.Duration;

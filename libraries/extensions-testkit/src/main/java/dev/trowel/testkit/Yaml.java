@@ -1,6 +1,5 @@
 package dev.trowel.testkit;
 
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** Reads the YAML, or JSON, that tests write, as kubectl would. */
@@ -8,6 +7,6 @@ final class Yaml {
   private Yaml() {}
 
   static ObjectNode object(String text) {
-    return dev.trowel.core.manifest.Yaml.object("the test's YAML", text);
+    return dev.trowel.core.internal.shared.manifest.Yaml.object("the test's YAML", text);
   }
 }

@@ -4,10 +4,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.trowel.core.client.ApiClient;
-import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.internal.shared.client.ClientPool;
+import dev.trowel.core.internal.shared.metrics.Meters;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.reconcile.Cache;
-import dev.trowel.core.reconcile.Meters;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.webhook.internal.https.Request;

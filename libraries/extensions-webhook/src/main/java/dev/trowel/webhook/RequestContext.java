@@ -5,7 +5,7 @@ import com.google.common.base.Suppliers;
 import dev.trowel.core.admission.Caller;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.model.Cluster;
 import java.util.function.Supplier;
 

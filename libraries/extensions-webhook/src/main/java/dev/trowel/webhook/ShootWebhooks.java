@@ -15,7 +15,7 @@ import dev.trowel.core.client.Access;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.resource.AnyObject;

@@ -11,7 +11,7 @@ import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.client.Access;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.reconcile.Cache;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.Pass;

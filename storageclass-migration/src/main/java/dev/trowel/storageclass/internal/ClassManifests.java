@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.manifest.BadManifestException;
-import dev.trowel.core.manifest.Manifest;
-import dev.trowel.core.manifest.Unquoted;
+import dev.trowel.core.internal.shared.manifest.BadManifestException;
+import dev.trowel.core.internal.shared.manifest.Manifest;
+import dev.trowel.core.internal.shared.manifest.Unquoted;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

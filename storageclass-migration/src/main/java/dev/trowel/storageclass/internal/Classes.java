@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.trowel.core.json.MergePatch;
-import dev.trowel.storageclass.plan.Difference;
+import dev.trowel.storageclass.plan.ClassResult.Difference;
 import dev.trowel.storageclass.plan.ImmutableField;
 import java.util.ArrayList;
 import java.util.List;

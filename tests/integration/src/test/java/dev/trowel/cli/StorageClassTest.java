@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
-import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.internal.shared.manifest.ManifestReader;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;

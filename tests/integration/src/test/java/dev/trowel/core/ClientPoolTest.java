@@ -2,7 +2,7 @@ package dev.trowel.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.internal.shared.client.ClientPool;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Throwables;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.shoot.ShootClients;
 import dev.trowel.testkit.LocalApiServer;
 import io.fabric8.kubernetes.api.model.SecretBuilder;

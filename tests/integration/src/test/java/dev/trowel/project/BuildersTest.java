@@ -7,10 +7,10 @@ import static org.junit.jupiter.api.Named.named;
 
 import dev.trowel.core.Actuator;
 import dev.trowel.core.client.ApiClient;
-import dev.trowel.core.client.ClientPool;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.ControllerBuilder;
 import dev.trowel.core.controller.PlainController;
+import dev.trowel.core.internal.shared.client.ClientPool;
 import dev.trowel.core.reconcile.Cache;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.QueueOptions;

@@ -2,7 +2,7 @@ package dev.trowel.seed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trowel.core.client.ClientPool;
+import dev.trowel.core.internal.shared.client.ClientPool;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
 import dev.trowel.testkit.ApiRequest;

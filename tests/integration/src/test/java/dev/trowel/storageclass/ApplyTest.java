@@ -18,7 +18,7 @@ import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.storageclass.internal.Classes;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.ClassResult;
-import dev.trowel.storageclass.plan.Difference;
+import dev.trowel.storageclass.plan.ClassResult.Difference;
 import dev.trowel.storageclass.plan.ImmutableField;
 import dev.trowel.storageclass.plan.MigrationReport;
 import dev.trowel.testkit.Fault;

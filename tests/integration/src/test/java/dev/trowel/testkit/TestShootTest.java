@@ -7,9 +7,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.SecretData;
+import dev.trowel.core.internal.shared.crd.OpenCrds;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.AnyObject;
-import dev.trowel.core.resource.OpenCrds;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.core.shoot.ShootClients;
 import io.fabric8.kubernetes.client.KubernetesClient;

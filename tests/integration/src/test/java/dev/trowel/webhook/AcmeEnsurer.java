@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
-import dev.trowel.core.manifest.Yaml;
+import dev.trowel.core.internal.shared.manifest.Yaml;
 import dev.trowel.kinds.OperatingSystemConfig.File;
 import dev.trowel.kinds.OperatingSystemConfig.Unit;
 import dev.trowel.webhook.edit.FileContents;

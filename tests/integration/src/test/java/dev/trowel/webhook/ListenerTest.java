@@ -18,7 +18,7 @@ import dev.trowel.components.secrets.SignedCertificate;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.RunningControllers;
-import dev.trowel.core.reconcile.Meters;
+import dev.trowel.core.internal.shared.metrics.Meters;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.testkit.ApiRequest;

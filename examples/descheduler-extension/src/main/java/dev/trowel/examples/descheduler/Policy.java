@@ -5,9 +5,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
-import dev.trowel.core.manifest.LabelSelectors;
+import io.fabric8.kubernetes.api.model.Node;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ record Policy(
     @Nullable Limit maxNoOfPodsToEvictTotal) {
   record Selector(@JsonValue String text) {
     Selector {
-      var unused = LabelSelectors.parse(text);
+      var unused = Source.all(Node.class).labelled(text); // Refuses a malformed selector.
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.trowel.core.internal.decision;
 
+import dev.trowel.core.internal.shared.secret.ProtectedSecret;
 import dev.trowel.core.metadata.Annotations;
-import dev.trowel.core.metadata.ProtectedSecret;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.LastOperation;
 import java.time.Instant;

@@ -17,7 +17,7 @@ import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.ContextualSerializer;
 import com.fasterxml.jackson.datatype.jsr310.ser.DurationSerializer;
-import dev.trowel.core.time.Durations;
+import dev.trowel.core.internal.shared.time.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.time.Durations;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

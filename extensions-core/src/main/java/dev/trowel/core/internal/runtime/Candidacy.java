@@ -2,7 +2,7 @@ package dev.trowel.core.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;

@@ -3,13 +3,13 @@ package dev.trowel.core.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.trowel.core.client.ApiClient;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.time.Durations;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

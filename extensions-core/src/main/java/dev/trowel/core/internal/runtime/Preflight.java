@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.trowel.core.client.Access;
 import dev.trowel.core.client.ApiClient;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.HashSet;
 import java.util.List;

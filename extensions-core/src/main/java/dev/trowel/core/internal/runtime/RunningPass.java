@@ -3,7 +3,7 @@ package dev.trowel.core.internal.runtime;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Waits;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;

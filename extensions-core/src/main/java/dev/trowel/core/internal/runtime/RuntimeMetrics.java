@@ -1,6 +1,6 @@
 package dev.trowel.core.internal.runtime;
 
-import dev.trowel.core.reconcile.Meters;
+import dev.trowel.core.internal.shared.metrics.Meters;
 import dev.trowel.core.reconcile.Setup;
 import java.time.Duration;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.trowel.core.internal.runtime;
 
 import dev.trowel.core.client.Access;
 import dev.trowel.core.client.ApiClient;
-import dev.trowel.core.client.ClientPool;
 import dev.trowel.core.client.Source;
+import dev.trowel.core.internal.shared.client.ClientPool;
+import dev.trowel.core.internal.shared.metrics.Meters;
 import dev.trowel.core.reconcile.Cache;
-import dev.trowel.core.reconcile.Meters;
 import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.Tasks;

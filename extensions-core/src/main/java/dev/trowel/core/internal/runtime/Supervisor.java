@@ -7,7 +7,7 @@ import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiClient;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.reconcile.Setup;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
-import dev.trowel.core.time.Durations;
+import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.kinds.Worker;
 import java.time.Clock;
 import java.time.Duration;

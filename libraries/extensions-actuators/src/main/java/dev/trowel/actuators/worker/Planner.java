@@ -10,7 +10,7 @@ import dev.trowel.core.Context;
 import dev.trowel.core.SecretData;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.kinds.Worker;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.shared.manifest.Yaml;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.manifest.Yaml;
 import java.util.Base64;
 import java.util.Optional;
 

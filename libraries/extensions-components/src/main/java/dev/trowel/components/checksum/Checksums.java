@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
+import dev.trowel.components.internal.json.GoJson;
 import dev.trowel.core.error.ExtensionException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -3,8 +3,8 @@ package dev.trowel.components.managed;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.manifest.Manifest;
-import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.internal.shared.manifest.Manifest;
+import dev.trowel.core.internal.shared.manifest.ManifestReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.trowel.components.managed;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.manifest.ManifestReader;
+import dev.trowel.core.internal.shared.manifest.ManifestReader;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.Secret;

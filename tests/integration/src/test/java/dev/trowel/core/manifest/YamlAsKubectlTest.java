@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.internal.shared.manifest.BadManifestException;
+import dev.trowel.core.internal.shared.manifest.Manifest;
+import dev.trowel.core.internal.shared.manifest.ManifestReader;
 import dev.trowel.core.json.Json;
 import dev.trowel.testkit.LocalApiServer;
 import java.io.ByteArrayInputStream;

@@ -1,7 +1,7 @@
 package dev.trowel.core.internal.shared.host;
 
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.error.Failure;
+import dev.trowel.core.internal.shared.error.Failure;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;
 

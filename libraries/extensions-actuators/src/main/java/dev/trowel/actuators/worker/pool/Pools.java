@@ -3,7 +3,7 @@ package dev.trowel.actuators.worker.pool;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Ints;
 import dev.trowel.actuators.internal.pool.Quantities;
-import dev.trowel.components.checksum.GoJson;
+import dev.trowel.components.internal.json.GoJson;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.kinds.Worker;

@@ -1,0 +1,5 @@
+/** The pool of clients for other clusters. Not API. */
+@NullMarked
+package dev.trowel.core.internal.shared.client;
+
+import org.jspecify.annotations.NullMarked;

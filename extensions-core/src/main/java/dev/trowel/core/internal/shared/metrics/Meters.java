@@ -1,0 +1,27 @@
+package dev.trowel.core.internal.shared.metrics;
+
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * The process's counters and histograms. A series appears when it is first used, and all series of
+ * a name have the same label keys. Thread-safe. Trowel implements this interface and may add
+ * methods to it.
+ */
+public interface Meters {
+  /** For a process without metrics. */
+  Meters NONE =
+      new Meters() {
+        @Override
+        public void count(String name, Map<String, String> labels, double amount) {}
+
+        @Override
+        public void observe(String name, Map<String, String> labels, Duration took) {}
+      };
+
+  /** Adds to a counter, whose name ends in {@code _total}. Adding zero makes it appear. */
+  void count(String name, Map<String, String> labels, double amount);
+
+  /** Adds a duration to a histogram, whose name ends in {@code _seconds}. */
+  void observe(String name, Map<String, String> labels, Duration took);
+}

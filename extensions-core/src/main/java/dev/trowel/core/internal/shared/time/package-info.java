@@ -1,0 +1,5 @@
+/** Parses, prints and checks durations. Not API. */
+@NullMarked
+package dev.trowel.core.internal.shared.time;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.trowel.core.manifest;
-
-/** A file cannot be read as manifests. The message names the file, the line and the cause. */
-public final class BadManifestException extends IllegalArgumentException {
-  BadManifestException(String place, String cause) {
-    super(place + ": " + cause);
-  }
-}

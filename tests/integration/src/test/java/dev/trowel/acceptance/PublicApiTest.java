@@ -1,0 +1,56 @@
+package dev.trowel.acceptance;
+
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The rules for the libraries' public types that can be checked by reading their sources. */
+class PublicApiTest {
+  private static final Path ROOT = Path.of(System.getProperty("trowel.root"));
+  private static final Pattern LIBRARY =
+      Pattern.compile("<module>((?!cli<|examples/|benchmarks/|tests/)[^<]+)</module>");
+
+  @Test
+  void noTwoPublicTypesShareAName() throws IOException {
+    var byName =
+        sourcesThatMatch("(?m)^public ").stream()
+            .filter(file -> !file.getParent().toString().contains("internal"))
+            .collect(groupingBy(file -> file.getFileName().toString()));
+    byName.values().removeIf(files -> files.size() == 1);
+
+    // Programs that follow the released docs depend on both types of each of these names.
+    assertThat(byName).containsOnlyKeys("CaRotation.java", "Flags.java");
+  }
+
+  @Test
+  void nothingIsDeprecated() throws IOException {
+    assertThat(sourcesThatMatch("@[Dd]eprecated\\b")).isEmpty();
+  }
+
+  private static List<Path> sourcesThatMatch(String regex) throws IOException {
+    Pattern wanted = Pattern.compile(regex);
+    List<Path> found = new ArrayList<>();
+    for (var module :
+        LIBRARY.matcher(Files.readString(ROOT.resolve("pom.xml"))).results().toList()) {
+      Path sources = ROOT.resolve(module.group(1)).resolve("src/main/java");
+      if (Files.isDirectory(sources)) {
+        try (Stream<Path> files = Files.walk(sources)) {
+          for (Path file : files.filter(Files::isRegularFile).toList()) {
+            if (wanted.matcher(Files.readString(file)).find()) {
+              found.add(ROOT.relativize(file));
+            }
+          }
+        }
+      }
+    }
+    return found;
+  }
+}
