@@ -90,7 +90,7 @@ class MachinesTest extends MachinesFixture {
                 .skip(before)
                 .filter(request -> !request.path().contains("/workers/") && !request.isWatch()))
         .noneMatch(ApiRequest::isWrite)
-        .hasSizeLessThanOrEqualTo(4);
+        .hasSizeLessThanOrEqualTo(5); // One asks for the Cluster's version.
     assertThat(again.status().machineDeploymentsLastUpdateTime()).isEqualTo("2026-01-01T00:00:01Z");
   }
 
