@@ -33,6 +33,7 @@
     <module>controller-infrastructure</module>
     <module>libraries/controller-kinds</module>
     <module>libraries/extensions-components</module>
+    <module>libraries/extensions-helm</module>
     <module>libraries/controller-healthcheck</module>
     <module>libraries/extensions-webhook</module>
     <module>libraries/extensions-actuators</module>
@@ -48,6 +49,8 @@
     <module>examples/local-provider</module>
     <module>examples/dns-provider</module>
     <module>examples/descheduler-extension</module>
+    <module>examples/os-extension</module>
+    <module>examples/network-extension</module>
     <module>examples/aws-provider</module>
     <module>examples/embedded-operator</module>
     <module>examples/demo</module>
@@ -71,6 +74,7 @@
     <junit.version>6.1.3</junit.version>
     <logback.version>1.6.8</logback.version>
     <micrometer.version>1.18.0</micrometer.version>
+    <helm-java.version>0.0.21</helm-java.version>
     <jib.version>3.5.2</jib.version>
     <maven.deploy.skip>false</maven.deploy.skip>
     <test.timeout>3m</test.timeout>
@@ -137,6 +141,11 @@
       <dependency>
         <groupId>dev.trowel</groupId>
         <artifactId>extensions-components</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
+        <artifactId>extensions-helm</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -261,6 +270,26 @@
         <groupId>org.apache.httpcomponents.core5</groupId>
         <artifactId>httpcore5</artifactId>
         <version>5.4.3</version>
+      </dependency>
+      <dependency>
+        <groupId>com.marcnuri.helm-java</groupId>
+        <artifactId>helm-java</artifactId>
+        <version>${helm-java.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.marcnuri.helm-java</groupId>
+        <artifactId>lib-api</artifactId>
+        <version>${helm-java.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.marcnuri.helm-java</groupId>
+        <artifactId>linux-amd64</artifactId>
+        <version>${helm-java.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna-jpms</artifactId>
+        <version>5.18.1</version>
       </dependency>
       <dependency>
         <groupId>dnsjava</groupId>

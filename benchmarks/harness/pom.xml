@@ -37,6 +37,10 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>extensions-helm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>controller-maintenance</artifactId>
     </dependency>
     <dependency>

@@ -11,7 +11,7 @@
 
   <artifactId>provider-archetype</artifactId>
   <name>Trowel provider archetype</name>
-  <description>Generates a provider or a service extension, with a test, an image build and a Helm chart.</description>
+  <description>Generates a provider, or a service, operating system or network extension, with a test, an image build and a Helm chart.</description>
 
   <properties>
     <module.name>dev.trowel.archetype</module.name>

@@ -64,6 +64,11 @@
       </dependency>
       <dependency>
         <groupId>dev.trowel</groupId>
+        <artifactId>extensions-helm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trowel</groupId>
         <artifactId>extensions-webhook</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -34,6 +34,20 @@
       <groupId>dev.trowel</groupId>
       <artifactId>extensions-components</artifactId>
     </dependency>
+#elseif ($flavour == "os")
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>controller-kinds</artifactId>
+    </dependency>
+#elseif ($flavour == "network")
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>controller-kinds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-helm</artifactId>
+    </dependency>
 #else
     <dependency>
       <groupId>dev.trowel</groupId>

@@ -1,13 +1,14 @@
 <archetype-descriptor xmlns="http://maven.apache.org/plugins/maven-archetype-plugin/archetype-descriptor/1.1.0"
                       name="provider-archetype">
   <requiredProperties>
-    <!-- A provider serves Infrastructures. A service serves Extensions, by deploying components. -->
+    <!-- What it serves: provider for Infrastructures, service for Extensions, os for OperatingSystemConfigs,
+         or network for Networks. -->
     <requiredProperty key="flavour">
       <defaultValue>provider</defaultValue>
     </requiredProperty>
     <!-- The value of spec.type that it serves. -->
     <requiredProperty key="providerType">
-      <defaultValue>${artifactId.replaceFirst("^.*provider-|^.*extension-", "")}</defaultValue>
+      <defaultValue>${artifactId.replaceFirst("^.*provider-|^(.*extension-)?(os|networking|network)-|^.*extension-", "")}</defaultValue>
     </requiredProperty>
   </requiredProperties>
   <fileSets>
@@ -19,6 +20,12 @@
     </fileSet>
     <fileSet filtered="true" encoding="UTF-8">
       <directory>src/main/resources</directory>
+      <excludes>
+        <exclude>charts/**</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet encoding="UTF-8">
+      <directory>src/main/resources/charts</directory>
     </fileSet>
     <fileSet encoding="UTF-8">
       <directory>src/test/resources</directory>

@@ -4,6 +4,10 @@ image: ${artifactId}:latest
 serves:
 #if ($flavour == "service")
   - {kind: Extension, type: "${providerType}"}
+#elseif ($flavour == "os")
+  - {kind: OperatingSystemConfig, type: "${providerType}"}
+#elseif ($flavour == "network")
+  - {kind: Network, type: "${providerType}"}
 #else
   - {kind: Infrastructure, type: "${providerType}"}
 #end
@@ -23,7 +27,7 @@ extraVolumes: []
 extraVolumeMounts: []
 
 # Lets the extension deploy components: it may list and write ManagedResources and Secrets.
-#if ($flavour == "service")
+#if ($flavour == "service" || $flavour == "network")
 components: true
 #else
 components: false
@@ -37,7 +41,7 @@ healthChecks: false
 
 webhooks:
   # Whether the extension serves admission webhooks. It may then register them and keep their certificates.
-#if ($flavour == "service")
+#if ($flavour != "provider")
   enabled: false
 #else
   enabled: true
@@ -77,8 +81,14 @@ imagePullSecrets: []
 
 # The heap may grow to 70% of the memory limit.
 resources:
+#if ($flavour == "network")
+  # Helm's engine runs beside the JVM.
+  requests: {cpu: 50m, memory: 256Mi}
+  limits: {memory: 640Mi}
+#else
   requests: {cpu: 50m, memory: 160Mi}
   limits: {memory: 512Mi}
+#end
 
 # Further JVM flags. They overrule those of jvm.options.
 jvmOptions: []

@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
     mixinStandardHelpOptions = true,
     subcommands = {
       AwsSeed.class,
+      ChartRendering.class,
       ClassList.class,
       Comparison.class,
       LargeInputs.class,

@@ -1,0 +1,8 @@
+# Each of these is filled in from the image vector.
+images:
+  agent: from-the-image-vector
+
+podCIDR: 100.96.0.0/11
+mtu: 1460
+# Whether what pods send beyond their node gets the node's address.
+masquerade: true

@@ -1,0 +1,3 @@
+images:
+  cache: placeholder
+size: 1

@@ -1,0 +1,3 @@
+{{- if .Values.absent }}
+kind: Secret
+{{- end }}

@@ -1,0 +1,9 @@
+images:
+  agent: placeholder
+global:
+  owner: nobody
+zones: [a]
+second:
+  size: 2
+unused:
+  enabled: false
