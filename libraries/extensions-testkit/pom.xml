@@ -27,6 +27,16 @@
       <artifactId>extensions-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>controller-kinds</artifactId>
+    </dependency>
+    <!-- Only a provider that has webhooks tests them, and it has this module already. -->
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-webhook</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
     </dependency>

@@ -19,7 +19,6 @@ import dev.trowel.kinds.OperatingSystemConfig;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.internal.ChildJvm;
-import dev.trowel.testkit.internal.LoopbackWebhooks;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;

@@ -1,6 +1,4 @@
-/**
- * What the runner and the test kit know of admission webhooks, without the module that has them.
- */
+/** What the runner needs to serve admission webhooks, without the module that has them. */
 @NullMarked
 package dev.trowel.core.admission;
 

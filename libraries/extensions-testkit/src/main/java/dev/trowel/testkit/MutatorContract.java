@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.admission.AdmissionWebhook;
 import dev.trowel.core.json.Json;
+import dev.trowel.webhook.Webhook;
 import io.fabric8.zjsonpatch.JsonDiff;
 import java.util.Comparator;
 import java.util.List;
@@ -26,7 +26,7 @@ public abstract class MutatorContract {
   protected MutatorContract() {}
 
   /** The webhook. Each call should build it anew, as a restart would. */
-  protected abstract AdmissionWebhook webhook();
+  protected abstract Webhook webhook();
 
   /** Objects as their writer sends them, in YAML with {@code apiVersion} and {@code kind}. */
   protected abstract List<String> samples();

@@ -1,8 +1,8 @@
 package dev.trowel.testkit;
 
-import dev.trowel.core.admission.Caller;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.webhook.internal.Caller;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -3,16 +3,13 @@ package dev.trowel.testkit;
 import static java.util.stream.Collectors.joining;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.trowel.core.admission.AdmissionWebhook;
-import dev.trowel.core.admission.Caller;
+import dev.trowel.core.admission.WebhookSet;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.core.model.Cluster;
-import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.testkit.internal.LoopbackWebhooks;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -121,39 +118,28 @@ public final class TestSeed extends Gardenlet {
   }
 
   /**
-   * Has the API server call webhooks over TLS on loopback, from when this returns until {@link
-   * #stop}. Whatever their failure policy, a failed call fails the write.
+   * Runs Trowel's webhook server on loopback and has the API server call it, from when this returns
+   * until {@link #stop}. Whatever their failure policy, a failed call fails the write.
    *
    * <p>A seed's webhook sees only this shoot's namespace, and cluster-scoped objects. The namespace
    * gets those of Gardener's provider and extension labels that the webhook selects, unless it has
    * the key already. A shoot's webhook is registered with {@link #shoot}. CRDs are installed for
    * Trowel's models; for another custom kind, call {@link #install} first.
+   *
+   * @param webhooks each a {@code Webhook}, with a name of its own. The parameter has the core's
+   *     type so that this class also works without {@code extensions-webhook}.
    */
-  public void serve(AdmissionWebhook... webhooks) {
+  public void serve(WebhookSet... webhooks) {
     KubernetesClient client = newClient();
     running.push(client::close);
-    LoopbackWebhooks listener = new LoopbackWebhooks(LocalApiServer.shared().kubeconfig());
-    running.push(listener::close);
     ApiClient own = ApiClient.of(client);
-    Caller caller =
+    TestCaller caller =
         new TestCaller(
             () -> own,
             name -> own.get(Cluster.class, ObjectKey.clusterScoped(name)),
             namespace(),
             () -> ApiClient.of(shoot().client()));
-    for (AdmissionWebhook webhook : webhooks) {
-      boolean inShoot = webhook.targetsShoots();
-      ApiClient target = inShoot ? caller.shootClient() : api;
-      webhook.kinds().stream()
-          .filter(kind -> kind.group().endsWith(".gardener.cloud"))
-          .filter(kind -> kind.type() != AnyObject.class)
-          .forEach(kind -> Crds.install(target, kind.type()));
-      WebhookConfiguration configuration =
-          new WebhookConfiguration(
-              webhook, caller, listener, target, inShoot ? "kube-system" : namespace());
-      running.push(configuration::close);
-      configuration.awaitInForce();
-    }
+    ServedWebhooks.start(api, List.of(webhooks), caller, running::push);
   }
 
   /** Sets labels on the shoot's namespace. Webhooks' selectors see them a moment later. */

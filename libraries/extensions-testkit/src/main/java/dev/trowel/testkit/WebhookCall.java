@@ -6,13 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.admission.AdmissionWebhook;
-import dev.trowel.core.admission.Caller;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.webhook.Webhook;
+import dev.trowel.webhook.internal.Caller;
+import dev.trowel.webhook.internal.TestKitAccess;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -85,13 +86,13 @@ public final class WebhookCall {
     }
   }
 
-  private final AdmissionWebhook webhook;
+  private final Webhook webhook;
   private final String clusterPatch;
   private final @Nullable KubernetesClient seed;
   private final @Nullable KubernetesClient shoot;
 
   private WebhookCall(
-      AdmissionWebhook webhook,
+      Webhook webhook,
       String clusterPatch,
       @Nullable KubernetesClient seed,
       @Nullable KubernetesClient shoot) {
@@ -106,7 +107,7 @@ public final class WebhookCall {
    * {@link TestSeed} starts with. A namespaced object that names none is in {@code
    * shoot--test--unit}.
    */
-  public static WebhookCall to(AdmissionWebhook webhook) {
+  public static WebhookCall to(Webhook webhook) {
     return new WebhookCall(webhook, "{}", null, null);
   }
 
@@ -174,7 +175,7 @@ public final class WebhookCall {
             this::cluster,
             NAMESPACE,
             () -> given(shoot, "withShootClient"));
-    String answer = webhook.answer(Json.text(review), caller);
+    String answer = TestKitAccess.get().answer(webhook, Json.text(review), caller);
     return new Answer(object, Json.read(answer, JsonNode.class).path("response"));
   }
 

@@ -3,15 +3,13 @@ package dev.trowel.webhook;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.trowel.core.client.ApiClient;
-import dev.trowel.core.internal.shared.client.ClientPool;
 import dev.trowel.core.internal.shared.metrics.Meters;
-import dev.trowel.core.model.Cluster;
-import dev.trowel.core.reconcile.Cache;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.Tasks;
+import dev.trowel.webhook.internal.Caller;
 import dev.trowel.webhook.internal.https.Request;
 import dev.trowel.webhook.internal.https.Response;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,18 +40,14 @@ final class Endpoints {
       Webhook webhook, AtomicInteger inFlight, Semaphore calls, ReviewMemory memory) {}
 
   private final Map<String, Endpoint> byPath = new HashMap<>();
-  private final ApiClient client;
-  private final ClientPool shoots;
-  private final Cache<Cluster> clusters;
+  private final Function<InetAddress, Caller> callers;
   private final Tasks tasks;
   private final Meters meters;
 
-  Endpoints(Setup replica, ApiClient lookups, List<Webhook> webhooks) {
-    client = lookups;
-    shoots = replica.clients();
+  Endpoints(Setup replica, Function<InetAddress, Caller> callers, List<Webhook> webhooks) {
+    this.callers = callers;
     tasks = replica.tasks();
     meters = replica.meters();
-    clusters = replica.cache(Cluster.ALL, Cache.Option.ON_DEMAND);
     for (Webhook webhook : webhooks) {
       String path = webhook.path();
       checkArgument(
@@ -151,7 +146,7 @@ final class Endpoints {
 
   private Response review(Webhook webhook, Request request) {
     Review review = Review.of(request.body());
-    try (RemoteCaller caller = new RemoteCaller(client, clusters, shoots, request.remote())) {
+    try (Caller caller = callers.apply(request.remote())) {
       if (request.state() == Request.Body.TOO_LARGE) {
         throw new Refusal(
             413, "the request body exceeds the limit of %s MiB".formatted(LARGEST_BODY >> 20));

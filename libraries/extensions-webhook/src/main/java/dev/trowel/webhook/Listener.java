@@ -1,13 +1,15 @@
 package dev.trowel.webhook;
 
 import dev.trowel.components.secrets.SignedCertificate;
-import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.reconcile.Setup;
+import dev.trowel.webhook.internal.Caller;
 import dev.trowel.webhook.internal.https.HttpsListener;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 
 /** Serves webhooks on one replica, whether it leads or not. Thread-safe. */
 final class Listener {
@@ -25,11 +27,14 @@ final class Listener {
    * Binds the port, which is closed when the replica ends. The replica is unready until it has a
    * {@linkplain #use certificate}.
    *
-   * @param lookups the cluster in which handlers look objects up
+   * @param callers tells from the address of a request who sent it
    */
   static Listener open(
-      Setup replica, ApiClient lookups, InetSocketAddress address, List<Webhook> webhooks) {
-    Endpoints endpoints = new Endpoints(replica, lookups, webhooks);
+      Setup replica,
+      Function<InetAddress, Caller> callers,
+      InetSocketAddress address,
+      List<Webhook> webhooks) {
+    Endpoints endpoints = new Endpoints(replica, callers, webhooks);
     try {
       HttpsListener https = new HttpsListener(address, replica.tasks(), LIMITS, endpoints::answer);
       replica.atEnd(https::close);

@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkState;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import com.google.common.net.InetAddresses;
-import dev.trowel.core.admission.Caller;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
@@ -13,20 +12,23 @@ import dev.trowel.core.internal.shared.client.ClientPool;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.reconcile.Cache;
+import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.shoot.ShootClients;
+import dev.trowel.webhook.internal.Caller;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.net.InetAddress;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The API server behind one request, of which only the address is known. */
-final class RemoteCaller implements Caller, AutoCloseable {
+final class RemoteCaller implements Caller {
   private static final Source<AnyObject> API_SERVERS =
       Source.all(Pod.class).untyped().labelled("app=kubernetes,role=apiserver");
 
@@ -41,7 +43,15 @@ final class RemoteCaller implements Caller, AutoCloseable {
   private ClientPool.@Nullable Loan loan;
   private boolean closed;
 
-  RemoteCaller(ApiClient client, Cache<Cluster> clusters, ClientPool pool, InetAddress address) {
+  /** Gives each request its caller, which looks objects up with the given client. */
+  static Function<InetAddress, Caller> byAddress(Setup replica, ApiClient client) {
+    Cache<Cluster> clusters = replica.cache(Cluster.ALL, Cache.Option.ON_DEMAND);
+    ClientPool pool = replica.clients();
+    return address -> new RemoteCaller(client, clusters, pool, address);
+  }
+
+  private RemoteCaller(
+      ApiClient client, Cache<Cluster> clusters, ClientPool pool, InetAddress address) {
     this.client = client;
     this.clusters = clusters;
     this.pool = pool;

@@ -2,11 +2,11 @@ package dev.trowel.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
-import dev.trowel.core.admission.Caller;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.model.Cluster;
+import dev.trowel.webhook.internal.Caller;
 import java.util.function.Supplier;
 
 /**

@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
-import dev.trowel.core.admission.AdmissionWebhook;
-import dev.trowel.core.admission.Caller;
 import dev.trowel.core.admission.WebhookSet;
 import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.webhook.internal.Caller;
+import dev.trowel.webhook.internal.TestKitAccess;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * validates, never both. Get one from {@link Webhooks}. Immutable; each {@code with…} method
  * returns a copy.
  */
-public final class Webhook implements AdmissionWebhook {
+public final class Webhook implements WebhookSet {
   /** Whose API server calls. */
   public enum Target {
     /** The cluster that the extension runs against, which for admission is the garden. */
@@ -132,6 +132,21 @@ public final class Webhook implements AdmissionWebhook {
     }
   }
 
+  static {
+    TestKitAccess.INSTANCE.set(
+        new TestKitAccess() {
+          @Override
+          public String answer(Webhook webhook, String review, Caller caller) {
+            return webhook.answer(review, caller);
+          }
+
+          @Override
+          public Controller server(WebhookSettings settings, List<Webhook> all, Caller caller) {
+            return WebhookServer.of(settings, all).calledBy(caller);
+          }
+        });
+  }
+
   private final boolean mutating;
   private final Parts parts;
 
@@ -150,7 +165,7 @@ public final class Webhook implements AdmissionWebhook {
     return new Webhook(false, new Parts()).withName(name);
   }
 
-  @Override
+  /** The name in flags and registrations, such as {@code controlplane}. */
   public String name() {
     return parts.name;
   }
@@ -161,7 +176,6 @@ public final class Webhook implements AdmissionWebhook {
   }
 
   /** Whether it mutates. If not, it validates. */
-  @Override
   public boolean isMutating() {
     return mutating;
   }
@@ -171,13 +185,8 @@ public final class Webhook implements AdmissionWebhook {
     return parts.target;
   }
 
-  @Override
-  public boolean targetsShoots() {
-    return parts.target == Target.SHOOT;
-  }
-
-  @Override
-  public List<ObjectNode> rules() {
+  /** The {@code rules} of its entry in a webhook configuration. */
+  List<ObjectNode> rules() {
     return types().stream().map(Type::rule).toList();
   }
 
@@ -190,12 +199,11 @@ public final class Webhook implements AdmissionWebhook {
   }
 
   /** How long the API server waits for an answer. The default is 10 seconds. */
-  @Override
   public Duration timeout() {
     return parts.timeout;
   }
 
-  @Override
+  /** The kinds that it has a mutator or a validator for. */
   public List<ResourceKind<?>> kinds() {
     return parts.handlers.stream().<ResourceKind<?>>map(Handler::kind).toList();
   }
@@ -208,13 +216,11 @@ public final class Webhook implements AdmissionWebhook {
   /**
    * Alternatives, each of which is registered as an entry of its own. None means all namespaces.
    */
-  @Override
   public List<LabelSelector> namespaceSelectors() {
     return parts.namespaceSelectors.stream().map(Webhook::copy).toList();
   }
 
   /** Alternatives, each of which is registered as an entry of its own. None means all objects. */
-  @Override
   public List<LabelSelector> objectSelectors() {
     return parts.objectSelectors.stream().map(Webhook::copy).toList();
   }
@@ -357,8 +363,8 @@ public final class Webhook implements AdmissionWebhook {
     return withHandler(false, Handler.validating(kind, validator));
   }
 
-  @Override
-  public String answer(String review, Caller caller) {
+  /** Bad input and a failing handler give a refusal, not an exception. */
+  String answer(String review, Caller caller) {
     return Review.of(review.getBytes(UTF_8)).answer(this, caller);
   }
 

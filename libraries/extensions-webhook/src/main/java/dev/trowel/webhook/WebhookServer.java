@@ -21,6 +21,7 @@ import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.webhook.Webhook.Target;
+import dev.trowel.webhook.internal.Caller;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -57,6 +58,10 @@ public final class WebhookServer implements Controller {
   private final WebhookSettings settings;
   private final List<Webhook> enabled;
   private final List<ShootWebhooks> handles;
+
+  /** Set only by the test kit, whose API servers have no Pods to be recognized by. */
+  private @Nullable Caller knownCaller;
+
   private volatile @Nullable Service service;
 
   /** Wakes the publisher while this replica leads. */
@@ -96,7 +101,7 @@ public final class WebhookServer implements Controller {
             + " ShootWebhooks");
     for (Webhook webhook : all) {
       checkArgument(
-          !webhook.targetsShoots()
+          webhook.target() != Target.SHOOT
               || !handles.isEmpty()
               || !settings.isEnabled(webhook.name())
               || settings.isSelfHostedShoot(),
@@ -104,6 +109,12 @@ public final class WebhookServer implements Controller {
           webhook);
     }
     return new WebhookServer(settings, all, handles);
+  }
+
+  /** Has the server take each request to come from one caller. */
+  WebhookServer calledBy(Caller caller) {
+    knownCaller = caller;
+    return this;
   }
 
   /**
@@ -131,7 +142,13 @@ public final class WebhookServer implements Controller {
       return;
     }
     ApiClient caller = settings.garden().map(ApiClient::of).orElseGet(replica::client);
-    Listener listener = Listener.open(replica, caller, address(), enabled);
+    Caller known = knownCaller;
+    Listener listener =
+        Listener.open(
+            replica,
+            known == null ? RemoteCaller.byAddress(replica, caller) : address -> known,
+            address(),
+            enabled);
     ServerCertificates certificates = new ServerCertificates(settings, listener::use);
     service = new Service(listener, certificates);
     SeedConfigurations configurations = new SeedConfigurations(registration());

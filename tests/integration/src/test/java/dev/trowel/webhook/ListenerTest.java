@@ -369,8 +369,13 @@ class ListenerTest {
 
           @Override
           public void serve(Setup replica) {
+            Setup setup = wrap.apply(replica);
             listener =
-                Listener.open(wrap.apply(replica), replica.client(), ANY_PORT, List.of(webhooks));
+                Listener.open(
+                    setup,
+                    RemoteCaller.byAddress(setup, replica.client()),
+                    ANY_PORT,
+                    List.of(webhooks));
             listener.use(first);
           }
         });

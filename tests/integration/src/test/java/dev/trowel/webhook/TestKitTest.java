@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.admission.AdmissionWebhook;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.testkit.MutatorContract;
 import dev.trowel.testkit.TestSeed;
@@ -23,7 +22,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** What the test kit offers for webhooks, which it cannot test without this module. */
+/** What the test kit offers for webhooks. */
 class TestKitTest {
   private static final String MAP = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}";
   private static final String POD =
@@ -76,7 +75,7 @@ class TestKitTest {
     seed.serve(
         REGION.withNamespaceLabels(Map.of("shoot.gardener.cloud/provider", "acme")),
         REFUSING.withNamespaceLabels(Map.of("seed.gardener.cloud/provider", "acme")),
-        REFUSING.withNamespaceLabels(Map.of("example.com/own", "true")));
+        REFUSING.withName("own").withNamespaceLabels(Map.of("example.com/own", "true")));
 
     assertThat(create(seed.client(), seed.namespace(), "a")).containsKey("region");
   }
@@ -92,6 +91,20 @@ class TestKitTest {
 
     assertThat(create(seed.shoot().client(), "kube-system", "a")).containsKey("region");
     assertThat(create(seed.client(), seed.namespace(), "a")).isEmpty();
+  }
+
+  @Test
+  @WithSeed
+  void theShippedRegistrationIsUsedAndAFailedCallFailsTheWrite(TestSeed seed) {
+    seed.serve(REGION.withFailurePolicy(Webhook.FailurePolicy.IGNORE));
+
+    var configurations = seed.client().admissionRegistration().v1().mutatingWebhookConfigurations();
+    assertThat(configurations.list().getItems())
+        .flatExtracting(configuration -> configuration.getWebhooks())
+        .filteredOn(entry -> entry.getName().matches("region.test-.*.extensions.gardener.cloud"))
+        .singleElement()
+        .satisfies(entry -> assertThat(entry.getFailurePolicy()).isEqualTo("Fail"));
+    assertThat(seed.requests()).isEmpty();
   }
 
   @Test
@@ -165,7 +178,7 @@ class TestKitTest {
     MutatorContract contract =
         new MutatorContract() {
           @Override
-          protected AdmissionWebhook webhook() {
+          protected Webhook webhook() {
             return webhook;
           }
 

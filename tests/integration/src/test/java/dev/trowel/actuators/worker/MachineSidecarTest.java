@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.admission.AdmissionWebhook;
 import dev.trowel.testkit.MutatorContract;
 import dev.trowel.webhook.Ensurer;
 import dev.trowel.webhook.EnsurerContext;
+import dev.trowel.webhook.Webhook;
 import dev.trowel.webhook.Webhooks;
 import dev.trowel.webhook.edit.Items;
 import io.fabric8.kubernetes.api.model.Container;
@@ -48,7 +48,7 @@ class MachineSidecarTest extends MutatorContract {
   }
 
   @Override
-  protected AdmissionWebhook webhook() {
+  protected Webhook webhook() {
     return Webhooks.controlPlane("acme", MachineSidecar.of("acme", "driver:2"), new OwnEnsurer());
   }
 

@@ -1,4 +1,4 @@
-package dev.trowel.testkit.internal;
+package dev.trowel.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,10 +24,10 @@ import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 
 /**
- * Answers AdmissionReviews over TLS on loopback. It borrows a local API server's certificate, so
- * that no key has to be made.
+ * The floor of {@link WebhookLatency}: answers AdmissionReviews with none of Trowel's server. It
+ * borrows a local API server's certificate, so that no key has to be made.
  */
-public final class LoopbackWebhooks implements AutoCloseable {
+final class LoopbackWebhooks implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
 
   private final HttpsServer server;
@@ -36,7 +36,7 @@ public final class LoopbackWebhooks implements AutoCloseable {
       Executors.newCachedThreadPool(Tasks.threads("test-webhooks"));
 
   /** Listens on a free port, with the certificate that lies beside a local server's kubeconfig. */
-  public LoopbackWebhooks(Path kubeconfig) {
+  LoopbackWebhooks(Path kubeconfig) {
     // Otherwise each answer's body waits 40 ms for its headers to be acknowledged.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
     Path certificate = kubeconfig.resolveSibling("apiserver.crt");
@@ -58,7 +58,7 @@ public final class LoopbackWebhooks implements AutoCloseable {
   }
 
   /** The answer that allows a request as it is. */
-  public static String allow(String review) {
+  static String allow(String review) {
     ObjectNode answer =
         Json.object().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
     answer
@@ -69,7 +69,7 @@ public final class LoopbackWebhooks implements AutoCloseable {
   }
 
   /** Serves a function from review to answer, and returns the {@code clientConfig} for it. */
-  public ObjectNode serve(UnaryOperator<String> webhook) {
+  ObjectNode serve(UnaryOperator<String> webhook) {
     String path = "/" + UUID.randomUUID();
     server.createContext(
         path,

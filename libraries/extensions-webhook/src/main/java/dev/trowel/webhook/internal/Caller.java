@@ -1,4 +1,4 @@
-package dev.trowel.core.admission;
+package dev.trowel.webhook.internal;
 
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.Cluster;
@@ -8,7 +8,7 @@ import java.util.Optional;
  * Looks up what an AdmissionReview does not say. A method is called only if a handler needs its
  * result, and may throw.
  */
-public interface Caller {
+public interface Caller extends AutoCloseable {
   /** The cluster that the webhook is registered in; for a shoot webhook, the seed. */
   ApiClient client();
 
@@ -20,4 +20,8 @@ public interface Caller {
 
   /** A client for the shoot whose API server calls, good until the answer is given. */
   ApiClient shootClient();
+
+  /** Releases what was borrowed for one request. */
+  @Override
+  default void close() {}
 }
