@@ -29,7 +29,7 @@ import java.util.function.Function;
 
 /**
  * Watches the configured Seeds, keeps away from those that have a gardenlet, and gives each other
- * one a {@link SeedPass}.
+ * one a {@link SeedReconcile}.
  */
 final class SeedReconciler {
   private final Setup setup;
@@ -155,7 +155,10 @@ final class SeedReconciler {
   }
 
   private Outcome serve(
-      Writer<Seed> writer, Optional<SeedClients.Use> use, SeedPass.SeedCluster cluster, Pass pass) {
+      Writer<Seed> writer,
+      Optional<SeedClients.Use> use,
+      SeedReconcile.SeedCluster cluster,
+      Pass pass) {
     Seed seed = writer.current();
     // Without the seed cluster, half of the evidence could not be looked at.
     use.flatMap(found -> heartbeat).ifPresent(beat -> beat.allow(seed.key()));
@@ -165,6 +168,6 @@ final class SeedReconciler {
             settings,
             setup.client().fabric8().getConfiguration(),
             use.map(SeedClients.Use::version).orElse(null));
-    return new SeedPass(setup, settings, writer, cluster, status, events, pass).perform();
+    return new SeedReconcile(setup, settings, writer, cluster, status, events, pass).perform();
   }
 }

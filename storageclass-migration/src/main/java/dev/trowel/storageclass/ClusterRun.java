@@ -130,9 +130,9 @@ final class ClusterRun {
         && (change.live() != null || planned.outcome() == ClassOutcome.SKIPPED)) {
       return planned;
     }
-    Optional<String> objection =
+    Optional<String> reasonToRefuse =
         change.live() == null ? Optional.empty() : whyNotNow(planned.name());
-    return objection
+    return reasonToRefuse
         .map(why -> planned.endedAs(ClassOutcome.BLOCKED, "not started, because " + why))
         .orElseGet(() -> new Replacement(recovery, desired, change).carryOut());
   }

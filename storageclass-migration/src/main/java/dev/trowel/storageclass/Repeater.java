@@ -65,22 +65,23 @@ final class Repeater {
     this.settings = settings;
   }
 
-  void install(Setup term, QueueOptions options) {
+  void install(Setup setup, QueueOptions options) {
     SeedShoots shoots = settings.shoots();
     if (shoots == null) {
-      term.require(Access.to(ClassStore.CLASSES, "get", "list", "create", "delete", "patch"));
-      term.require(
+      setup.require(Access.to(ClassStore.CLASSES, "get", "list", "create", "delete", "patch"));
+      setup.require(
           Access.to(Journal.KIND, "get", "list", "create", "update", "delete")
               .in(settings.migration().journalNamespace));
       // Not the pass's client: a class that is deleted must be created even if the Lease is lost.
-      TargetCluster own = TargetCluster.of(term.client().fabric8());
-      term.queue(options, pass -> outcome(pass.key(), apply(pass, own, Optional::empty)))
+      TargetCluster own = TargetCluster.of(setup.client().fabric8());
+      setup
+          .queue(options, pass -> outcome(pass.key(), apply(pass, own, Optional::empty)))
           .add(ObjectKey.clusterScoped("cluster"));
       return;
     }
-    term.require(Access.to(ResourceKind.of(Secret.class), "get").named("gardener"));
-    Cache<Cluster> clusters = SeedCaches.clusters(term);
-    WorkQueue queue = term.queue(options, pass -> onShoot(shoots, pass, clusters.get(pass.key())));
+    setup.require(Access.to(ResourceKind.of(Secret.class), "get").named("gardener"));
+    Cache<Cluster> clusters = SeedCaches.clusters(setup);
+    WorkQueue queue = setup.queue(options, pass -> onShoot(shoots, pass, clusters.get(pass.key())));
     clusters.listen(
         (before, after) -> {
           if (before == null || after == null) {

@@ -96,7 +96,7 @@ final class Choice {
   /**
    * The rule that kept this version from being chosen. Empty for the chosen and the current one.
    */
-  Optional<String> objection(Offer offer) {
+  Optional<String> reasonAgainst(Offer offer) {
     if (offer.equals(target) || offer.version().text().equals(current.text())) {
       return Optional.empty();
     }

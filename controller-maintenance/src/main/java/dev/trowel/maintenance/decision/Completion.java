@@ -112,7 +112,7 @@ final class Completion {
     boolean inPlace = fit.pool().updatesInPlace();
     return image.versions().stream()
         .filter(offer -> matches(offer, given) && !offer.classAt(now).equals("preview"))
-        .filter(offer -> fit.objection(offer).isEmpty() && (!inPlace || offer.updatesInPlace()))
+        .filter(offer -> fit.reasonAgainst(offer).isEmpty() && (!inPlace || offer.updatesInPlace()))
         .max(
             Comparator.comparing((Offer offer) -> !offer.classAt(now).equals("deprecated"))
                 .thenComparing(Offer.ORDER))

@@ -7,10 +7,10 @@ import java.util.Optional;
 /** Which versions of an image a worker pool can run. */
 record ImageFilter(MachineFit fit, SemanticVersion image, SemanticVersion kubelet) {
   /** The first filter that the version fails, if any. */
-  Optional<String> objection(Offer offer) {
-    Optional<String> misfit = fit.objection(offer);
-    if (misfit.isPresent()) {
-      return misfit;
+  Optional<String> reasonAgainst(Offer offer) {
+    Optional<String> mismatch = fit.reasonAgainst(offer);
+    if (mismatch.isPresent()) {
+      return mismatch;
     }
     if ((offer.cri().isEmpty() ? List.of(Cri.DEFAULT) : offer.cri())
         .stream().noneMatch(runtime -> runtime.covers(fit.pool().cri()))) {

@@ -16,7 +16,7 @@ record MachineFit(
   private static final String ARCHITECTURE = "architecture";
 
   /** Why the version does not, if so. */
-  Optional<String> objection(Offer offer) {
+  Optional<String> reasonAgainst(Offer offer) {
     if (!hasArchitecture(offer)) {
       return Optional.of("not built for the architecture " + architecture());
     }

@@ -23,7 +23,7 @@ final class ProfileMerge {
   static void apply(ObjectNode parent, ObjectNode own) {
     restateArchitectures(own, !parent.path("machineCapabilities").isEmpty());
     for (ObjectNode version : objects(own.at("/kubernetes/versions"))) {
-      namesake(parent.at("/kubernetes/versions"), "version", version)
+      entryWithSameKey(parent.at("/kubernetes/versions"), "version", version)
           .ifPresent(known -> takeExpiry(known, version));
     }
     overlay(parent, own, "machineTypes", "name", ProfileMerge::replace);
@@ -86,13 +86,14 @@ final class ProfileMerge {
       String key,
       BiConsumer<ObjectNode, ObjectNode> merge) {
     for (ObjectNode entry : objects(own.path(list))) {
-      namesake(base.path(list), key, entry)
+      entryWithSameKey(base.path(list), key, entry)
           .ifPresentOrElse(
               known -> merge.accept(known, entry), () -> base.withArrayProperty(list).add(entry));
     }
   }
 
-  private static Optional<ObjectNode> namesake(JsonNode list, String key, ObjectNode entry) {
+  private static Optional<ObjectNode> entryWithSameKey(
+      JsonNode list, String key, ObjectNode entry) {
     return objects(list).stream()
         .filter(known -> known.path(key).equals(entry.path(key)))
         .findFirst();

@@ -57,12 +57,12 @@ public final class ServerForecast {
       return decision;
     }
     ShootSpec after = ShootSpec.of(decision.shootAfter());
-    List<String> objections = new ArrayList<>();
+    List<String> reasons = new ArrayList<>();
     for (ShootSpec.Pool pool : after.pools()) {
       SemanticVersion kubelet = after.kubeletOf(pool);
       if (kubelet.major() == after.version().major()
           && after.version().minor() - kubelet.minor() > MAX_SKEW) {
-        objections.add(
+        reasons.add(
             "Kubernetes %s of worker pool \"%s\" is more than %d minor versions behind %s"
                 .formatted(kubelet, pool.name(), MAX_SKEW, after.version()));
       }
@@ -78,9 +78,9 @@ public final class ServerForecast {
                           pool.name(),
                           offer.kubeletVersionConstraint(),
                           kubelet))
-          .ifPresent(objections::add);
+          .ifPresent(reasons::add);
     }
-    return objections.isEmpty() ? decision : decision.refused(String.join("; ", objections));
+    return reasons.isEmpty() ? decision : decision.refused(String.join("; ", reasons));
   }
 
   private static Optional<Offer> offerOf(ShootSpec.Image image, Profile profile) {

@@ -126,7 +126,9 @@ final class VersionUpdates {
                   if (capped && offer.version().equals(wanted)) {
                     return Optional.of("above the control plane's version " + cap);
                   }
-                  return offer.version().equals(after) ? Optional.empty() : choice.objection(offer);
+                  return offer.version().equals(after)
+                      ? Optional.empty()
+                      : choice.reasonAgainst(offer);
                 }));
   }
 
@@ -166,7 +168,7 @@ final class VersionUpdates {
   private Step image(VersionedPart component, Profile.Image image, ImageFilter filter) {
     SemanticVersion current = filter.image();
     Strategy strategy = image.updateStrategy();
-    Predicate<Offer> usable = offer -> filter.objection(offer).isEmpty();
+    Predicate<Offer> usable = offer -> filter.reasonAgainst(offer).isEmpty();
     Choice choice =
         new Choice(
             current,
@@ -206,7 +208,7 @@ final class VersionUpdates {
             explain(
                 component,
                 image.versions(),
-                offer -> filter.objection(offer).or(() -> choice.objection(offer))));
+                offer -> filter.reasonAgainst(offer).or(() -> choice.reasonAgainst(offer))));
   }
 
   private static Optional<Update> update(
@@ -230,12 +232,14 @@ final class VersionUpdates {
   }
 
   private static Stream<PassedOver> explain(
-      VersionedPart component, List<Offer> offers, Function<Offer, Optional<String>> objection) {
+      VersionedPart component,
+      List<Offer> offers,
+      Function<Offer, Optional<String>> reasonAgainst) {
     return offers.stream()
         .sorted(Offer.ORDER.reversed())
         .flatMap(
             offer ->
-                objection
+                reasonAgainst
                     .apply(offer)
                     .map(rule -> new PassedOver(component, offer.version().text(), rule))
                     .stream());

@@ -89,7 +89,7 @@ final class SeedObjects {
             each.getValue(),
             each.getKey().key(),
             timeout.minus(spent.elapsed()),
-            now -> now.map(Readiness::lack).orElse(Optional.of("has gone")));
+            now -> now.map(Readiness::reasonNotReady).orElse(Optional.of("has gone")));
       }
     }
   }

@@ -190,17 +190,20 @@ public final class ApiClient {
   /**
    * Waits until there is no objection to an object, as {@link Waits#until} does.
    *
-   * @param objection is given the object, if it exists. Its answer follows the object's name.
+   * @param reasonNotReady is given the object, if it exists. Its answer follows the object's name.
    */
   public <T extends HasMetadata> void await(
       ResourceKind<T> kind,
       ObjectKey key,
       Duration limit,
-      Function<Optional<T>, Optional<String>> objection)
+      Function<Optional<T>, Optional<String>> reasonNotReady)
       throws InterruptedException {
     Waits.until(
         limit,
-        () -> objection.apply(get(kind, key)).map(lack -> kind.kind() + " " + key + " " + lack));
+        () ->
+            reasonNotReady
+                .apply(get(kind, key))
+                .map(reason -> kind.kind() + " " + key + " " + reason));
   }
 
   /** Creates an object, and returns it as stored. */

@@ -20,7 +20,7 @@ public final class Waits {
   @FunctionalInterface
   public interface Check<E extends Exception> {
     /** What is still missing, such as {@code the gateway is pending}; empty if nothing is. */
-    Optional<String> objection() throws InterruptedException, E;
+    Optional<String> reasonNotReady() throws InterruptedException, E;
   }
 
   /** The time between two looks. */
@@ -46,10 +46,12 @@ public final class Waits {
   public static <E extends Exception> void until(Duration limit, Check<E> check, Pause between)
       throws InterruptedException, E {
     Stopwatch waited = Stopwatch.createStarted();
-    for (Optional<String> lack = check.objection(); lack.isPresent(); lack = check.objection()) {
+    for (Optional<String> reason = check.reasonNotReady();
+        reason.isPresent();
+        reason = check.reasonNotReady()) {
       long left = limit.minus(waited.elapsed()).toMillis();
       if (left <= 0) {
-        throw new ExtensionException("timed out: " + lack.get());
+        throw new ExtensionException("timed out: " + reason.get());
       }
       // A quarter of the time so far, so the pauses add no more than that to the wait.
       long pause =

@@ -40,18 +40,18 @@ record Combination(String name, List<Controller> parts) implements ServesExtensi
   }
 
   @Override
-  public void install(Setup term) {
-    install(term, Owners.sharedIn(term));
+  public void install(Setup setup) {
+    install(setup, Owners.sharedIn(setup));
   }
 
-  private void install(Setup term, Function<OwnerCheckSettings, Owners> owners) {
+  private void install(Setup setup, Function<OwnerCheckSettings, Owners> owners) {
     for (Controller part : parts) {
       if (part instanceof LifecycleController<?> lifecycle) {
-        lifecycle.install(term, owners);
+        lifecycle.install(setup, owners);
       } else if (part instanceof Combination inner) {
-        inner.install(term, owners);
+        inner.install(setup, owners);
       } else {
-        part.install(term);
+        part.install(setup);
       }
     }
   }

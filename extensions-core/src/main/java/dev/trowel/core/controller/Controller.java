@@ -19,8 +19,8 @@ public interface Controller {
     record Given(String name, List<Class<? extends HasMetadata>> kinds, Consumer<Setup> action)
         implements Controller {
       @Override
-      public void install(Setup term) {
-        action.accept(term);
+      public void install(Setup setup) {
+        action.accept(setup);
       }
     }
     return new Given(name, List.copyOf(kinds), install);
@@ -36,7 +36,7 @@ public interface Controller {
    * Sets up what only the leader runs. It is called anew for each term, before the Lease is won, so
    * it must not send requests or start work itself.
    */
-  void install(Setup term);
+  void install(Setup setup);
 
   /**
    * Sets up a service, which every replica runs. It is called once, and may open a port; if it

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.internal.metrics.MicrometerMetrics;
-import dev.trowel.core.internal.runtime.Landscape;
+import dev.trowel.core.internal.runtime.GardenerEnvironment;
 import dev.trowel.core.internal.runtime.LeaseSettings;
 import dev.trowel.core.internal.runtime.RuntimeMetrics;
 import dev.trowel.core.internal.runtime.RuntimeOptions;
@@ -273,7 +273,7 @@ public final class Controllers {
               WatchSettings.DEFAULT,
               metrics.get(),
               onLeaseLost,
-              new Landscape(gardenerVersion, garden),
+              new GardenerEnvironment(gardenerVersion, garden),
               shutdownTimeout);
       return new RunningControllers(Supervisor.start(client, all::serve, all::install, options));
     }

@@ -36,12 +36,12 @@ record Heartbeat(String extension, String namespace, Duration interval) implemen
   }
 
   @Override
-  public void install(Setup term) {
+  public void install(Setup setup) {
     ObjectKey lease = new ObjectKey(namespace, "gardener-extension-heartbeat");
-    term.require(Access.to(LEASES, "create", "patch").in(namespace).named(lease.name()));
+    setup.require(Access.to(LEASES, "create", "patch").in(namespace).named(lease.name()));
     QueueOptions options =
         QueueOptions.named(NAME).withWorkers(1).withBackoff(Duration.ofMillis(500), interval);
-    term.queue(options, this::renew).add(lease);
+    setup.queue(options, this::renew).add(lease);
   }
 
   private Outcome renew(Pass pass) {

@@ -55,12 +55,12 @@ record LifecycleController<R extends ExtensionResource<?, ?>>(
   }
 
   @Override
-  public void install(Setup term) {
-    install(term, Owners.sharedIn(term));
+  public void install(Setup setup) {
+    install(setup, Owners.sharedIn(setup));
   }
 
-  void install(Setup term, Function<OwnerCheckSettings, Owners> owners) {
-    new Lifecycle<>(term, options.name(), provider, selection, owners)
-        .start(term, options, watches);
+  void install(Setup setup, Function<OwnerCheckSettings, Owners> owners) {
+    new Lifecycle<>(setup, options.name(), provider, selection, owners)
+        .start(setup, options, watches);
   }
 }

@@ -77,7 +77,7 @@ public final class PlainController<T extends HasMetadata>
   @Override
   public Controller build() {
     var settings =
-        new PlainPasses.Settings<>(
+        new PlainHandler.Settings<>(
             source, reconciler, List.copyOf(watches), trigger, options(), clock());
     return Controller.of(
         options().name(),
@@ -90,6 +90,6 @@ public final class PlainController<T extends HasMetadata>
                         && !kind.group().endsWith(".k8s.io"))
             .<Class<? extends HasMetadata>>map(ResourceKind::type)
             .toList(),
-        term -> new PlainPasses<>(term, settings).listen(term));
+        term -> new PlainHandler<>(term, settings).listen(term));
   }
 }

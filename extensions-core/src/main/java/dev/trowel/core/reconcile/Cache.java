@@ -70,8 +70,10 @@ public interface Cache<T extends HasMetadata> {
   void whenFilled(Runnable action);
 
   /**
-   * Whether the first list has yet to tell about an object. If so, the object may be fetched ahead
-   * of that list, and listeners then hear of it sooner. It does not block.
+   * Asks for an object to be fetched ahead of the first list, so that listeners hear of it sooner.
+   * It does not block.
+   *
+   * @return whether the object is still unknown, because the first list has not reached it
    */
-  boolean awaits(ObjectKey key);
+  boolean requestAheadOfList(ObjectKey key);
 }

@@ -116,7 +116,7 @@ class WriterTest {
   }
 
   @Test
-  void aNamesakeIsNotWritten() {
+  void aRecreatedObjectIsNotWritten() {
     refuse(409);
     answer(map("u2", 2, "[]"));
 

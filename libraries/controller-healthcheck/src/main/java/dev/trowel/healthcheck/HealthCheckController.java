@@ -143,8 +143,8 @@ public final class HealthCheckController {
     }
 
     @Override
-    public void install(Setup term) {
-      new Checker<>(term, settings, classes).start(term);
+    public void install(Setup setup) {
+      new Checker<>(setup, settings, classes).start(setup);
     }
   }
 }

@@ -82,14 +82,14 @@ public final class HealthChecks {
     return unobserved(object)
         .or(
             () ->
-                Workloads.fault(object.getKind(), object.json())
+                Workloads.reasonUnhealthy(object.getKind(), object.json())
                     .map(fault -> Health.unhealthy(object + " " + fault)))
         .orElseGet(Health::healthy);
   }
 
   private static Optional<Health> unobserved(AnyObject object) {
     return Workloads.unobserved(object.json())
-        .map(lack -> Health.progressing(object + " " + lack, TIME_TO_OBSERVE));
+        .map(reason -> Health.progressing(object + " " + reason, TIME_TO_OBSERVE));
   }
 
   private static Health ofManagedResource(AnyObject object) {

@@ -375,7 +375,7 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
           if (isCancelled()) {
             throw new CancellationException("the wait was cancelled");
           }
-          return check.objection();
+          return check.reasonNotReady();
         });
   }
 

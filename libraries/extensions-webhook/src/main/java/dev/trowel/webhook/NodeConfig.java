@@ -185,12 +185,12 @@ final class NodeConfig {
     ArrayNode list = object.withObjectProperty("spec").putArray(section.field());
     for (T item : after) {
       int same = byContent.getOrDefault(item, -1);
-      int namesake = byName.getOrDefault(section.nameOf().apply(item), -1);
+      int withSameName = byName.getOrDefault(section.nameOf().apply(item), -1);
       if (same >= 0) {
         list.add(stored.get(same));
-      } else if (namesake >= 0) {
-        ObjectNode known = (ObjectNode) Codec.tree(before.get(namesake));
-        Changes changes = Changes.watch(stored.get(namesake), known);
+      } else if (withSameName >= 0) {
+        ObjectNode known = (ObjectNode) Codec.tree(before.get(withSameName));
+        Changes changes = Changes.watch(stored.get(withSameName), known);
         known.removeAll().setAll((ObjectNode) Codec.tree(item));
         list.add(changes.result());
       } else {

@@ -186,17 +186,18 @@ public final class WebhookServer implements Controller {
   }
 
   @Override
-  public void install(Setup term) {
+  public void install(Setup setup) {
     handles.forEach(handle -> handle.connect(settings, delivery().isPresent()));
     if (!hasShootWebhooks() && !settings.isRuntimeInstance()) {
       handles.forEach(
           handle ->
-              term.queue(queue("webhook-withdrawal"), pass -> withdraw(handle, pass)).add(key()));
+              setup.queue(queue("webhook-withdrawal"), pass -> withdraw(handle, pass)).add(key()));
     }
     QueueOptions options = queue("webhook-certificate");
     if (enabled.isEmpty()) {
       SeedConfigurations leftOver = new SeedConfigurations(new Registration(settings, enabled, 0));
-      term.queue(
+      setup
+          .queue(
               options,
               pass -> {
                 leftOver.deleteUnused(Publisher.callingCluster(settings, pass));
@@ -206,11 +207,11 @@ public final class WebhookServer implements Controller {
       return;
     }
     if (delivery().isPresent()) {
-      ShootWebhooks.access().forEach(term::require);
+      ShootWebhooks.access().forEach(setup::require);
     }
     Publisher publisher = new Publisher(registration(), service().certificates(), delivery());
-    term.readyOnlyIf(publisher::hasRegistered, "the webhooks are not registered yet");
-    WorkQueue publications = term.queue(options, publisher::publish);
+    setup.readyOnlyIf(publisher::hasRegistered, "the webhooks are not registered yet");
+    WorkQueue publications = setup.queue(options, publisher::publish);
     publications.add(key());
     onLostSecret = () -> publications.add(key());
   }

@@ -181,13 +181,13 @@ class ApiClientTest {
     AnyObject first = Gadget.create(seed, "a", "{size: 1}");
     assertThat(api.delete(first)).isTrue();
     assertThat(api.delete(first)).isFalse();
-    AnyObject namesake = Gadget.create(seed, "a", "{size: 2}");
+    AnyObject recreated = Gadget.create(seed, "a", "{size: 2}");
 
     assertThat(api.delete(first)).isFalse();
     assertThatThrownBy(() -> api.writer(first).setAnnotation("k", "v"))
         .isInstanceOf(ObjectGoneException.class);
 
-    assertThat(stored()).isEqualTo(namesake);
+    assertThat(stored()).isEqualTo(recreated);
   }
 
   @Test

@@ -144,7 +144,7 @@ class LeadersTest extends Stage {
   }
 
   @Test
-  void aTokenFileThatIsMissingForAMomentDoesNotEndTheCandidacy() {
+  void aTokenFileThatIsMissingForAMomentDoesNotEndTheLeaderElection() {
     Config config = Config.fromKubeconfig(LocalApiServer.shared().kubeconfig().toFile());
     String token = config.getAutoOAuthToken();
     AtomicBoolean missing = new AtomicBoolean();

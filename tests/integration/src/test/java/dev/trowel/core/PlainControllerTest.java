@@ -131,8 +131,9 @@ class PlainControllerTest {
         Controller.of(
             "listener",
             List.of(),
-            term ->
-                term.cache(gadgets)
+            setup ->
+                setup
+                    .cache(gadgets)
                     .listen((before, after) -> passes.add(before + " " + after.getSpec().size()))));
 
     Gadget.patch(seed, bad, "spec: {size: 2}");
@@ -225,7 +226,7 @@ class PlainControllerTest {
           }
 
           @Override
-          public void install(Setup term) {}
+          public void install(Setup setup) {}
 
           @Override
           public void serve(Setup replica) {
@@ -235,7 +236,7 @@ class PlainControllerTest {
 
     try (KubernetesClient client = seed.faults().newClient(LocalApiServer.shared());
         RunningControllers first =
-            replica(seed.client(), Controller.of("idle", List.of(), term -> {}))) {
+            replica(seed.client(), Controller.of("idle", List.of(), setup -> {}))) {
       SOON.until(first::isLeader);
       try (RunningControllers second = replica(client, service, noting().build())) {
         SOON.until(second::isReady);

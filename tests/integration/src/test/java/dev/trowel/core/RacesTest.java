@@ -187,7 +187,7 @@ class RacesTest extends Stage {
     seed.faults().rememberView(LocalApiServer.shared());
     start();
     seed.awaitGone(old);
-    Infrastructure namesake = created();
+    Infrastructure recreated = created();
     seed.faults().injectAt(1, Fault.STOP_INTO_OLD_VIEW, ApiRequest::isWatch);
     seed.faults().disturbWatches(Fault.CUT_WATCHES);
     await().until(seed.faults()::isStopped);
@@ -199,7 +199,7 @@ class RacesTest extends Stage {
 
     assertThat(requests().subList(before, requests().size())).startsWith("Processing", "GET");
     assertThat(calls).isEmpty();
-    assertThat(seed.get(namesake).json()).isEqualTo(namesake.json());
+    assertThat(seed.get(recreated).json()).isEqualTo(recreated.json());
   }
 
   @Test

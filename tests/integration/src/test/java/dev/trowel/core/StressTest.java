@@ -113,7 +113,7 @@ class StressTest extends Stage {
   void theRepeatOfAnOutcomeAfterAConflictDoesNotLandOnANamesake() {
     Infrastructure first = create();
     AtomicInteger outcomes = new AtomicInteger();
-    AtomicReference<Infrastructure> namesake = new AtomicReference<>();
+    AtomicReference<Infrastructure> recreated = new AtomicReference<>();
     seed.faults()
         .beforeRequest(
             request -> {
@@ -122,14 +122,14 @@ class StressTest extends Stage {
                 seed.patch(first, "metadata: {finalizers: null}");
               } else if (attempt == 2) {
                 seed.deleteAndAwaitGone(first);
-                namesake.set(seed.create(Infrastructure.class, "type: other"));
+                recreated.set(seed.create(Infrastructure.class, "type: other"));
               }
             });
     start();
 
-    await().until(() -> namesake.get() != null);
+    await().until(() -> recreated.get() != null);
     settle();
 
-    assertThat(outcome(seed.get(namesake.get()))).isEqualTo("none");
+    assertThat(outcome(seed.get(recreated.get()))).isEqualTo("none");
   }
 }

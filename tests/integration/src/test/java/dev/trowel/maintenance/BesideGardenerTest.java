@@ -222,7 +222,7 @@ class BesideGardenerTest extends Orchard {
         plain.watches(),
         metrics,
         plain.onLeaseLost(),
-        plain.landscape(),
+        plain.environment(),
         plain.shutdownTimeout());
   }
 }

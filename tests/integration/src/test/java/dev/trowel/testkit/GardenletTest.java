@@ -38,12 +38,12 @@ class GardenletTest {
         "status: {lastOperation: {lastUpdateTime: '2026-01-01T00:00:04Z'}}; its last operation is"
             + " older than the request; true"
       })
-  void judgesAnObjectAsTheRealOneDoes(String patch, String objection, boolean asksAgain) {
+  void judgesAnObjectAsTheRealOneDoes(String patch, String reasonNotReady, boolean asksAgain) {
     Widget widget =
         new Widget(RawJson.of(MergePatch.apply(Yaml.object(READY), Yaml.object(patch)).toString()));
 
     assertThat(GardenletRules.whyNotReady(widget, Optional.of("2026-01-01T00:00:05.9Z")))
-        .isEqualTo(Optional.ofNullable(objection));
+        .isEqualTo(Optional.ofNullable(reasonNotReady));
     assertThat(GardenletRules.asksAgain(widget)).isEqualTo(asksAgain);
   }
 

@@ -365,7 +365,7 @@ class ListenerTest {
           }
 
           @Override
-          public void install(Setup term) {}
+          public void install(Setup setup) {}
 
           @Override
           public void serve(Setup replica) {

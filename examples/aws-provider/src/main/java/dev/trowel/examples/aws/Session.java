@@ -79,9 +79,10 @@ final class Session implements AutoCloseable {
   }
 
   /** Waits, at the cost of no worker, until the condition holds. */
-  void await(String objection, BooleanSupplier condition) throws InterruptedException {
+  void await(String reasonNotReady, BooleanSupplier condition) throws InterruptedException {
     context.await(
-        aws.patience(), () -> condition.getAsBoolean() ? Optional.empty() : Optional.of(objection));
+        aws.patience(),
+        () -> condition.getAsBoolean() ? Optional.empty() : Optional.of(reasonNotReady));
   }
 
   /** Deletes something that a resource which was just deleted may still hold for a while. */

@@ -57,7 +57,7 @@ final class CurrentRequest<R extends ExtensionResource<?, ?>> {
         limit,
         () -> {
           cancelIf(isOutdated.test(served));
-          return check.objection();
+          return check.reasonNotReady();
         });
     cancelIf(isOutdated.test(served));
   }

@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.Access;
-import dev.trowel.core.internal.decision.PassPolicy;
+import dev.trowel.core.internal.decision.ReconcilePolicy;
 import dev.trowel.core.internal.decision.Selection;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.decision.Verb;
@@ -158,8 +158,8 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
     return traits.contains(trait);
   }
 
-  PassPolicy<R> policy(Selection<R> selection) {
-    return new PassPolicy<>(selection, traits, finalizer(), hooks::guard);
+  ReconcilePolicy<R> policy(Selection<R> selection) {
+    return new ReconcilePolicy<>(selection, traits, finalizer(), hooks::guard);
   }
 
   String line(Verb called, Line line) {
@@ -168,12 +168,28 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
     if (!own.isEmpty()) {
       return own;
     }
-    // All four verbs end in e.
-    String stem = verb.name().toLowerCase(Locale.ROOT).replaceFirst("e$", "");
     return switch (line) {
-      case PROCESSING -> verb.name().charAt(0) + stem.substring(1) + "ing the " + name;
-      case SUCCESS -> "Successfully " + stem + "ed " + name;
-      case ERROR -> "Error " + stem + "ing " + name;
+      case PROCESSING ->
+          switch (verb) {
+            case RECONCILE -> "Reconciling the " + name;
+            case RESTORE -> "Restoring the " + name;
+            case MIGRATE -> "Migrating the " + name;
+            case DELETE, FORCE_DELETE -> "Deleting the " + name;
+          };
+      case SUCCESS ->
+          switch (verb) {
+            case RECONCILE -> "Successfully reconciled " + name;
+            case RESTORE -> "Successfully restored " + name;
+            case MIGRATE -> "Successfully migrated " + name;
+            case DELETE, FORCE_DELETE -> "Successfully deleted " + name;
+          };
+      case ERROR ->
+          switch (verb) {
+            case RECONCILE -> "Error reconciling " + name;
+            case RESTORE -> "Error restoring " + name;
+            case MIGRATE -> "Error migrating " + name;
+            case DELETE, FORCE_DELETE -> "Error deleting " + name;
+          };
       case INVALID -> line(verb, Line.ERROR);
     };
   }

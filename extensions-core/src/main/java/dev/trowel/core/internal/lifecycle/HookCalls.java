@@ -16,17 +16,17 @@ final class HookCalls<R extends ExtensionResource<?, ?>> implements Operation<R>
   private final Verb verb;
   private final Writer<R> writer;
   private final StatusWrites<R> status;
-  private final PassContext<R> context;
+  private final ReconcileContext<R> context;
   private @Nullable Duration repeat;
 
-  HookCalls(Verb verb, Writer<R> writer, StatusWrites<R> status, PassContext<R> context) {
+  HookCalls(Verb verb, Writer<R> writer, StatusWrites<R> status, ReconcileContext<R> context) {
     this.verb = verb;
     this.writer = writer;
     this.status = status;
     this.context = context;
   }
 
-  PassContext<R> context() {
+  ReconcileContext<R> context() {
     return context;
   }
 

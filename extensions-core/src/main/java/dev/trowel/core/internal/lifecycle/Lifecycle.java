@@ -7,7 +7,7 @@ import dev.trowel.core.client.Events;
 import dev.trowel.core.client.ObjectGoneException;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.decision.Decision;
-import dev.trowel.core.internal.decision.PassPolicy;
+import dev.trowel.core.internal.decision.ReconcilePolicy;
 import dev.trowel.core.internal.decision.Requests;
 import dev.trowel.core.internal.decision.Selection;
 import dev.trowel.core.internal.decision.Trait;
@@ -15,7 +15,7 @@ import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.ownership.OwnerCheckSettings;
 import dev.trowel.core.internal.ownership.Owners;
 import dev.trowel.core.internal.runtime.FurtherWatch;
-import dev.trowel.core.internal.runtime.Landscape;
+import dev.trowel.core.internal.runtime.GardenerEnvironment;
 import dev.trowel.core.internal.shared.shoot.SeedCaches;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
@@ -40,7 +40,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The reconciler of every extension kind: it reads, has the {@link PassPolicy} decide, and has
+ * The reconciler of every extension kind: it reads, has the {@link ReconcilePolicy} decide, and has
  * {@link Steps} carry that out.
  */
 public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQueue.Handler {
@@ -48,18 +48,18 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
 
   private final Provider<R> provider;
   private final ExtensionKind<R> kind;
-  private final PassPolicy<R> policy;
+  private final ReconcilePolicy<R> policy;
   private final Cache<R> objects;
   private final Optional<ShootNamespaces> shoots;
   private final Optional<Owners> owners;
-  private final PassContext.Services services;
+  private final ReconcileContext.Services services;
 
   /** Keys that are due for a pass although their object may show no request. */
   private final Set<ObjectKey> forced = ConcurrentHashMap.newKeySet();
 
   /** Asks for the caches. A kind that reads no Clusters does not have them watched. */
   public Lifecycle(
-      Setup term,
+      Setup setup,
       String name,
       Provider<R> provider,
       Selection<R> selection,
@@ -67,33 +67,33 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
     this.provider = provider;
     this.kind = provider.kind();
     this.policy = kind.policy(selection);
-    this.objects = SeedCaches.extensions(term, kind.type(), selection.classes());
+    this.objects = SeedCaches.extensions(setup, kind.type(), selection.classes());
     this.shoots =
         kind.is(Trait.READS_CLUSTER)
-            ? Optional.of(new ShootNamespaces(term, selection.classes()))
+            ? Optional.of(new ShootNamespaces(setup, selection.classes()))
             : Optional.empty();
     this.owners =
         shoots.flatMap(read -> Optional.ofNullable(provider.ownerCheck())).map(ownerChecks);
     this.services =
-        new PassContext.Services(
-            term.tasks(),
-            term.clients(),
-            Events.of(term.client(), name, provider.clock()),
-            new Landscape(term.gardenerVersion(), term::garden));
+        new ReconcileContext.Services(
+            setup.tasks(),
+            setup.clients(),
+            Events.of(setup.client(), name, provider.clock()),
+            new GardenerEnvironment(setup.gardenerVersion(), setup::garden));
   }
 
   /** Sets up the queue and what feeds it. */
-  public void start(Setup term, QueueOptions options, List<FurtherWatch<?>> watches) {
-    term.require(Access.to(ResourceKind.of(kind.type()), "get", "patch"));
-    term.require(Access.to(ResourceKind.of(kind.type()), "patch").onStatus());
-    kind.access.forEach(term::require);
+  public void start(Setup setup, QueueOptions options, List<FurtherWatch<?>> watches) {
+    setup.require(Access.to(ResourceKind.of(kind.type()), "get", "patch"));
+    setup.require(Access.to(ResourceKind.of(kind.type()), "patch").onStatus());
+    kind.access.forEach(setup::require);
     List<FurtherWatch<?>> all = new ArrayList<>(watches);
     all.addAll(kind.watches);
     if (policy.selection().ignoreAnnotation()) {
       all.addAll(kind.watchesWhenIgnoringAnnotation);
     }
-    WorkQueue queue = term.queue(options, this);
-    new Triggers<>(policy, objects, shoots, queue, forced, provider.clock()).listen(term, all);
+    WorkQueue queue = setup.queue(options, this);
+    new Triggers<>(policy, objects, shoots, queue, forced, provider.clock()).listen(setup, all);
     objects.listen(
         (before, after) -> {
           if (before == null
@@ -144,9 +144,9 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
     if (decision instanceof Decision.Run run) {
       try (Owners.Permit permit = permit(resource, run, cluster.get(), pass);
           StatusWrites<R> status = new StatusWrites<>(provider, run, writer, services.tasks())) {
-        Supplier<PassContext<R>> context =
+        Supplier<ReconcileContext<R>> context =
             () ->
-                new PassContext<>(
+                new ReconcileContext<>(
                     kind, pass, services, writer, status, request(run, resource, pass));
         return new Steps<>(provider, run, pass, writer, metadata, status, context)
             .take()

@@ -28,10 +28,10 @@ final class ShootNamespaces {
   final Cache<Cluster> clusters;
   private final Cache<AnyObject> namespaces;
 
-  ShootNamespaces(Setup term, Set<ExtensionClass> served) {
-    clusters = SeedCaches.clusters(term, served);
-    namespaces = term.cache(OF_SHOOTS);
-    term.require(Access.to(Cluster.ALL.kind(), "get"));
+  ShootNamespaces(Setup setup, Set<ExtensionClass> served) {
+    clusters = SeedCaches.clusters(setup, served);
+    namespaces = setup.cache(OF_SHOOTS);
+    setup.require(Access.to(Cluster.ALL.kind(), "get"));
   }
 
   boolean contains(String namespace) {
@@ -71,7 +71,7 @@ final class ShootNamespaces {
       return false;
     }
     ObjectKey key = ObjectKey.clusterScoped(object.namespace());
-    if (clusters.awaits(key)) {
+    if (clusters.requestAheadOfList(key)) {
       clusters.whenFilled(
           () -> {
             if (clusters.get(key).isEmpty()) {

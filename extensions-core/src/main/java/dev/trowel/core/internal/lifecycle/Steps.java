@@ -55,7 +55,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
       Writer<R> writer,
       MetadataWrites<R> metadata,
       StatusWrites<R> status,
-      Supplier<PassContext<R>> newContext) {
+      Supplier<ReconcileContext<R>> newContext) {
     this.provider = provider;
     this.hooks = provider.kind().hooks;
     this.run = run;
@@ -135,7 +135,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
   }
 
   private Optional<Outcome> call(Line errorPrefix, ProviderCode<R> code) {
-    PassContext<R> context = context();
+    ReconcileContext<R> context = context();
     try {
       return pass.interruptibly(
           () -> {
@@ -218,7 +218,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     return Optional.of(Outcome.after(Duration.ZERO));
   }
 
-  private PassContext<R> context() {
+  private ReconcileContext<R> context() {
     return operation.get().context();
   }
 }

@@ -1,7 +1,7 @@
 package dev.trowel.core.internal.lifecycle;
 
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.decision.PassPolicy;
+import dev.trowel.core.internal.decision.ReconcilePolicy;
 import dev.trowel.core.internal.decision.Trigger;
 import dev.trowel.core.internal.runtime.FurtherWatch;
 import dev.trowel.core.model.Cluster;
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts each event before the {@link PassPolicy}, and queues what that asks for. */
+/** Puts each event before the {@link ReconcilePolicy}, and queues what that asks for. */
 record Triggers<R extends ExtensionResource<?, ?>>(
-    PassPolicy<R> policy,
+    ReconcilePolicy<R> policy,
     Cache<R> objects,
     Optional<ShootNamespaces> shoots,
     WorkQueue queue,
@@ -30,11 +30,11 @@ record Triggers<R extends ExtensionResource<?, ?>>(
     Clock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(Triggers.class);
 
-  void listen(Setup term, List<FurtherWatch<?>> watches) {
+  void listen(Setup setup, List<FurtherWatch<?>> watches) {
     objects.listen(this::objectChanged);
     shoots.ifPresent(all -> all.clusters.listen(this::clusterChanged));
     watches.forEach(
-        watch -> watch.listen(term, key -> objects.get(key).ifPresent(this::concerned)));
+        watch -> watch.listen(setup, key -> objects.get(key).ifPresent(this::concerned)));
   }
 
   private void objectChanged(@Nullable R before, @Nullable R after) {

@@ -56,16 +56,17 @@ public final class Owners {
   }
 
   /** Gives the controllers of one term the same instance for equal settings. */
-  public static Function<OwnerCheckSettings, Owners> sharedIn(Setup term) {
+  public static Function<OwnerCheckSettings, Owners> sharedIn(Setup setup) {
     Map<OwnerCheckSettings, Owners> made = new HashMap<>();
     return wanted ->
         made.computeIfAbsent(
             wanted,
             settings -> {
-              term.require(Access.to(RECORDS, "get"));
+              setup.require(Access.to(RECORDS, "get"));
               // Without the permission to watch them, each pass pays for one request.
-              Cache<AnyObject> records = term.cache(Source.all(RECORDS), Cache.Option.OPTIONAL);
-              return new Owners(key -> records.get(key).flatMap(Claim::in), settings, term.tasks());
+              Cache<AnyObject> records = setup.cache(Source.all(RECORDS), Cache.Option.OPTIONAL);
+              return new Owners(
+                  key -> records.get(key).flatMap(Claim::in), settings, setup.tasks());
             });
   }
 

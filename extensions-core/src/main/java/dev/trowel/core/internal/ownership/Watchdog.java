@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watchdog {
   /** What a lookup found, and when. The objection is null if this seed is the owner. */
-  private record Verdict(@Nullable String objection, long nanos) {}
+  private record Verdict(@Nullable String reasonToStop, long nanos) {}
 
   private final Owners.Claim claim;
   private final ObjectKey shoot;
@@ -58,10 +58,10 @@ final class Watchdog {
     CompletableFuture<Verdict> verdict = recent();
     pass.interruptibly(verdict::get);
     synchronized (this) {
-      String objection =
-          requireNonNull(last).objection(); // A later lookup may have ended meanwhile.
-      if (objection != null) {
-        throw new ExtensionException(objection);
+      String reasonToStop =
+          requireNonNull(last).reasonToStop(); // A later lookup may have ended meanwhile.
+      if (reasonToStop != null) {
+        throw new ExtensionException(reasonToStop);
       }
       if (passes.add(pass) && passes.size() == 1) {
         replaceTimer(tasks.every(settings.interval(), this::lookUp));
@@ -90,7 +90,7 @@ final class Watchdog {
     if (pending == null) {
       pending =
           CompletableFuture.supplyAsync(
-              () -> accept(new Verdict(objection(), System.nanoTime())), tasks);
+              () -> accept(new Verdict(reasonToStop(), System.nanoTime())), tasks);
     }
     return pending;
   }
@@ -98,14 +98,14 @@ final class Watchdog {
   private synchronized Verdict accept(Verdict verdict) {
     last = verdict;
     pending = null;
-    String objection = verdict.objection();
-    if (objection != null) {
-      passes.forEach(pass -> pass.cancel(objection));
+    String reasonToStop = verdict.reasonToStop();
+    if (reasonToStop != null) {
+      passes.forEach(pass -> pass.cancel(reasonToStop));
     }
     return verdict;
   }
 
-  private @Nullable String objection() {
+  private @Nullable String reasonToStop() {
     Future<List<String>> lookup =
         tasks.submit(() -> List.copyOf(settings.resolver().lookUp(claim.domain())));
     String problem;

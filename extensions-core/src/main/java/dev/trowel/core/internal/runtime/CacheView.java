@@ -69,8 +69,8 @@ final class CacheView<T extends HasMetadata> implements Cache<T> {
   }
 
   @Override
-  public boolean awaits(ObjectKey key) {
-    return store.awaits(key);
+  public boolean requestAheadOfList(ObjectKey key) {
+    return store.requestAheadOfList(key);
   }
 
   /** An object whose earlier version did not fit the class was never heard of, and so is new. */

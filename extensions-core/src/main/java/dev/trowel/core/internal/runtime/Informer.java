@@ -40,10 +40,10 @@ final class Informer implements AutoCloseable {
 
   private final Source<?> source;
   private final Store store;
-  private final Feed feed;
+  private final ListWatch listWatch;
   private final boolean optional;
   private final WatchSettings settings;
-  private final Contact contact;
+  private final FailureTracker failureTracker;
   private final CountDownLatch closed = new CountDownLatch(1);
 
   /** Empty if the next step is to list. */
@@ -68,11 +68,11 @@ final class Informer implements AutoCloseable {
       WatchSettings settings) {
     this.source = source;
     this.store = store;
-    this.feed = new Feed(transport, source);
+    this.listWatch = new ListWatch(transport, source);
     this.optional = options.contains(Cache.Option.OPTIONAL);
     this.mayLag = options.contains(Cache.Option.IN_BACKGROUND);
     this.settings = settings;
-    this.contact = new Contact(settings.tolerance());
+    this.failureTracker = new FailureTracker(settings.tolerance());
   }
 
   /** Runs until it is closed. Failures are retried for ever. */
@@ -82,7 +82,7 @@ final class Informer implements AutoCloseable {
         step();
       } catch (RuntimeException | Error e) {
         // The recovery itself has failed, as it does when a class is missing.
-        contact.failed(e.toString());
+        failureTracker.failed(e.toString());
         version = "";
         LOG.error("Listing {} again after an error", source.kind().resourceName(), e);
         boolean unused =
@@ -93,7 +93,7 @@ final class Informer implements AutoCloseable {
 
   /** The latest failure, if no watch has worked for longer than is tolerated. */
   Optional<String> whyDeaf() {
-    return contact
+    return failureTracker
         .whyLost()
         .map(cause -> "%s cannot be watched: %s".formatted(source.kind().resourceName(), cause));
   }
@@ -101,16 +101,16 @@ final class Informer implements AutoCloseable {
   @Override
   public void close() {
     closed.countDown();
-    feed.close();
+    listWatch.close();
   }
 
   private void step() {
     try {
-      if (version.isEmpty() || (inDoubt && !feed.hasReached(version))) {
+      if (version.isEmpty() || (inDoubt && !listWatch.hasReached(version))) {
         list();
       }
       inDoubt =
-          !feed.watch(
+          !listWatch.watch(
               version, failures == 0 ? settings.period() : TRIAL, settings.grace(), this::receive);
       heard();
     } catch (Throwable e) {
@@ -128,7 +128,7 @@ final class Informer implements AutoCloseable {
     mayLag = false;
     version = "";
     String reached =
-        feed.list(lagging, store.beginList().andThen(object -> listed.add(object.key())));
+        listWatch.list(lagging, store.beginList().andThen(object -> listed.add(object.key())));
     store.retain(listed);
     version = reached;
   }
@@ -144,7 +144,7 @@ final class Informer implements AutoCloseable {
   private void heard() {
     failures = 0;
     broken = false;
-    contact.succeeded();
+    failureTracker.succeeded();
   }
 
   /**
@@ -152,7 +152,7 @@ final class Informer implements AutoCloseable {
    * that asks for patience has lost nothing, and a list would only add to its load.
    */
   private Duration recover(Throwable failure) {
-    contact.failed(Failure.messageOf(failure));
+    failureTracker.failed(Failure.messageOf(failure));
     inDoubt = true;
     Duration pause = PAUSES.backoffAfter(++failures);
     if (failure instanceof KubernetesClientException refused && ApiFailure.THROTTLED.is(refused)) {
@@ -162,7 +162,7 @@ final class Informer implements AutoCloseable {
               .orElse(0);
       pause = Comparators.max(pause, Comparators.min(Duration.ofSeconds(asked), settings.period()));
     } else {
-      version = broken || failure instanceof Feed.MustList ? "" : version;
+      version = broken || failure instanceof ListWatch.MustList ? "" : version;
       broken = true;
     }
     LOG.atLevel(failures == 1 ? Level.INFO : Level.WARN)

@@ -33,20 +33,20 @@ public final class Loop implements WorkQueue {
   private final Handler handler;
   private final ApiClient client;
   private final Tasks tasks;
-  private final PendingKeys queue;
+  private final DelayingQueue queue;
   private final Map<ObjectKey, Integer> failures = new ConcurrentHashMap<>();
-  private final Map<ObjectKey, RunningPass> passes = new HashMap<>();
+  private final Map<ObjectKey, RunningReconcile> passes = new HashMap<>();
   private final Workers workers;
   private final LateWatches watches;
   private volatile LoopMetrics metrics = LoopMetrics.NONE;
-  private RunningPass.@Nullable Reason stopped;
+  private RunningReconcile.@Nullable Reason stopped;
 
   Loop(QueueOptions settings, Handler handler, ApiClient client, Tasks tasks, LateWatches watches) {
     this.settings = settings;
     this.handler = handler;
     this.client = client;
     this.tasks = tasks;
-    this.queue = new PendingKeys(tasks, () -> metrics);
+    this.queue = new DelayingQueue(tasks, () -> metrics);
     this.workers = new Workers(settings.name(), settings.workers(), this::serveNext);
     this.watches = watches;
   }
@@ -107,7 +107,7 @@ public final class Loop implements WorkQueue {
   }
 
   /** Starts no further pass, and cancels the running ones. */
-  synchronized void stop(RunningPass.Reason why) {
+  synchronized void stop(RunningReconcile.Reason why) {
     stopped = why;
     queue.close();
     passes.values().forEach(pass -> pass.cancel(why, "the controller is stopping"));
@@ -132,7 +132,7 @@ public final class Loop implements WorkQueue {
     MDC.put("namespace", key.namespace());
     MDC.put("name", key.name());
     MDC.put("reconcileID", UUID.randomUUID().toString());
-    try (PassWaits waits = new PassWaits(workers.awaitTurn(), watches)) {
+    try (ReconcileWaits waits = new ReconcileWaits(workers.awaitSlot(), watches)) {
       schedule(key, pass(key, waits));
     } finally {
       MDC.clear();
@@ -141,14 +141,14 @@ public final class Loop implements WorkQueue {
     return true;
   }
 
-  private Outcome pass(ObjectKey key, PassWaits waits) {
-    RunningPass running = admit(key, waits);
+  private Outcome pass(ObjectKey key, ReconcileWaits waits) {
+    RunningReconcile running = admit(key, waits);
     Future<?> limit =
         tasks.after(
             settings.timeLimit(),
             () ->
                 running.cancel(
-                    RunningPass.Reason.TIME_LIMIT,
+                    RunningReconcile.Reason.TIME_LIMIT,
                     "cancelled at the time limit of " + Durations.format(settings.timeLimit())));
     long start = System.nanoTime();
     Outcome outcome;
@@ -160,18 +160,18 @@ public final class Loop implements WorkQueue {
     }
     limit.cancel(false);
     release(running);
-    if (running.isAtLeast(RunningPass.Reason.SHUTDOWN)) {
+    if (running.isAtLeast(RunningReconcile.Reason.SHUTDOWN)) {
       return Outcome.done();
     }
     metrics.finished(
         outcome,
         Duration.ofNanos(System.nanoTime() - start),
-        running.isAtLeast(RunningPass.Reason.TIME_LIMIT));
+        running.isAtLeast(RunningReconcile.Reason.TIME_LIMIT));
     return outcome;
   }
 
-  private synchronized RunningPass admit(ObjectKey key, PassWaits waits) {
-    RunningPass running = new RunningPass(key, client, tasks, waits);
+  private synchronized RunningReconcile admit(ObjectKey key, ReconcileWaits waits) {
+    RunningReconcile running = new RunningReconcile(key, client, tasks, waits);
     if (stopped != null) {
       running.cancel(stopped, "the controller is stopping");
     }
@@ -179,12 +179,12 @@ public final class Loop implements WorkQueue {
     return running;
   }
 
-  private synchronized void release(RunningPass running) {
+  private synchronized void release(RunningReconcile running) {
     passes.remove(running.key());
   }
 
   private synchronized void wake(ObjectKey key) {
-    Optional.ofNullable(passes.get(key)).ifPresent(RunningPass::wake);
+    Optional.ofNullable(passes.get(key)).ifPresent(RunningReconcile::wake);
   }
 
   private void schedule(ObjectKey key, Outcome outcome) {

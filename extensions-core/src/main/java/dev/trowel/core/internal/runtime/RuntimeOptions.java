@@ -18,7 +18,7 @@ public record RuntimeOptions(
     WatchSettings watches,
     RuntimeMetrics metrics,
     Runnable onLeaseLost,
-    Landscape landscape,
+    GardenerEnvironment environment,
     Duration shutdownTimeout) {
   /** Leaves a third of Kubernetes' 30 seconds for releasing the Lease, and for the host. */
   public static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(20);
@@ -31,13 +31,13 @@ public record RuntimeOptions(
         WatchSettings.DEFAULT,
         RuntimeMetrics.NONE,
         () -> {},
-        Landscape.UNKNOWN,
+        GardenerEnvironment.UNKNOWN,
         SHUTDOWN_TIMEOUT);
   }
 
   /** A copy with another timing of the watches. */
   public RuntimeOptions with(WatchSettings timing) {
     return new RuntimeOptions(
-        lease, workers, timing, metrics, onLeaseLost, landscape, shutdownTimeout);
+        lease, workers, timing, metrics, onLeaseLost, environment, shutdownTimeout);
   }
 }

@@ -125,12 +125,12 @@ final class Scope implements Setup {
 
   @Override
   public Optional<String> gardenerVersion() {
-    return options.landscape().gardenerVersion();
+    return options.environment().gardenerVersion();
   }
 
   @Override
   public Optional<ApiClient> garden() {
-    return options.landscape().garden().get();
+    return options.environment().garden().get();
   }
 
   @Override
@@ -205,7 +205,7 @@ final class Scope implements Setup {
   }
 
   /** Cancels all passes and ends the watches. */
-  void stop(RunningPass.Reason why) {
+  void stop(RunningReconcile.Reason why) {
     working = false;
     loops.forEach(loop -> loop.stop(why));
     demands.forEach(demand -> demand.view().close());

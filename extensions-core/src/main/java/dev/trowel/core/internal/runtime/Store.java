@@ -77,8 +77,8 @@ final class Store {
     return complete;
   }
 
-  /** See {@link Cache#awaits}. */
-  boolean awaits(ObjectKey key) {
+  /** See {@link Cache#requestAheadOfList}. */
+  boolean requestAheadOfList(ObjectKey key) {
     boolean pending = isPending(key);
     if (pending && earlyReads.getAndDecrement() > 0) {
       earlyReader.execute(() -> fetchEarly(key));

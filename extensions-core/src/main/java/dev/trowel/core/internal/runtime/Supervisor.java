@@ -42,9 +42,9 @@ public final class Supervisor implements AutoCloseable {
   private final RuntimeOptions options;
   private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
   private final Thread thread = new Thread(this::run, "trowel-supervisor");
-  private final Contact leaseContact;
+  private final FailureTracker leaseFailures;
   private final Scope services;
-  private volatile Scope term;
+  private volatile Scope leaderScope;
   private volatile Phase phase;
   private volatile String ending = "the controllers have stopped";
 
@@ -57,9 +57,9 @@ public final class Supervisor implements AutoCloseable {
     this.lead = lead;
     this.options = options;
     this.phase = options.lease() == null ? Phase.LEADING : Phase.STANDING_BY;
-    this.leaseContact = new Contact(options.watches().tolerance());
+    this.leaseFailures = new FailureTracker(options.watches().tolerance());
     this.services = services;
-    this.term = new Scope(client, options, services);
+    this.leaderScope = new Scope(client, options, services);
   }
 
   /**
@@ -83,10 +83,10 @@ public final class Supervisor implements AutoCloseable {
         options.metrics().leadership(options.lease().lease().name(), supervisor::isLeader);
       }
       serve.accept(services);
-      lead.accept(supervisor.term);
-      Preflight.check(client, services, supervisor.term);
+      lead.accept(supervisor.leaderScope);
+      Preflight.check(client, services, supervisor.leaderScope);
     } catch (RuntimeException | Error e) {
-      supervisor.term.end();
+      supervisor.leaderScope.end();
       services.end();
       options.metrics().close();
       throw e;
@@ -109,7 +109,8 @@ public final class Supervisor implements AutoCloseable {
     if (client.fabric8().getHttpClient().isClosed()) {
       return List.of("the Kubernetes client has been closed");
     }
-    return Streams.concat(services.whyBroken(), term.whyBroken(), leaseContact.whyLost().stream())
+    return Streams.concat(
+            services.whyBroken(), leaderScope.whyBroken(), leaseFailures.whyLost().stream())
         .toList();
   }
 
@@ -124,7 +125,8 @@ public final class Supervisor implements AutoCloseable {
     if (!unhealthy.isEmpty()) {
       return unhealthy;
     }
-    return Stream.concat(services.whyNotReady(), isLeader() ? term.whyNotReady() : Stream.empty())
+    return Stream.concat(
+            services.whyNotReady(), isLeader() ? leaderScope.whyNotReady() : Stream.empty())
         .distinct()
         .toList();
   }
@@ -136,13 +138,13 @@ public final class Supervisor implements AutoCloseable {
 
   /** Whether the controllers work, and no pass runs or waits for a worker. */
   public boolean isIdle() {
-    return services.isIdle() && term.isIdle();
+    return services.isIdle() && leaderScope.isIdle();
   }
 
   /** Reports the figures that the services export, and on the leader those of the controllers. */
   public void report(Setup.Gauges gauges) {
     services.report(gauges);
-    term.report(gauges);
+    leaderScope.report(gauges);
   }
 
   /** Hands the figures that controllers export to the metrics. */
@@ -162,44 +164,45 @@ public final class Supervisor implements AutoCloseable {
       if (reached(services.fill(), closing)) {
         services.begin();
       }
-      serveTerm();
+      leadOnce();
       while (!closing.isDone()) {
         Scope next = new Scope(client, options, services);
         lead.accept(next);
-        term = next;
-        serveTerm();
+        leaderScope = next;
+        leadOnce();
       }
     } catch (RuntimeException | Error e) {
       ending = "the controllers have stopped: " + Failure.messageOf(e);
       Failure.log(LOG, "The controllers have stopped", e);
     } finally {
       phase = Phase.ENDED;
-      services.stop(RunningPass.Reason.SHUTDOWN);
+      services.stop(RunningReconcile.Reason.SHUTDOWN);
       awaitReconciles(services, Comparators.max(timeLeft(), LEAST_FOR_SERVICES));
       services.end();
       options.metrics().close();
     }
   }
 
-  private void serveTerm() {
-    try (Candidacy candidacy = new Candidacy(client.fabric8(), options.lease(), leaseContact)) {
-      CompletableFuture<?> end = CompletableFuture.anyOf(closing, candidacy.lost());
+  private void leadOnce() {
+    try (LeaderElection election =
+        new LeaderElection(client.fabric8(), options.lease(), leaseFailures)) {
+      CompletableFuture<?> end = CompletableFuture.anyOf(closing, election.lost());
       try {
-        leadUntil(candidacy.won(), end);
+        leadUntil(election.won(), end);
       } finally {
-        term.stop(
-            candidacy.lost().isDone()
-                ? RunningPass.Reason.LEASE_LOST
-                : RunningPass.Reason.SHUTDOWN);
+        leaderScope.stop(
+            election.lost().isDone()
+                ? RunningReconcile.Reason.LEASE_LOST
+                : RunningReconcile.Reason.SHUTDOWN);
       }
       if (!closing.isDone()) {
-        standDown(candidacy);
+        standDown(election);
       }
       if (closing.isDone()) {
-        handOver(candidacy);
+        handOver(election);
       }
     } finally {
-      term.end();
+      leaderScope.end();
     }
   }
 
@@ -208,31 +211,31 @@ public final class Supervisor implements AutoCloseable {
       return;
     }
     phase = Phase.LEADING;
-    if (reached(term.fill(), end)) {
-      term.begin();
+    if (reached(leaderScope.fill(), end)) {
+      leaderScope.begin();
       LOG.info("The controllers are running");
       end.join();
     }
   }
 
-  private void standDown(Candidacy candidacy) {
+  private void standDown(LeaderElection election) {
     phase = Phase.STANDING_BY;
     LOG.error("The Lease is lost, so the controllers stop");
     options.onLeaseLost().run();
-    candidacy.close();
+    election.close();
     // A new term must not start a second pass for an object whose first is still running.
-    while (!closing.isDone() && !term.awaitStopped(Duration.ofSeconds(1))) {
+    while (!closing.isDone() && !leaderScope.awaitStopped(Duration.ofSeconds(1))) {
       LOG.debug("Waiting for cancelled passes");
     }
   }
 
   /** The Lease is still being renewed while this waits, so no other replica starts meanwhile. */
-  private void handOver(Candidacy candidacy) {
-    boolean stopped = awaitReconciles(term, timeLeft());
-    if (stopped && candidacy.isHolder()) {
-      term.end();
-      if (term.tasks().awaitClosed(timeLeft())) {
-        candidacy.release();
+  private void handOver(LeaderElection election) {
+    boolean stopped = awaitReconciles(leaderScope, timeLeft());
+    if (stopped && election.isHolder()) {
+      leaderScope.end();
+      if (leaderScope.tasks().awaitClosed(timeLeft())) {
+        election.release();
       }
     }
   }

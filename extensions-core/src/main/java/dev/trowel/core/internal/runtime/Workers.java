@@ -16,8 +16,8 @@ import java.util.function.BooleanSupplier;
  */
 final class Workers {
   /** First come, first served, so that new passes do not starve those whose wait is over. */
-  private static final class Turns extends Semaphore {
-    Turns(int count) {
+  private static final class Slots extends Semaphore {
+    Slots(int count) {
       super(count, true);
     }
 
@@ -27,7 +27,7 @@ final class Workers {
   }
 
   private final int limit;
-  private final Turns turns;
+  private final Slots slots;
   private final ThreadFactory factory;
   private final BooleanSupplier serveNext;
   private final Set<Thread> threads = new HashSet<>();
@@ -40,7 +40,7 @@ final class Workers {
    */
   Workers(String name, int limit, BooleanSupplier serveNext) {
     this.limit = limit;
-    this.turns = new Turns(limit);
+    this.slots = new Slots(limit);
     this.factory = Tasks.threads(name);
     this.serveNext = serveNext;
   }
@@ -55,14 +55,14 @@ final class Workers {
   }
 
   /** Waits until fewer passes than the limit are at work. */
-  Turn awaitTurn() {
-    turns.acquireUninterruptibly();
-    return new Turn();
+  Slot awaitSlot() {
+    slots.acquireUninterruptibly();
+    return new Slot();
   }
 
   /** How many passes are at work. Those that wait do not count. */
   int busy() {
-    return limit - turns.availablePermits();
+    return limit - slots.availablePermits();
   }
 
   synchronized boolean areAllAlive() {
@@ -98,7 +98,7 @@ final class Workers {
   }
 
   /** One pass's right to work. The steps of a flow share it: it is given up while any waits. */
-  final class Turn implements AutoCloseable {
+  final class Slot implements AutoCloseable {
     private int waits;
     private boolean held = true;
     private boolean closed;
@@ -106,7 +106,7 @@ final class Workers {
     synchronized void giveUp() {
       if (waits++ == 0 && held) {
         held = false;
-        turns.release();
+        slots.release();
         countWaiting(1);
         start();
       }
@@ -122,7 +122,7 @@ final class Workers {
       acquire(cancelled);
       synchronized (this) {
         if (held || closed || waits > 0) {
-          turns.release();
+          slots.release();
         } else {
           held = true;
           countWaiting(-1);
@@ -133,7 +133,7 @@ final class Workers {
     @Override
     public synchronized void close() {
       if (held) {
-        turns.release();
+        slots.release();
       } else {
         countWaiting(-1);
       }
@@ -144,13 +144,13 @@ final class Workers {
     private void acquire(boolean atOnce) {
       try {
         if (!atOnce) {
-          turns.acquire();
+          slots.acquire();
           return;
         }
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
-      turns.overdraw();
+      slots.overdraw();
     }
   }
 }

@@ -24,7 +24,7 @@ class LoopTest {
 
   private final Tasks tasks = new Tasks();
   private final LateWatches watches = new LateWatches(null, null);
-  private final PendingKeys queue = new PendingKeys(tasks, () -> LoopMetrics.NONE);
+  private final DelayingQueue queue = new DelayingQueue(tasks, () -> LoopMetrics.NONE);
 
   @AfterEach
   void endTasks() {
@@ -84,7 +84,7 @@ class LoopTest {
     loop.add(A);
 
     await().untilAtomic(passes, count -> assertThat(count).isEqualTo(30));
-    loop.stop(RunningPass.Reason.SHUTDOWN);
+    loop.stop(RunningReconcile.Reason.SHUTDOWN);
     assertThat(loop.awaitStopped(System.nanoTime() + TimeUnit.SECONDS.toNanos(10))).isTrue();
   }
 
@@ -119,16 +119,16 @@ class LoopTest {
     await().until(() -> ended.get() == 40 && threadsOf("patient") == 2);
     assertThat(mostAtWork.get()).isBetween(1, 2);
     assertThat(loop.hasLostAWorker()).isFalse();
-    loop.stop(RunningPass.Reason.SHUTDOWN);
+    loop.stop(RunningReconcile.Reason.SHUTDOWN);
     await().until(() -> threadsOf("patient") == 0);
   }
 
   @Test
   void aPassWhoseWaitIsOverTakesItsTurnUnlessItIsInterrupted() throws Exception {
     Workers workers = new Workers("turns", 1, () -> false);
-    Workers.Turn first = workers.awaitTurn();
+    Workers.Slot first = workers.awaitSlot();
     first.giveUp();
-    Workers.Turn second = workers.awaitTurn();
+    Workers.Slot second = workers.awaitSlot();
 
     Thread resuming = new Thread(() -> first.takeBack(false));
     resuming.start();
@@ -165,6 +165,6 @@ class LoopTest {
     loop.add(A);
 
     await().dontCatchUncaughtExceptions().until(loop::hasLostAWorker);
-    loop.stop(RunningPass.Reason.SHUTDOWN);
+    loop.stop(RunningReconcile.Reason.SHUTDOWN);
   }
 }

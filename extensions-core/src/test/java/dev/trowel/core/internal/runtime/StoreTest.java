@@ -52,14 +52,14 @@ class StoreTest {
 
   @Test
   void aNamesakeIsADeletionAndANewObject() {
-    ApiObject namesake = widget("metadata: {uid: u2, resourceVersion: '2'}");
+    ApiObject recreated = widget("metadata: {uid: u2, resourceVersion: '2'}");
     store.subscribe(listener);
     store.store(KEY, version(1));
 
-    store.store(KEY, namesake);
+    store.store(KEY, recreated);
 
     verify(listener).changed(version(1), null);
-    verify(listener).changed(null, namesake);
+    verify(listener).changed(null, recreated);
   }
 
   @Test
@@ -119,9 +119,10 @@ class StoreTest {
   void tenObjectsAtMostAreReadAheadOfTheFirstList() {
     store.subscribe(listener);
 
-    assertThat(store.awaits(KEY)).isTrue();
-    assertThat(store.awaits(KEY)).isFalse();
-    IntStream.range(0, 20).forEach(i -> store.awaits(ObjectKey.clusterScoped("other" + i)));
+    assertThat(store.requestAheadOfList(KEY)).isTrue();
+    assertThat(store.requestAheadOfList(KEY)).isFalse();
+    IntStream.range(0, 20)
+        .forEach(i -> store.requestAheadOfList(ObjectKey.clusterScoped("other" + i)));
 
     verify(listener).changed(null, version(7));
     assertThat(asked).hasSize(10);

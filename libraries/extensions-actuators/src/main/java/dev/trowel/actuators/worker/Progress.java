@@ -35,7 +35,7 @@ final class Progress {
    * @param machines is asked only during a manual update
    * @throws ExtensionException if a machine has failed
    */
-  static Optional<String> lack(
+  static Optional<String> reasonNotReady(
       Map<String, String> wanted,
       boolean hibernating,
       Set<String> retried,

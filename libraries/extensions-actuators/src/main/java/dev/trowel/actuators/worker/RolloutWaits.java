@@ -55,7 +55,7 @@ record RolloutWaits(MachineObjects objects, Steps steps) {
           return unseen(wanted, seen)
               .or(
                   () ->
-                      Progress.lack(
+                      Progress.reasonNotReady(
                           classes,
                           hibernating,
                           retried,

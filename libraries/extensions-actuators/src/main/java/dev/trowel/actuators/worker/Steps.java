@@ -36,15 +36,15 @@ record Steps(Context context, Duration waitLimit) {
                 waitLimit,
                 () -> {
                   last.set(Optional.empty()); // Stays so if the look itself fails.
-                  last.set(check.objection());
+                  last.set(check.reasonNotReady());
                   return requireNonNull(last.get());
                 });
           } catch (ExtensionException e) {
             throw requireNonNull(last.get())
                 .map(
-                    lack ->
+                    reason ->
                         new ExtensionException(
-                            "retry failed with context deadline exceeded, last error: " + lack))
+                            "retry failed with context deadline exceeded, last error: " + reason))
                 .orElse(e);
           }
         });

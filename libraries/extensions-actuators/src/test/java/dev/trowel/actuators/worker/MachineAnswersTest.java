@@ -106,14 +106,14 @@ class MachineAnswersTest {
         "waitLook",
         input -> {
           try {
-            return Progress.lack(
+            return Progress.reasonNotReady(
                     strings(input.path("wanted")),
                     input.path("hibernating").asBoolean(),
                     Set.of(),
                     objects(input.path("deployments")),
                     objects(input.path("sets")),
                     () -> objects(input.path("machines")))
-                .map(lack -> Map.of("result", "wait", "message", lack))
+                .map(reason -> Map.of("result", "wait", "message", reason))
                 .orElse(Map.of("result", "done"));
           } catch (ExtensionException e) {
             return Map.of("result", "fail", "message", Failure.messageOf(e));

@@ -47,7 +47,7 @@ class ProgressTest {
   }
 
   private static Optional<String> look(List<AnyObject> deployments, List<AnyObject> sets) {
-    return Progress.lack(
+    return Progress.reasonNotReady(
         deployments.stream().collect(toMap(AnyObject::name, deployment -> "class")),
         false,
         Set.of(),

@@ -242,15 +242,15 @@ public final class ManagedResources {
       Context context,
       ManagedObjects objects,
       Duration limit,
-      Function<Optional<ManagedResource>, Optional<String>> objection)
+      Function<Optional<ManagedResource>, Optional<String>> reasonNotReady)
       throws InterruptedException {
     Source<ManagedResource> ofThatName = Source.all(KIND).where("metadata.name", objects.name());
     context.await(
         limit,
         () ->
-            objection
+            reasonNotReady
                 .apply(context.watched(ofThatName, namespace).stream().findFirst())
-                .or(() -> objection.apply(find(objects.name()))));
+                .or(() -> reasonNotReady.apply(find(objects.name()))));
   }
 
   private ObjectKey keyOf(ManagedObjects objects) {

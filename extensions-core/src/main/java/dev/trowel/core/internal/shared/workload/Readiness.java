@@ -20,7 +20,7 @@ public final class Readiness {
    * @throws ExtensionException if waiting is pointless: the object is being deleted, or is a Job
    *     that has failed
    */
-  public static Optional<String> lack(HasMetadata object) {
+  public static Optional<String> reasonNotReady(HasMetadata object) {
     JsonNode json = Json.tree(object);
     if (json.path("metadata").has("deletionTimestamp")) {
       throw hopeless(object, json, "is being deleted, and can be created again once it has gone");
@@ -30,7 +30,7 @@ public final class Readiness {
       case "apiextensions.k8s.io/CustomResourceDefinition" ->
           Workloads.when(!Workloads.holds(json, "Established"), "is not established");
       case "apps/Deployment", "apps/StatefulSet", "apps/DaemonSet" ->
-          Workloads.lack(object.getKind(), json);
+          Workloads.reasonNotReady(object.getKind(), json);
       case "batch/Job" -> {
         if (Workloads.holds(json, "Failed")) {
           throw hopeless(object, json, "has failed");

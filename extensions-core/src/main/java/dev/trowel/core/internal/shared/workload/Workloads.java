@@ -15,24 +15,24 @@ public final class Workloads {
    * What makes a workload unhealthy by Gardener's rules, if anything. A rollout as such does not.
    * The answer means nothing while the workload is {@link #unobserved}.
    */
-  public static Optional<String> fault(String kind, JsonNode object) {
+  public static Optional<String> reasonUnhealthy(String kind, JsonNode object) {
     return switch (kind) {
-      case "Deployment" -> deploymentFault(object);
-      case "StatefulSet" -> statefulSetFault(object);
-      case "DaemonSet" -> daemonSetFault(object);
+      case "Deployment" -> whyDeploymentIsUnhealthy(object);
+      case "StatefulSet" -> whyStatefulSetIsUnhealthy(object);
+      case "DaemonSet" -> whyDaemonSetIsUnhealthy(object);
       default -> throw new IllegalArgumentException(kind + " is not a workload");
     };
   }
 
   /** What keeps a workload from being healthy and rolled out in full, if anything. */
-  public static Optional<String> lack(String kind, JsonNode object) {
+  public static Optional<String> reasonNotReady(String kind, JsonNode object) {
     return unobserved(object)
-        .or(() -> fault(kind, object))
+        .or(() -> reasonUnhealthy(kind, object))
         .or(() -> missingReplicas(kind, object))
         .or(() -> when(kind.equals("Deployment") && !isRolledOut(object), "is still rolling out"));
   }
 
-  private static Optional<String> deploymentFault(JsonNode deployment) {
+  private static Optional<String> whyDeploymentIsUnhealthy(JsonNode deployment) {
     return when(condition(deployment, "Available").isMissingNode(), "has no condition Available")
         .or(() -> contradiction(deployment, "Available", "True"))
         .or(() -> contradiction(deployment, "Progressing", "True"))
@@ -60,13 +60,13 @@ public final class Workloads {
         .equals("NewReplicaSetAvailable");
   }
 
-  private static Optional<String> statefulSetFault(JsonNode set) {
+  private static Optional<String> whyStatefulSetIsUnhealthy(JsonNode set) {
     int wanted = set.at("/spec/replicas").asInt(1);
     int ready = count(set, "readyReplicas");
     return when(ready < wanted, "has %d of %d replicas ready".formatted(ready, wanted));
   }
 
-  private static Optional<String> daemonSetFault(JsonNode set) {
+  private static Optional<String> whyDaemonSetIsUnhealthy(JsonNode set) {
     int wanted = count(set, "desiredNumberScheduled");
     int scheduled = count(set, "currentNumberScheduled");
     if (scheduled < wanted) {

@@ -13,18 +13,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReadinessTest {
-  private static Optional<String> lack(String kind, String status) {
-    return lack("apps/v1", kind, status);
+  private static Optional<String> reason(String kind, String status) {
+    return reason("apps/v1", kind, status);
   }
 
-  private static Optional<String> lack(String apiVersion, String kind, String status) {
+  private static Optional<String> reason(String apiVersion, String kind, String status) {
     String text =
         "{'apiVersion':'%s','kind':'%s','metadata':{'namespace':'garden','name':'a',"
                 .formatted(apiVersion, kind)
             + "'generation':2},'spec':{'replicas':2},'status':{"
             + status
             + "}}";
-    return Readiness.lack(Json.read(text.replace('\'', '"'), AnyObject.class));
+    return Readiness.reasonNotReady(Json.read(text.replace('\'', '"'), AnyObject.class));
   }
 
   private static String holding(String type) {
@@ -42,20 +42,20 @@ class ReadinessTest {
     String form =
         "'observedGeneration':%d,'updatedReplicas':%d,'availableReplicas':%d,'readyReplicas':2"
             + conditions("True", "NewReplicaSetAvailable");
-    assertThat(lack(kind, form.formatted(1, 2, 2)))
+    assertThat(reason(kind, form.formatted(1, 2, 2)))
         .contains("has not been observed by its controller");
-    assertThat(lack(kind, form.formatted(2, 1, 2)))
+    assertThat(reason(kind, form.formatted(2, 1, 2)))
         .contains("has 1 updated and 2 available of 2 replicas");
-    assertThat(lack(kind, form.formatted(2, 2, 1))).isPresent();
-    assertThat(lack(kind, form.formatted(2, 2, 2))).isEmpty();
+    assertThat(reason(kind, form.formatted(2, 2, 1))).isPresent();
+    assertThat(reason(kind, form.formatted(2, 2, 2))).isEmpty();
   }
 
   @Test
   void aDeploymentWhoseAvailablePodsMayBeTheOldOnesIsNotReady() {
     String counts = "'observedGeneration':2,'replicas':4,'updatedReplicas':2,'availableReplicas':2";
-    assertThat(lack("Deployment", counts + conditions("True", "ReplicaSetUpdated")))
+    assertThat(reason("Deployment", counts + conditions("True", "ReplicaSetUpdated")))
         .contains("is still rolling out");
-    assertThat(lack("Deployment", counts + conditions("False", "ProgressDeadlineExceeded")))
+    assertThat(reason("Deployment", counts + conditions("False", "ProgressDeadlineExceeded")))
         .contains("has the condition Progressing=False (ProgressDeadlineExceeded)");
   }
 
@@ -64,20 +64,20 @@ class ReadinessTest {
     String status =
         "'observedGeneration':2,'desiredNumberScheduled':3,'currentNumberScheduled':3,"
             + "'updatedNumberScheduled':3";
-    assertThat(lack("DaemonSet", status + ",'numberAvailable':2")).isPresent();
-    assertThat(lack("DaemonSet", status + ",'numberAvailable':3")).isEmpty();
+    assertThat(reason("DaemonSet", status + ",'numberAvailable':2")).isPresent();
+    assertThat(reason("DaemonSet", status + ",'numberAvailable':3")).isEmpty();
   }
 
   @Test
   void aJobMustCompleteAndACrdBeEstablished() {
-    assertThat(lack("batch/v1", "Job", "")).contains("is not complete");
-    assertThat(lack("batch/v1", "Job", holding("Complete"))).isEmpty();
-    assertThatThrownBy(() -> lack("batch/v1", "Job", holding("Failed")))
+    assertThat(reason("batch/v1", "Job", "")).contains("is not complete");
+    assertThat(reason("batch/v1", "Job", holding("Complete"))).isEmpty();
+    assertThatThrownBy(() -> reason("batch/v1", "Job", holding("Failed")))
         .hasMessage("Job garden/a has failed");
     String crds = "apiextensions.k8s.io/v1";
-    assertThat(lack(crds, "CustomResourceDefinition", "")).contains("is not established");
-    assertThat(lack(crds, "CustomResourceDefinition", holding("Established"))).isEmpty();
-    assertThat(lack("acme.example/v1", "Job", "")).isEmpty();
+    assertThat(reason(crds, "CustomResourceDefinition", "")).contains("is not established");
+    assertThat(reason(crds, "CustomResourceDefinition", holding("Established"))).isEmpty();
+    assertThat(reason("acme.example/v1", "Job", "")).isEmpty();
   }
 
   @Test
@@ -89,9 +89,9 @@ class ReadinessTest {
             .withName("a")
             .endMetadata()
             .build();
-    assertThat(Readiness.lack(map)).isEmpty();
+    assertThat(Readiness.reasonNotReady(map)).isEmpty();
     map.getMetadata().setDeletionTimestamp("2026-01-01T00:00:00Z");
-    assertThatThrownBy(() -> Readiness.lack(map))
+    assertThatThrownBy(() -> Readiness.reasonNotReady(map))
         .hasMessageStartingWith("ConfigMap garden/a is being deleted");
   }
 }

@@ -28,7 +28,7 @@ class WorkloadsTest {
     addCondition(deployment, "Progressing", progressing);
     addCondition(deployment, "ReplicaFailure", replicaFailure);
 
-    assertThat(Workloads.fault("Deployment", deployment).orElse(null)).isEqualTo(fault);
+    assertThat(Workloads.reasonUnhealthy("Deployment", deployment).orElse(null)).isEqualTo(fault);
   }
 
   @ParameterizedTest
@@ -38,7 +38,7 @@ class WorkloadsTest {
     JsonNode set =
         json("{'spec':{'replicas':%s},'status':{'readyReplicas':%d}}".formatted(replicas, ready));
 
-    assertThat(Workloads.fault("StatefulSet", set).orElse(null)).isEqualTo(fault);
+    assertThat(Workloads.reasonUnhealthy("StatefulSet", set).orElse(null)).isEqualTo(fault);
   }
 
   @ParameterizedTest
@@ -76,7 +76,7 @@ class WorkloadsTest {
             """
                 .formatted(strategy, limit, scheduled, misplaced, updated, unavailable));
 
-    assertThat(Workloads.fault("DaemonSet", set).orElse(null)).isEqualTo(fault);
+    assertThat(Workloads.reasonUnhealthy("DaemonSet", set).orElse(null)).isEqualTo(fault);
   }
 
   private static void addCondition(ObjectNode object, String type, String status) {

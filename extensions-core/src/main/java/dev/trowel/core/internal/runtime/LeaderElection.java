@@ -41,20 +41,21 @@ import org.slf4j.LoggerFactory;
  * Before fabric8 7.7 the elector also announces a leader that has only read its own name in the
  * Lease, so here leadership begins with a write that succeeded.
  */
-final class Candidacy implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Candidacy.class);
+final class LeaderElection implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(LeaderElection.class);
   private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(3);
 
   private final CompletableFuture<Boolean> won = new CompletableFuture<>();
   private final CompletableFuture<Boolean> lost = new CompletableFuture<>();
   private final Tasks tasks = new Tasks();
-  private final Contact contact;
+  private final FailureTracker failureTracker;
   private @Nullable CompletableFuture<?> election;
   private @Nullable Runnable giveUp;
 
   /** Without settings there is no election: the candidacy is won at once and never lost. */
-  Candidacy(KubernetesClient client, @Nullable LeaseSettings settings, Contact contact) {
-    this.contact = contact;
+  LeaderElection(
+      KubernetesClient client, @Nullable LeaseSettings settings, FailureTracker failureTracker) {
+    this.failureTracker = failureTracker;
     if (settings == null) {
       won.complete(true);
       return;
@@ -139,7 +140,7 @@ final class Candidacy implements AutoCloseable {
     private boolean released;
 
     TimedLock(LeaseSettings settings) {
-      super(settings.lease().namespace(), settings.lease().name(), Candidacy.identity());
+      super(settings.lease().namespace(), settings.lease().name(), LeaderElection.identity());
       renewDeadline = settings.renewDeadline();
       lease = settings.lease();
     }
@@ -150,7 +151,8 @@ final class Candidacy implements AutoCloseable {
       attempt(() -> found.set(super.get(client)));
       LeaderElectionRecord record = found.get();
       if (record != null && isHeld(record)) {
-        contact.succeeded(); // If it is free, only a write shows that this replica could lead.
+        failureTracker
+            .succeeded(); // If it is free, only a write shows that this replica could lead.
       }
       return record;
     }
@@ -199,7 +201,7 @@ final class Candidacy implements AutoCloseable {
         request.run();
       } catch (RuntimeException | Error e) {
         String reason = "the Lease %s cannot be used: %s".formatted(lease, Failure.messageOf(e));
-        contact.failed(reason);
+        failureTracker.failed(reason);
         // The elector logs this at every attempt, and a stack trace would tell an operator nothing.
         KubernetesClientException brief =
             new KubernetesClientException(
@@ -224,7 +226,7 @@ final class Candidacy implements AutoCloseable {
     }
 
     private void renewed(LeaderElectionRecord record) {
-      contact.succeeded();
+      failureTracker.succeeded();
       if (deadline != null) {
         deadline.cancel(false);
       }

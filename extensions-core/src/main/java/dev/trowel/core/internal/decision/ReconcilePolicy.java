@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param guard the kind's last word on an operation
  */
-public record PassPolicy<R extends ExtensionResource<?, ?>>(
+public record ReconcilePolicy<R extends ExtensionResource<?, ?>>(
     Selection<R> selection,
     Set<Trait> traits,
     String finalizer,
@@ -46,8 +46,9 @@ public record PassPolicy<R extends ExtensionResource<?, ?>>(
   }
 
   /**
-   * For an object whose Cluster is new or has changed. One that was held back gets no other event,
-   * nor does a deletion that the Shoot now forces.
+   * For an object whose Cluster is new or has changed. An object that was held back because its
+   * Cluster was missing or failed gets no other event, so this event must start its reconcile. The
+   * same holds for a deletion that the Shoot now forces.
    */
   public Trigger onClusterChange(R resource, @Nullable Cluster before, Cluster after) {
     if (!serves(resource)) {
@@ -58,12 +59,16 @@ public record PassPolicy<R extends ExtensionResource<?, ?>>(
     if (trigger == Trigger.NONE || !isUsable(after)) {
       return Trigger.NONE;
     }
-    boolean matters =
-        selection.onClusterChange()
-            || !isUsable(before)
-            || verbFor(resource, Optional.ofNullable(before))
+    boolean becameUsable = !isUsable(before);
+    boolean needsAnotherCall =
+        !becameUsable
+            && !selection.onClusterChange()
+            && verbFor(resource, Optional.ofNullable(before))
                 != verbFor(resource, Optional.of(after));
-    return matters ? filtered(null, resource, trigger, () -> false) : Trigger.NONE;
+    if (selection.onClusterChange() || becameUsable || needsAnotherCall) {
+      return filtered(null, resource, trigger, () -> false);
+    }
+    return Trigger.NONE;
   }
 
   /** For an object that a change of a further watched kind concerns. */

@@ -26,7 +26,7 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and watches one source, an object at a time. One thread reads, and any may close it. */
-final class Feed implements AutoCloseable {
+final class ListWatch implements AutoCloseable {
   /** The version that a watch asked for is gone, or what the server sent cannot be read. */
   static final class MustList extends IOException {
     MustList(String message) {
@@ -49,7 +49,7 @@ final class Feed implements AutoCloseable {
   private volatile @Nullable Answer current;
   private volatile boolean closed;
 
-  Feed(Transport transport, Source<?> source) {
+  ListWatch(Transport transport, Source<?> source) {
     this.transport = transport;
     this.source = source;
   }

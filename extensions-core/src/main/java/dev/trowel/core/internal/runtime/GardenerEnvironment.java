@@ -9,7 +9,9 @@ import java.util.function.Supplier;
  *
  * @param garden asked each time that a client for the garden is wanted
  */
-public record Landscape(Optional<String> gardenerVersion, Supplier<Optional<ApiClient>> garden) {
+public record GardenerEnvironment(
+    Optional<String> gardenerVersion, Supplier<Optional<ApiClient>> garden) {
   /** No version and no garden. */
-  public static final Landscape UNKNOWN = new Landscape(Optional.empty(), Optional::empty);
+  public static final GardenerEnvironment UNKNOWN =
+      new GardenerEnvironment(Optional.empty(), Optional::empty);
 }

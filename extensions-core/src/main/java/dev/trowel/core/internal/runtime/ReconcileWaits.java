@@ -13,14 +13,14 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** The waits of one pass, which cost it no turn, and which its watches wake. Thread-safe. */
-final class PassWaits implements AutoCloseable {
-  private final Workers.Turn turn;
+final class ReconcileWaits implements AutoCloseable {
+  private final Workers.Slot slot;
   private final LateWatches watches;
   private final Set<Semaphore> alarms = ConcurrentHashMap.newKeySet();
   private final Runnable wake;
 
-  PassWaits(Workers.Turn turn, LateWatches watches) {
-    this.turn = turn;
+  ReconcileWaits(Workers.Slot slot, LateWatches watches) {
+    this.slot = slot;
     this.watches = watches;
     this.wake = () -> alarms.forEach(Semaphore::release);
   }
@@ -44,7 +44,7 @@ final class PassWaits implements AutoCloseable {
   @Override
   public void close() {
     watches.forget(wake);
-    turn.close();
+    slot.close();
   }
 
   private final class Wait<E extends Exception>
@@ -61,17 +61,17 @@ final class PassWaits implements AutoCloseable {
     }
 
     @Override
-    public Optional<String> objection() throws InterruptedException, E {
+    public Optional<String> reasonNotReady() throws InterruptedException, E {
       pass.checkCancelled();
       alarm.drainPermits(); // Before the look, so that a change during it is not missed.
-      return check.objection();
+      return check.reasonNotReady();
     }
 
     @Override
     public void atMost(Duration length) throws InterruptedException {
       if (!paused) {
         paused = true;
-        turn.giveUp();
+        slot.giveUp();
       }
       boolean unused = alarm.tryAcquire(length.toMillis(), TimeUnit.MILLISECONDS);
     }
@@ -80,7 +80,7 @@ final class PassWaits implements AutoCloseable {
     public void close() {
       alarms.remove(alarm);
       if (paused) {
-        turn.takeBack(pass.isCancelled());
+        slot.takeBack(pass.isCancelled());
       }
     }
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Keys that wait for a pass. A key waits once, runs on one worker at a time, and runs again if it
  * was added meanwhile. It has at most one pending delay, which a pass that starts earlier drops.
  */
-final class PendingKeys {
+final class DelayingQueue {
   private final Tasks tasks;
   private final Supplier<LoopMetrics> metrics;
   private final Deque<ObjectKey> ready = new ArrayDeque<>();
@@ -27,7 +27,7 @@ final class PendingKeys {
   private final Map<ObjectKey, Future<?>> delayed = new HashMap<>();
   private boolean closed;
 
-  PendingKeys(Tasks tasks, Supplier<LoopMetrics> metrics) {
+  DelayingQueue(Tasks tasks, Supplier<LoopMetrics> metrics) {
     this.tasks = tasks;
     this.metrics = metrics;
   }

@@ -10,7 +10,7 @@ import dev.trowel.core.client.Waits;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.json.ProviderJson;
-import dev.trowel.core.internal.runtime.Landscape;
+import dev.trowel.core.internal.runtime.GardenerEnvironment;
 import dev.trowel.core.internal.shared.client.ClientPool;
 import dev.trowel.core.internal.shared.shoot.CallSurroundings;
 import dev.trowel.core.model.Cluster;
@@ -30,12 +30,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The {@link Context} of one pass. */
-final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundings
+final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurroundings
     implements Context {
-  private static final Logger LOG = LoggerFactory.getLogger(PassContext.class);
+  private static final Logger LOG = LoggerFactory.getLogger(ReconcileContext.class);
 
   /** What all passes of a controller share. */
-  record Services(Tasks tasks, ClientPool clients, Events events, Landscape landscape) {}
+  record Services(
+      Tasks tasks, ClientPool clients, Events events, GardenerEnvironment environment) {}
 
   private final ExtensionKind<R> kind;
   private final Pass pass;
@@ -47,7 +48,7 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundi
   private final Map<ResultField<?>, Object> results = new ConcurrentHashMap<>();
 
   /** The provider's code is handed the version that the writer has now. */
-  PassContext(
+  ReconcileContext(
       ExtensionKind<R> kind,
       Pass pass,
       Services services,
@@ -124,12 +125,12 @@ final class PassContext<R extends ExtensionResource<?, ?>> extends CallSurroundi
 
   @Override
   public Optional<String> gardenerVersion() {
-    return services.landscape().gardenerVersion();
+    return services.environment().gardenerVersion();
   }
 
   @Override
   public Optional<ApiClient> garden() {
-    return services.landscape().garden().get();
+    return services.environment().garden().get();
   }
 
   @Override

@@ -36,8 +36,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One pass over one Seed, after it is known that no gardenlet serves it. */
-final class SeedPass {
-  private static final Logger LOG = LoggerFactory.getLogger(SeedPass.class);
+final class SeedReconcile {
+  private static final Logger LOG = LoggerFactory.getLogger(SeedReconcile.class);
 
   /** A step has failed, and says what {@code Bootstrapped} becomes; null keeps it. */
   private static final class StepFailed extends Exception {
@@ -72,7 +72,7 @@ final class SeedPass {
   private final ApiClient garden;
   private final Redactor redactor = new Redactor();
 
-  SeedPass(
+  SeedReconcile(
       Setup setup,
       SeedSettings settings,
       Writer<Seed> writer,

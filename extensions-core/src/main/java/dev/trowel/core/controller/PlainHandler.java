@@ -32,7 +32,7 @@ import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds a {@link Reconciler} for one term. */
-final class PlainPasses<T extends HasMetadata> implements WorkQueue.Handler {
+final class PlainHandler<T extends HasMetadata> implements WorkQueue.Handler {
   /** A null trigger stands for any change outside the status. */
   record Settings<T extends HasMetadata>(
       Source<T> source,
@@ -73,22 +73,23 @@ final class PlainPasses<T extends HasMetadata> implements WorkQueue.Handler {
   private final Events events;
   private final Map<Class<?>, Cache<?>> caches = new HashMap<>();
 
-  PlainPasses(Setup term, Settings<T> settings) {
+  PlainHandler(Setup setup, Settings<T> settings) {
     this.settings = settings;
-    this.objects = term.cache(settings.source());
-    this.stored = term.cache(settings.source().untyped());
-    this.events = Events.of(term.client(), settings.options().name(), settings.clock());
+    this.objects = setup.cache(settings.source());
+    this.stored = setup.cache(settings.source().untyped());
+    this.events = Events.of(setup.client(), settings.options().name(), settings.clock());
   }
 
-  void listen(Setup term) {
-    WorkQueue queue = term.queue(settings.options(), this);
+  void listen(Setup setup) {
+    WorkQueue queue = setup.queue(settings.options(), this);
     settings
         .watches()
-        .forEach(watch -> caches.put(watch.source().kind().type(), watch.listen(term, queue::add)));
+        .forEach(
+            watch -> caches.put(watch.source().kind().type(), watch.listen(setup, queue::add)));
     caches.put(settings.source().kind().type(), objects);
     stored.listen(
         (before, after) -> {
-          if (before == null || after == null || triggers(term.client(), before, after)) {
+          if (before == null || after == null || triggers(setup.client(), before, after)) {
             queue.add(requireNonNullElse(after, before).key());
           }
         });

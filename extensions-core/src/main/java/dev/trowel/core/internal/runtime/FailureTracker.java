@@ -5,13 +5,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Since when something that must go on working has failed, if it has, and why. Thread-safe. */
-final class Contact {
+final class FailureTracker {
   private record Outage(long since, String latestCause) {}
 
   private final Duration tolerance;
   private volatile @Nullable Outage outage;
 
-  Contact(Duration tolerance) {
+  FailureTracker(Duration tolerance) {
     this.tolerance = tolerance;
   }
 

@@ -19,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The runtime's {@link Pass}. */
-final class RunningPass implements Pass {
-  private static final Logger LOG = LoggerFactory.getLogger(RunningPass.class);
+final class RunningReconcile implements Pass {
+  private static final Logger LOG = LoggerFactory.getLogger(RunningReconcile.class);
 
   /** Why a pass is cancelled. A later constant overrides an earlier one. */
   enum Reason {
@@ -37,12 +37,12 @@ final class RunningPass implements Pass {
   private final ObjectKey key;
   private final ApiClient client;
   private final Executor callbacks;
-  private final PassWaits waits;
+  private final ReconcileWaits waits;
   private final CompletableFuture<String> cancelled = new CompletableFuture<>();
   private volatile @Nullable Reason reason;
   private @Nullable Thread waiting;
 
-  RunningPass(ObjectKey key, ApiClient client, Executor callbacks, PassWaits waits) {
+  RunningReconcile(ObjectKey key, ApiClient client, Executor callbacks, ReconcileWaits waits) {
     this.key = key;
     this.client = client;
     this.callbacks = callbacks;

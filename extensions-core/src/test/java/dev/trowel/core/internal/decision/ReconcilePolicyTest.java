@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PassPolicyTest {
+class ReconcilePolicyTest {
   private static final Map<String, String> TRAITS =
       Map.ofEntries(
           Map.entry(
@@ -147,7 +147,7 @@ class PassPolicyTest {
 
   @Test
   void aRequestThatWasHeldBackStartsWhenItsClusterBecomesUsableAndOnlyThen() {
-    PassPolicy<Manifests.Widget> policy = policy(false);
+    ReconcilePolicy<Manifests.Widget> policy = policy(false);
 
     assertThat(policy.onChange(null, with("reconcile"), () -> true)).isEqualTo(Trigger.NONE);
     assertThat(policy.onWatched(with("succeeded"), () -> true)).isEqualTo(Trigger.NONE);
@@ -164,7 +164,7 @@ class PassPolicyTest {
   void theFilterHasTheLastWordAndIsNotAskedAboutOtherTypes() {
     EventFilter<Manifests.Widget> filter = mock(EventFilter.class);
     when(filter.admits(null, with("succeeded"), false)).thenReturn(true);
-    PassPolicy<Manifests.Widget> policy = policy(false, filter);
+    ReconcilePolicy<Manifests.Widget> policy = policy(false, filter);
 
     assertThat(policy.onChange(null, with("foreign"), () -> false)).isEqualTo(Trigger.NONE);
     verifyNoInteractions(filter);
@@ -180,13 +180,13 @@ class PassPolicyTest {
     assertThat(policy(false).onRestart(with("migrated"))).isEmpty();
   }
 
-  private static PassPolicy<Manifests.Widget> policy(boolean ignoreAnnotation) {
+  private static ReconcilePolicy<Manifests.Widget> policy(boolean ignoreAnnotation) {
     return policy(ignoreAnnotation, (before, after, byDefault) -> byDefault);
   }
 
-  private static PassPolicy<Manifests.Widget> policy(
+  private static ReconcilePolicy<Manifests.Widget> policy(
       boolean ignoreAnnotation, EventFilter<Manifests.Widget> filter) {
-    return new PassPolicy<>(
+    return new ReconcilePolicy<>(
         new Selection<>(
             Set.of("acme"),
             Set.of(ExtensionClass.SHOOT),
