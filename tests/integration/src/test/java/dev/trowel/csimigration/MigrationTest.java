@@ -195,7 +195,8 @@ class MigrationTest extends TwoClusters {
       delimiter = '|',
       value = {
         "{spec: {kubernetes: {version: 1.19.0}}} | has passed the migration version",
-        "null | it has no Shoot",
+        "{apiVersion: null, kind: null, metadata: null, spec: null, status: null} | it has no"
+            + " Shoot",
         "{spec: {provider: 7}} | spec.shoot.spec.provider: must be an object",
         "{metadata: {annotations:"
             + " {alpha.csimigration.shoot.extensions.gardener.cloud/kubernetes-version: soon}}} |"

@@ -42,7 +42,7 @@ class ExtensionRunnerTest {
       [{apiGroups: [extensions.gardener.cloud], resources: [infrastructures], verbs: [get, list, watch, patch]},
        {apiGroups: [extensions.gardener.cloud], resources: [infrastructures/status], verbs: [%s]},
        {apiGroups: [extensions.gardener.cloud, ""], resources: [clusters, namespaces], verbs: [list, watch]},
-       {apiGroups: [extensions.gardener.cloud, ""], resources: [dnsrecords, secrets], verbs: [get]},
+       {apiGroups: [extensions.gardener.cloud, ""], resources: [clusters, dnsrecords, secrets], verbs: [get]},
        {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create, get, patch]}]
       """;
 
