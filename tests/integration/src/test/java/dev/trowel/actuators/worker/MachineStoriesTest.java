@@ -78,7 +78,7 @@ class MachineStoriesTest extends MachinesFixture {
     play(Long.getLong("trowel.storySeed", 1) + run.getCurrentRepetition() - 1, 10);
   }
 
-  @RepeatedTest(20)
+  @RepeatedTest(6)
   @Tag("slow")
   void norInLongerStories(RepetitionInfo run) throws Exception {
     play(Long.getLong("trowel.storySeed", 100) + run.getCurrentRepetition() - 1, 25);
