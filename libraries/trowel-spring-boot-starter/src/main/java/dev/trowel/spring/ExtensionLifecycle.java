@@ -96,6 +96,10 @@ final class ExtensionLifecycle implements SmartLifecycle {
     if (!webhooks.isEmpty()) {
       selected.add(webhooks.get(0).server(settings.forWebhooks(), webhooks));
     }
+    if (selected.isEmpty()) {
+      // In a garden's runtime cluster, the chart may switch all controllers off.
+      selected.add(Controllers.combine("none", List.of()));
+    }
     GardenConnection garden = new GardenConnection();
     closers.push(garden::close);
     Controllers.Builder builder =

@@ -83,6 +83,13 @@ class StarterTest {
     }
   }
 
+  @Test
+  void theApplicationRunsWithAllControllersSwitchedOff() {
+    try (ConfigurableApplicationContext context = run("--disable-controllers=heartbeat,idle")) {
+      assertThat(context.getBean(ExtensionLifecycle.class).isRunning()).isTrue();
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
