@@ -1,4 +1,4 @@
-package dev.trowel.acceptance;
+package dev.trowel.project;
 
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
