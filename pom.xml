@@ -403,6 +403,10 @@
           <configuration>
             <!-- See scripts/jvm.options. -->
             <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Djava.util.concurrent.ForkJoinPool.common.parallelism=8</argLine>
+            <environmentVariables>
+              <!-- The tests' etcd and kube-apiserver collect garbage less often, and take more memory. -->
+              <GOGC>300</GOGC>
+            </environmentVariables>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <trowel.root>${maven.multiModuleProjectDirectory}</trowel.root>
@@ -663,6 +667,8 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <!-- The libraries are built for the class path, where all packages of their dependencies are visible. -->
+              <legacyMode>true</legacyMode>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <additionalJOptions>
