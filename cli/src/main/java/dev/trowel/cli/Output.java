@@ -1,8 +1,7 @@
 package dev.trowel.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import dev.trowel.core.internal.shared.json.Mappers;
 import java.io.PrintWriter;
 import java.util.Iterator;
 import java.util.List;
@@ -17,24 +16,20 @@ enum Output {
 
   /** Prints a JSON or YAML list without holding all of it. */
   void printList(Stream<? extends JsonNode> items, PrintWriter out) {
-    KubernetesSerialization yaml = new KubernetesSerialization(new ObjectMapper(), false);
     boolean first = true;
     for (Iterator<? extends JsonNode> rest = items.iterator(); rest.hasNext(); first = false) {
       JsonNode item = rest.next();
       out.print(
           this == JSON
               ? (first ? "[\n" : ",\n") + item.toPrettyString()
-              : yaml.asYaml(List.of(item)).substring("---\n".length()));
+              : Mappers.YAML.asYaml(List.of(item)).substring("---\n".length()));
     }
     out.print(first ? "[]\n" : this == JSON ? "\n]\n" : "");
   }
 
   /** Prints a JSON or YAML document. */
   void print(JsonNode document, PrintWriter out) {
-    out.print(
-        this == JSON
-            ? document.toPrettyString() + "\n"
-            : new KubernetesSerialization(new ObjectMapper(), false).asYaml(document));
+    out.print(this == JSON ? document.toPrettyString() + "\n" : Mappers.YAML.asYaml(document));
   }
 
   @Override

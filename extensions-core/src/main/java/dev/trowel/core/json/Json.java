@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.json.Mappers;
 import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.internal.shared.json.Mappers;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -34,7 +34,12 @@ public final class Json {
   /** A value as a new tree. Fields that are null are left out. */
   public static JsonNode tree(@Nullable Object value) {
     // By way of text, so that a number gets the node type that it has when it is read back.
-    return read(text(value), JsonNode.class);
+    return convert(value, JsonNode.class);
+  }
+
+  /** A tree or another value as an instance of a class, ignoring fields that the class lacks. */
+  public static <T> T convert(@Nullable Object value, Class<T> type) {
+    return read(text(value), type);
   }
 
   /** A value as compact JSON. */

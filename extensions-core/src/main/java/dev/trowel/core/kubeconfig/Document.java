@@ -6,14 +6,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.trowel.core.internal.shared.json.Mappers;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.Context;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedCluster;
 import io.fabric8.kubernetes.api.model.NamedContext;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -32,10 +31,6 @@ import org.jspecify.annotations.Nullable;
  * @param directory what its relative paths start from
  */
 record Document(io.fabric8.kubernetes.api.model.Config content, Path directory) {
-  /** fabric8's usual one first loads the classes of all kinds, which takes a tenth of the start. */
-  private static final KubernetesSerialization PARSER =
-      new KubernetesSerialization(new ObjectMapper(), false);
-
   static List<Document> read(List<Path> files) {
     List<Document> documents = new ArrayList<>();
     for (Path given : files) {
@@ -117,7 +112,8 @@ record Document(io.fabric8.kubernetes.api.model.Config content, Path directory) 
     io.fabric8.kubernetes.api.model.Config content;
     try (InputStream input = source.call()) {
       content =
-          requireNonNull(PARSER.unmarshal(input, io.fabric8.kubernetes.api.model.Config.class));
+          requireNonNull(
+              Mappers.YAML.unmarshal(input, io.fabric8.kubernetes.api.model.Config.class));
     } catch (Exception e) {
       // The parser's message quotes the input.
       throw new IllegalArgumentException("it is not a kubeconfig in YAML or JSON");

@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.api.model.ExecEnvVar;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -130,9 +130,7 @@ final class ExecPlugin {
     JsonNode answer;
     try {
       answer =
-          requireNonNull(
-              new KubernetesSerialization()
-                  .unmarshal(new ByteArrayInputStream(output), JsonNode.class));
+          requireNonNull(Mappers.YAML.unmarshal(new ByteArrayInputStream(output), JsonNode.class));
     } catch (RuntimeException e) {
       // The parser's message quotes the input.
       throw user.refusal("exec", exec.getCommand() + " printed no ExecCredential");

@@ -2,9 +2,6 @@ package dev.trowel.components;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
 import dev.trowel.components.access.ShootAccess;
@@ -15,6 +12,7 @@ import dev.trowel.components.internal.Workloads;
 import dev.trowel.components.managed.ManagedObjects;
 import dev.trowel.core.Context;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
@@ -26,7 +24,6 @@ import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.utils.ApiVersionUtil;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,11 +35,6 @@ import java.util.Optional;
  * renderer asks for certificates, all first run with placeholders, whose result is dropped.
  */
 public final class Rendering {
-  /** A field without a value in a file leaves the model's default, such as an empty list. */
-  private static final KubernetesSerialization SERIALIZATION =
-      new KubernetesSerialization(
-          new ObjectMapper().setDefaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.SKIP)),
-          true);
 
   private final Declaration<?> declared;
   private final Site site;
@@ -198,7 +190,7 @@ public final class Rendering {
         read(resource).stream().filter(it -> anyKind || it.getKind().equals(kind)).toList();
     checkArgument(
         found.size() == 1, "%s must have one %s, but has %s", resource, kind, found.size());
-    return SERIALIZATION.convertValue(found.get(0).json(), type);
+    return Mappers.fabric8().convertValue(found.get(0).json(), type);
   }
 
   /**
@@ -241,7 +233,7 @@ public final class Rendering {
         .filter(it -> it.getKind().equals(HasMetadata.getKind(type)))
         .filter(it -> it.key().equals(new ObjectKey(site.namespace, name)))
         .findFirst()
-        .map(it -> SERIALIZATION.convertValue(it.json(), type))
+        .map(it -> Mappers.fabric8().convertValue(it.json(), type))
         .or(() -> site.get(type, name));
   }
 

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ApiObject;
@@ -16,7 +17,6 @@ import dev.trowel.webhook.internal.Caller;
 import dev.trowel.webhook.internal.TestKitAccess;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fabric8.zjsonpatch.JsonPatch;
 import java.util.Base64;
 import java.util.Optional;
@@ -82,7 +82,7 @@ public final class WebhookCall {
     public <T extends HasMetadata> T object(Class<T> type) {
       return ApiObject.class.isAssignableFrom(type)
           ? ResourceKind.of(type).read(json())
-          : new KubernetesSerialization().convertValue(json(), type);
+          : Mappers.fabric8().convertValue(json(), type);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.trowel.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.OperatingSystemConfig;
@@ -128,7 +129,7 @@ final class ControlPlaneObjects {
       @Nullable AnyObject old,
       RequestContext request)
       throws Exception {
-    T object = Codec.read(route.type(), json);
+    T object = Json.convert(json, route.type());
     Changes changes = Changes.watch(json, object);
     ensurers.call(
         route.method(),
@@ -137,7 +138,7 @@ final class ControlPlaneObjects {
         new EnsurerContext<>(
             request,
             json,
-            () -> Optional.ofNullable(old).map(it -> Codec.read(route.type(), it.json()))));
+            () -> Optional.ofNullable(old).map(it -> Json.convert(it.json(), route.type()))));
     JsonNode result = changes.result();
     json.retain(result.propertyStream().map(Map.Entry::getKey).toList())
         .setAll((ObjectNode) result);

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Ints;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -44,7 +45,7 @@ public final class Draft<T extends HasMetadata> {
   /** Replaces the part at a path with a value's JSON, and adds the objects that lead there. */
   @CanIgnoreReturnValue
   public Draft<T> set(Object value, String... path) {
-    put(Codec.tree(value), List.of(path));
+    put(Mappers.exactTree(value), List.of(path));
     return this;
   }
 
@@ -70,7 +71,7 @@ public final class Draft<T extends HasMetadata> {
   public <P> Draft<T> edit(Class<P> type, Consumer<P> change, String... path) {
     JsonNode found = at(List.of(path));
     JsonNode part = found.isMissingNode() || found.isNull() ? Json.object() : found;
-    P value = Codec.read(type, part);
+    P value = Json.convert(part, type);
     Changes changes = Changes.watch(part, value);
     change.accept(value);
     JsonNode changed = changes.result();

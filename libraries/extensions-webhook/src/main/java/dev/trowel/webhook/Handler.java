@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.FieldError;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -44,7 +45,7 @@ record Handler<T extends HasMetadata>(ResourceKind<T> kind, Action<T> action) {
         (received, object, old, context) -> {
           Draft<T> draft = new Draft<>(kind, received.deepCopy());
           editor.edit(draft, old, context);
-          return Codec.tree(draft.json()); // So that equal numbers have equal nodes.
+          return Mappers.exactTree(draft.json()); // So that equal numbers have equal nodes.
         });
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.kinds.OperatingSystemConfig.File;
@@ -49,7 +50,7 @@ final class NodeConfig {
   /** A list in the spec. */
   private record Section<T>(String field, Class<T> type, Function<T, String> nameOf) {
     List<T> read(JsonNode spec) {
-      return spec.path(field).valueStream().map(item -> Codec.read(type, item)).toList();
+      return spec.path(field).valueStream().map(item -> Json.convert(item, type)).toList();
     }
   }
 
@@ -189,12 +190,12 @@ final class NodeConfig {
       if (same >= 0) {
         list.add(stored.get(same));
       } else if (withSameName >= 0) {
-        ObjectNode known = (ObjectNode) Codec.tree(before.get(withSameName));
+        ObjectNode known = (ObjectNode) Mappers.exactTree(before.get(withSameName));
         Changes changes = Changes.watch(stored.get(withSameName), known);
-        known.removeAll().setAll((ObjectNode) Codec.tree(item));
+        known.removeAll().setAll((ObjectNode) Mappers.exactTree(item));
         list.add(changes.result());
       } else {
-        list.add(Codec.tree(item));
+        list.add(Mappers.exactTree(item));
       }
     }
   }

@@ -9,6 +9,7 @@ import com.google.common.collect.Lists;
 import com.google.common.net.HostAndPort;
 import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.admission.WebhookSettings.Mode;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
@@ -74,7 +75,7 @@ record Registration(WebhookSettings settings, List<Webhook> webhooks, int port) 
               orAll(webhook.namespaceSelectors()), orAll(webhook.objectSelectors()));
       for (int i = 0; i < selectors.size(); i++) {
         ObjectNode entry = entry(webhook, i == 0 ? "" : "-" + (i + 1), selectors.get(i).get(1));
-        entry.set("namespaceSelector", Codec.tree(selectors.get(i).get(0)));
+        entry.set("namespaceSelector", Mappers.exactTree(selectors.get(i).get(0)));
         entry.set(
             "clientConfig",
             address(place, webhook.path())
@@ -123,7 +124,7 @@ record Registration(WebhookSettings settings, List<Webhook> webhooks, int port) 
       entry.put("reinvocationPolicy", "Never");
     }
     entry.putArray("admissionReviewVersions").add("v1").add("v1beta1");
-    entry.set("objectSelector", Codec.tree(objects));
+    entry.set("objectSelector", Mappers.exactTree(objects));
     ArrayNode rules = entry.putArray("rules");
     webhook.rules().forEach(rule -> rules.add(rule.deepCopy().put("scope", "*")));
     return entry;

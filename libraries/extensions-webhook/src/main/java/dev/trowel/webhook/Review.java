@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import dev.trowel.webhook.RequestContext.Operation;
 import dev.trowel.webhook.internal.Caller;
@@ -37,12 +38,12 @@ final class Review {
   /** Never fails: what is no review is refused when it is answered. */
   static Review of(byte[] body) {
     try {
-      JsonNode review = Codec.parse(body);
+      JsonNode review = Mappers.parseExactly(body);
       return new Review(review, flawOf(review));
     } catch (StreamConstraintsException e) {
       return unread(
           "the request body exceeds the limit of %s levels of nesting, or holds an oversized value"
-              .formatted(Codec.MAX_DEPTH));
+              .formatted(Mappers.MAX_DEPTH));
     } catch (IOException | NumberFormatException e) {
       return unread("the request body is not valid JSON");
     }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.google.common.base.Equivalence;
 import com.google.common.graph.Traverser;
+import dev.trowel.core.internal.shared.json.Mappers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -21,7 +22,7 @@ final class Snapshot {
 
   Snapshot(Object value) {
     List<Object> written = new ArrayList<>();
-    json = Codec.tree(new Traced(value, written));
+    json = Mappers.exactTree(new Traced(value, written));
     List<JsonNode> objects = new ArrayList<>();
     for (JsonNode node : Traverser.<JsonNode>forTree(parent -> parent).depthFirstPreOrder(json)) {
       if (node.isObject()) {

@@ -2,6 +2,7 @@ package dev.trowel.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.shared.json.Mappers;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
@@ -20,6 +21,6 @@ final class SpecChanges {
 
   // Secrets and bindings have no field of that name.
   private static JsonNode spec(HasMetadata object) {
-    return ((ObjectNode) Codec.tree(object)).remove(List.of("metadata", "status"));
+    return ((ObjectNode) Mappers.exactTree(object)).remove(List.of("metadata", "status"));
   }
 }

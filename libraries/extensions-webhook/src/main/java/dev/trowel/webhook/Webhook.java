@@ -422,6 +422,6 @@ public final class Webhook implements WebhookSet {
   }
 
   private static LabelSelector copy(LabelSelector selector) {
-    return Codec.read(LabelSelector.class, Codec.tree(selector));
+    return Json.convert(selector, LabelSelector.class);
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.webhook.internal.Caller;
@@ -86,7 +87,7 @@ final class ReviewJson {
 
   private static JsonNode parse(byte[] json) {
     try {
-      return Codec.parse(json);
+      return Mappers.parseExactly(json);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

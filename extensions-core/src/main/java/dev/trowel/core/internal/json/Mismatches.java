@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Primitives;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.json.Mappers;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -42,8 +42,7 @@ public record BastionMachine<I>(String machineType, I image) {
         List<JsonNode> offers = images.offers(pool, imageType);
         if (offers.stream().anyMatch(offer -> Images.runsOn(offer, pool))) {
           return new BastionMachine<>(
-              pool.machineType(),
-              Json.read(Json.text(images.find(pool, offers, imageType)), imageType));
+              pool.machineType(), Json.convert(images.find(pool, offers, imageType), imageType));
         }
       }
     }

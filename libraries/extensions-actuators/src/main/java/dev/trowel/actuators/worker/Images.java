@@ -74,7 +74,7 @@ record Images(Optional<CloudProfile> profile, JsonNode stored, String region) {
 
   private static boolean namesAnImage(JsonNode entry, Class<?> type) {
     try {
-      return Json.tree(Json.read(Json.text(entry), type))
+      return Json.tree(Json.convert(entry, type))
           .propertyStream()
           .map(Map.Entry::getKey)
           .filter(field -> !SELECTORS.contains(field))
@@ -104,8 +104,7 @@ record Images(Optional<CloudProfile> profile, JsonNode stored, String region) {
                         "machineImage: could not find machine image for %s/%s neither in cloud profile nor in worker status (region %s, architecture %s)"
                             .formatted(
                                 wanted.name(), wanted.version(), region, architectureOf(pool))));
-    ObjectNode entry =
-        MergePatch.apply(Json.object(), Json.tree(Json.read(Json.text(chosen), type)));
+    ObjectNode entry = MergePatch.apply(Json.object(), Json.tree(Json.convert(chosen, type)));
     entry.put("name", wanted.name()).put("version", wanted.version());
     return defined.isEmpty()
         ? entry.put(ARCHITECTURE, architectureOf(pool))
@@ -148,7 +147,7 @@ record Images(Optional<CloudProfile> profile, JsonNode stored, String region) {
    * otherwise.
    */
   private static Map<String, List<String>> capabilitiesOf(JsonNode entry) {
-    Offer offer = Json.read(Json.text(entry), Offer.class);
+    Offer offer = Json.convert(entry, Offer.class);
     return entry.has(CAPABILITIES)
         ? new TreeMap<>(offer.capabilities())
         : Map.of(ARCHITECTURE, List.of(requireNonNullElse(offer.architecture(), "amd64")));

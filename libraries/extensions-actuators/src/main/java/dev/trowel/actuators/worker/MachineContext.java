@@ -104,7 +104,7 @@ public final class MachineContext {
   public synchronized <T> Optional<T> status(String field, Class<T> type) {
     return Optional.ofNullable(status.get(field))
         .filter(value -> !value.isNull())
-        .map(value -> Json.read(Json.text(value), type));
+        .map(value -> Json.convert(value, type));
   }
 
   /**
@@ -159,6 +159,6 @@ public final class MachineContext {
 
   private synchronized <I> I use(JsonNode entry, Class<I> type) {
     usedImages.add(entry);
-    return Json.read(Json.text(entry), type);
+    return Json.convert(entry, type);
   }
 }

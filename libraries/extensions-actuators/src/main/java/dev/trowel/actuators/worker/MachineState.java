@@ -79,7 +79,7 @@ record MachineState(Map<String, Saved> machineDeployments) {
       String packed =
           stored.isNull() || stored.isMissingNode()
               ? null
-              : Json.read(Json.text(stored), Packed.class).state();
+              : Json.convert(stored, Packed.class).state();
       if (packed == null || packed.isEmpty()) {
         if (stored.size() > (stored.has("state") ? 1 : 0)) {
           throw new ExtensionException(

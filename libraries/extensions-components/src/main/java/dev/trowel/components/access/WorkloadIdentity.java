@@ -72,7 +72,7 @@ public final class WorkloadIdentity {
     String source = secret + ": data.config";
     try {
       JsonNode config = Yaml.object(source, yaml);
-      return Json.read(Json.text(config), type);
+      return Json.convert(config, type);
     } catch (ExtensionException e) {
       throw new ExtensionException(source, e, ErrorCode.CONFIGURATION_PROBLEM);
     } catch (IllegalArgumentException e) {

@@ -5,9 +5,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.components.internal.Workloads;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -17,7 +17,6 @@ import java.util.stream.Stream;
  * Job, CronJob, Prometheus or ManagedResource.
  */
 public final class References {
-  private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
 
   private References() {}
 
@@ -30,7 +29,7 @@ public final class References {
    */
   @SuppressWarnings("unchecked") // The copy has the class of the original.
   public static <T extends HasMetadata> T annotated(T workload) {
-    ObjectNode json = Json.read(SERIALIZATION.asJson(workload), ObjectNode.class);
+    ObjectNode json = Json.read(Mappers.fabric8().asJson(workload), ObjectNode.class);
     json.put("apiVersion", workload.getApiVersion()).put("kind", workload.getKind());
     checkArgument(
         !Workloads.levels(json).isEmpty(),
@@ -38,7 +37,7 @@ public final class References {
         workload.getKind(),
         json.at("/metadata/name").asText());
     annotate(json);
-    return (T) SERIALIZATION.convertValue(json, workload.getClass());
+    return (T) Mappers.fabric8().convertValue(json, workload.getClass());
   }
 
   /** Does the same to the JSON of an object, in place. Other kinds stay as they are. */

@@ -195,7 +195,7 @@ public final class ImageVector {
 
   private static Document document(String source, ObjectNode json) {
     try {
-      return Json.read(Json.text(json), Document.class);
+      return Json.convert(json, Document.class);
     } catch (ExtensionException e) {
       throw new IllegalArgumentException(source + ": " + e.getMessage(), e);
     }

@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,6 @@ record Document(Id id, String json) {
               .thenComparing(Id::namespace)
               .thenComparing(Id::name));
 
-  private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
   private static final List<String> SET_BY_THE_SERVER =
       List.of("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields");
 
@@ -55,7 +54,7 @@ record Document(Id id, String json) {
   }
 
   static Document of(String owner, HasMetadata object) {
-    ObjectNode json = Json.read(SERIALIZATION.asJson(object), ObjectNode.class);
+    ObjectNode json = Json.read(Mappers.fabric8().asJson(object), ObjectNode.class);
     json.put("apiVersion", object.getApiVersion()).put("kind", object.getKind());
     return of(owner, json);
   }

@@ -1,4 +1,4 @@
-package dev.trowel.core.internal.json;
+package dev.trowel.core.internal.shared.json;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonGenerator;

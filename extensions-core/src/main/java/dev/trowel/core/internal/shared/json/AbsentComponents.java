@@ -1,10 +1,15 @@
-package dev.trowel.core.internal.json;
+package dev.trowel.core.internal.shared.json;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.Collection;
@@ -39,6 +44,24 @@ final class AbsentComponents extends JacksonAnnotationIntrospector {
     return required && !type.isPrimitive() && type != Optional.class
         ? JsonSetter.Value.forValueNulls(Nulls.FAIL)
         : declared;
+  }
+
+  /** Jackson would make an absent {@code Optional<JsonNode>} hold a null node. */
+  @Override
+  public @Nullable Object findContentDeserializer(Annotated member) {
+    Object declared = super.findContentDeserializer(member);
+    boolean optionalTree =
+        member.getRawType() == Optional.class
+            && member.getType().containedTypeOrUnknown(0).hasRawClass(JsonNode.class);
+    return declared == null && optionalTree ? new TreeOrNull() : declared;
+  }
+
+  private static final class TreeOrNull extends JsonDeserializer<JsonNode> {
+    @Override
+    public JsonNode deserialize(JsonParser json, DeserializationContext context)
+        throws IOException {
+      return context.readTree(json);
+    }
   }
 
   private static @Nullable RecordComponent componentOf(Annotated member) {
