@@ -387,6 +387,10 @@ public final class ApiClient {
     return kind.convert(object, client.getKubernetesSerialization());
   }
 
+  JsonNode tree(Object value) {
+    return Json.read(client.getKubernetesSerialization().asJson(value), JsonNode.class);
+  }
+
   ApiObject content(HasMetadata object) {
     return object instanceof ApiObject own
         ? own

@@ -3,8 +3,10 @@ package dev.trowel.core.client;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.internal.patch.MetadataPatch;
+import dev.trowel.core.internal.shared.json.Changes;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.resource.ApiObject;
@@ -97,9 +99,16 @@ public final class Writer<T extends HasMetadata> {
         part,
         Guard.VERSION,
         copy -> {
-          ObjectNode before = client.content(copy).json();
+          ObjectNode stored = current.json();
+          Changes changes = Changes.watch(stored, copy, client::tree);
           edit.accept(copy);
-          return TypedEdits.patch(current.json(), before, client.content(copy).json());
+          ObjectNode patch = MergePatch.between(stored, changes.result());
+          if (changes.unclearList().isPresent()) {
+            throw new ExtensionException(
+                "%s: %s: the edit could erase fields that the class lacks, since nothing tells which element is which; use editJson"
+                    .formatted(current, changes.unclearList().get()));
+          }
+          return patch;
         });
   }
 

@@ -1,5 +1,6 @@
 package dev.trowel.webhook;
 
+import dev.trowel.core.internal.shared.json.Changes;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.json.Json;

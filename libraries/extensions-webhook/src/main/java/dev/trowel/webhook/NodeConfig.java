@@ -1,5 +1,7 @@
 package dev.trowel.webhook;
 
+import org.apache.commons.lang3.function.FailableConsumer;
+import dev.trowel.core.internal.shared.json.Changes;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -141,10 +143,7 @@ final class NodeConfig {
           ensurer.kubeletCloudProviderConfig(
               context(in -> file(in, CLOUD_PROVIDER_CONFIG, stored -> stored)));
       if (!text.isEmpty()) {
-        List<File> before = FILES.read(spec);
-        List<File> after = new ArrayList<>(before);
-        Items.of(after, File::path).put(FileContents.file(CLOUD_PROVIDER_CONFIG, 0644, text));
-        store(FILES, before, after);
+        edit(FILES, files -> files.put(FileContents.file(CLOUD_PROVIDER_CONFIG, 0644, text)));
       }
     }
   }
@@ -160,43 +159,18 @@ final class NodeConfig {
   private <T> void list(Section<T> section, String method, Call<Items<T>, List<T>> call)
       throws Exception {
     if (ensurers.override(method)) {
-      List<T> before = section.read(spec);
-      List<T> after = new ArrayList<>(before);
-      ensurers.call(
-          method,
-          call,
-          Items.of(after, section.nameOf()),
-          context(in -> Optional.of(section.read(in))));
-      store(section, before, after);
+      edit(section, items -> ensurers.call(method, call, items, context(in -> Optional.of(section.read(in)))));
     }
   }
 
-  /** Stores a list. An item that stays, or replaces its namesake, keeps the unknown fields. */
-  private <T> void store(Section<T> section, List<T> before, List<T> after) {
-    if (after.equals(before)) {
-      return;
-    }
+  private <T> void edit(Section<T> section, FailableConsumer<Items<T>, Exception> change) throws Exception {
     JsonNode stored = spec.path(section.field());
-    Map<T, Integer> byContent = new HashMap<>();
-    Map<String, Integer> byName = new HashMap<>();
-    for (int i = 0; i < before.size(); i++) {
-      byContent.putIfAbsent(before.get(i), i);
-      byName.putIfAbsent(section.nameOf().apply(before.get(i)), i);
-    }
-    ArrayNode list = object.withObjectProperty("spec").putArray(section.field());
-    for (T item : after) {
-      int same = byContent.getOrDefault(item, -1);
-      int withSameName = byName.getOrDefault(section.nameOf().apply(item), -1);
-      if (same >= 0) {
-        list.add(stored.get(same));
-      } else if (withSameName >= 0) {
-        ObjectNode known = (ObjectNode) Mappers.exactTree(before.get(withSameName));
-        Changes changes = Changes.watch(stored.get(withSameName), known);
-        known.removeAll().setAll((ObjectNode) Mappers.exactTree(item));
-        list.add(changes.result());
-      } else {
-        list.add(Mappers.exactTree(item));
-      }
+    List<T> items = new ArrayList<>(section.read(spec));
+    Changes changes = Changes.watch(stored, items);
+    change.accept(Items.of(items, section.nameOf()));
+    JsonNode changed = changes.result();
+    if (!changed.equals(stored)) {
+      object.withObjectProperty("spec").set(section.field(), changed);
     }
   }
 

@@ -142,6 +142,18 @@ class ApiClientTest {
   }
 
   @Test
+  void anEditIsRefusedIfNothingTellsWhichElementHasTheUnknownFields() {
+    AnyObject created =
+        Gadget.create(seed, "a", "{size: 1, parts: [{count: 1, u: 1}, {count: 2}]}");
+    Writer<Gadget> writer = api.writer(api.get(Gadget.class, key).orElseThrow());
+    Gadget.Spec wanted = new Gadget.Spec(1, List.of(new Gadget.Part(null, 5)));
+
+    assertThatThrownBy(() -> writer.edit(Writer.Part.MAIN, it -> it.setSpec(wanted)))
+        .hasMessageContainingAll("parts", "editJson");
+    assertThat(stored().resourceVersion()).isEqualTo(created.resourceVersion());
+  }
+
+  @Test
   void createOrPatchStartsOverWhenAnotherWriterCreatesChangesOrDeletes() {
     assertThat(racing("POST", () -> put(api, "theirs", "1"), "1"))
         .isEqualTo(Map.of("theirs", "1", "ours", "1"));

@@ -1,4 +1,4 @@
-package dev.trowel.webhook;
+package dev.trowel.core.internal.shared.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
@@ -8,21 +8,21 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.google.common.base.Equivalence;
 import com.google.common.graph.Traverser;
-import dev.trowel.core.internal.shared.json.Mappers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A value as JSON, with the Java instance that each JSON object was written from. */
 final class Snapshot {
   private final JsonNode json;
   private final IdentityHashMap<JsonNode, Object> instances = new IdentityHashMap<>();
 
-  Snapshot(Object value) {
+  Snapshot(Object value, Function<Object, JsonNode> writer) {
     List<Object> written = new ArrayList<>();
-    json = Mappers.exactTree(new Traced(value, written));
+    json = writer.apply(new Traced(value, written));
     List<JsonNode> objects = new ArrayList<>();
     for (JsonNode node : Traverser.<JsonNode>forTree(parent -> parent).depthFirstPreOrder(json)) {
       if (node.isObject()) {

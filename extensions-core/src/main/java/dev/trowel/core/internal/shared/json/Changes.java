@@ -1,12 +1,14 @@
-package dev.trowel.webhook;
+package dev.trowel.core.internal.shared.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import dev.trowel.core.json.Json;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries what is changed in a decoded object over to the JSON that it was decoded from.
@@ -23,16 +28,24 @@ import java.util.function.Function;
  * is known by its Java instance. A copy of a list element, as builders make, is known by its
  * content, or else by a field such as {@code name}, or else by its place.
  */
-final class Changes {
+public final class Changes {
   private static final List<String> KEYS =
       List.of("name", "path", "containerName", "key", "type", "id");
 
   /** One part, as it was received and as its class wrote it before the change. */
-  private record Origin(JsonNode received, JsonNode before) {
-    static final Origin NONE = new Origin(MissingNode.getInstance(), MissingNode.getInstance());
+  private record Origin(String name, JsonNode received, JsonNode before) {
+    static final Origin NONE = new Origin("", MissingNode.getInstance(), MissingNode.getInstance());
 
-    Origin field(String name) {
-      return new Origin(received.path(name), before.path(name));
+    Origin field(String field) {
+      return new Origin(field, received.path(field), before.path(field));
+    }
+
+    boolean hasUnknownFields() {
+      return received
+              .propertyStream()
+              .map(Map.Entry::getKey)
+              .anyMatch(key -> !before.has(key) || field(key).hasUnknownFields())
+          || elements().stream().anyMatch(Origin::hasUnknownFields);
     }
 
     /** A class may hold a list as a set, and so reorder it or drop repeats. */
@@ -43,6 +56,7 @@ final class Changes {
         JsonNode inPlace = received.has(i) ? received.get(i) : element;
         elements.add(
             new Origin(
+                name,
                 agree(inPlace, element)
                     ? inPlace
                     : received
@@ -69,24 +83,40 @@ final class Changes {
   private final Object object;
   private final Origin root;
   private final ListMultimap<Object, Origin> byInstance = ArrayListMultimap.create();
+  private final Function<Object, JsonNode> writer;
   private final Snapshot before;
+  private @Nullable String unclearList;
 
-  private Changes(JsonNode received, Object object) {
+  private Changes(JsonNode received, Object object, Function<Object, JsonNode> writer) {
     this.object = object;
-    this.before = new Snapshot(object);
-    this.root = new Origin(received, before.json());
+    this.writer = writer;
+    this.before = new Snapshot(object, writer);
+    this.root = new Origin("", received, before.json());
     index(root);
   }
 
-  /** Starts to watch an object that has just been decoded. */
-  static Changes watch(JsonNode received, Object object) {
-    return new Changes(received, object);
+  /** Starts to watch an object that Trowel's own mapper has just decoded. */
+  public static Changes watch(JsonNode received, Object object) {
+    return watch(received, object, Mappers::exactTree);
+  }
+
+  /** Starts to watch an object that another mapper has just decoded, and will write. */
+  public static Changes watch(JsonNode received, Object object, Function<Object, JsonNode> writer) {
+    return new Changes(received, object, writer);
   }
 
   /** The received JSON with the changes made since. It may share nodes with that. */
-  JsonNode result() {
-    Snapshot after = new Snapshot(object);
+  public JsonNode result() {
+    Snapshot after = new Snapshot(object, writer);
     return merge(root, after.json(), after);
+  }
+
+  /**
+   * The field of a list in which {@link #result} has dropped an element with unknown fields, and
+   * taken another for new that may be its changed copy.
+   */
+  public Optional<String> unclearList() {
+    return Optional.ofNullable(unclearList);
   }
 
   private void index(Origin part) {
@@ -137,13 +167,18 @@ final class Changes {
     pairing.by(Optional::of, Optional::of);
     pairing.by(Changes::keyOf, Changes::keyOf);
     pairing.byPlace();
+    if (pairing.isUnclear()) {
+      unclearList = origin.name;
+    }
     ArrayNode merged = Json.object().arrayNode();
     for (int i = 0; i < now.size(); i++) {
       merged.add(merge(pairing.origins.get(i), now.get(i), after));
     }
-    return now.equals(origin.before) && earlier.size() != origin.received.size()
-        ? origin.received
-        : merged;
+    // A class that holds the list as a set has not changed it by reordering it or dropping repeats.
+    boolean asReceived =
+        earlier.size() != origin.received.size()
+            || Iterables.elementsEqual(merged, Lists.transform(earlier, Origin::received));
+    return asReceived && now.equals(origin.before) ? origin.received : merged;
   }
 
   private static Optional<Object> keyOf(JsonNode element) {
@@ -157,11 +192,15 @@ final class Changes {
   private static final class Pairing {
     private final List<Origin> unclaimed;
     private final JsonNode now;
+    private final List<Integer> earlierKeyless;
+    private final List<Integer> laterKeyless;
     final List<Origin> origins;
 
     Pairing(List<Origin> earlier, JsonNode now) {
       this.unclaimed = new ArrayList<>(earlier);
       this.now = now;
+      this.earlierKeyless = keyless(earlier.size(), i -> earlier.get(i).before);
+      this.laterKeyless = keyless(now.size(), now::get);
       this.origins = new ArrayList<>(Collections.nCopies(now.size(), Origin.NONE));
     }
 
@@ -185,13 +224,26 @@ final class Changes {
       }
     }
 
-    /** Only for elements that have no key: under another name, it is another element. */
+    /** Only among elements that have no key: under another name, it is another element. */
     void byPlace() {
-      for (int i = 0; unclaimed.size() == now.size() && i < now.size(); i++) {
-        if (!isSome(origins.get(i)) && keyOf(now.get(i)).isEmpty()) {
-          origins.set(i, unclaimed.set(i, Origin.NONE));
+      boolean sameLength = earlierKeyless.size() == laterKeyless.size();
+      for (int i = 0; sameLength && i < laterKeyless.size(); i++) {
+        if (!isSome(origins.get(laterKeyless.get(i)))) {
+          origins.set(laterKeyless.get(i), unclaimed.set(earlierKeyless.get(i), Origin.NONE));
         }
       }
+    }
+
+    boolean isUnclear() {
+      return laterKeyless.stream().map(origins::get).anyMatch(origin -> !isSome(origin))
+          && earlierKeyless.stream().map(unclaimed::get).anyMatch(Origin::hasUnknownFields);
+    }
+
+    private static List<Integer> keyless(int size, IntFunction<JsonNode> element) {
+      return IntStream.range(0, size)
+          .filter(i -> keyOf(element.apply(i)).isEmpty())
+          .boxed()
+          .toList();
     }
 
     private static boolean isSome(Origin origin) {
