@@ -1,8 +1,8 @@
 package dev.trowel.webhook;
 
-import dev.trowel.core.internal.shared.json.Changes;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.shared.json.Changes;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
@@ -13,55 +13,36 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each object of a control plane to the method of the Ensurers that is meant for it. */
 final class ControlPlaneObjects {
   private record Route<T>(
-      ResourceKind<AnyObject> kind,
-      Class<T> type,
-      String method,
-      Call<T, T> call,
-      List<String> names) {}
+      ResourceKind<AnyObject> kind, Class<T> type, Call<T, T> method, List<String> names) {}
 
   private static final String LABEL =
       "provider.extensions.gardener.cloud/mutated-by-controlplane-webhook";
-
-  /** The methods whose objects Gardener does not give the label. */
-  private static final Set<String> UNLABELLED =
-      Set.of("resourceManager", "vpnSeedServerStatefulSet", "etcd");
 
   private static final ResourceKind<AnyObject> DEPLOYMENT = ResourceKind.untyped(Deployment.class);
 
   private static final List<Route<?>> ROUTES =
       List.of(
+          deployment(Ensurer::kubeApiServer, "kube-apiserver", "virtual-garden-kube-apiserver"),
           deployment(
-              "kubeApiServer",
-              Ensurer::kubeApiServer,
-              "kube-apiserver",
-              "virtual-garden-kube-apiserver"),
-          deployment(
-              "kubeControllerManager",
               Ensurer::kubeControllerManager,
               "kube-controller-manager",
               "virtual-garden-kube-controller-manager"),
-          deployment("kubeScheduler", Ensurer::kubeScheduler, "kube-scheduler"),
-          deployment("clusterAutoscaler", Ensurer::clusterAutoscaler, "cluster-autoscaler"),
+          deployment(Ensurer::kubeScheduler, "kube-scheduler"),
+          deployment(Ensurer::clusterAutoscaler, "cluster-autoscaler"),
+          deployment(Ensurer::machineControllerManager, "machine-controller-manager"),
+          deployment(Ensurer::vpnSeedServer, "vpn-seed-server"),
           deployment(
-              "machineControllerManager",
-              Ensurer::machineControllerManager,
-              "machine-controller-manager"),
-          deployment("vpnSeedServer", Ensurer::vpnSeedServer, "vpn-seed-server"),
-          deployment(
-              "resourceManager",
               Ensurer::resourceManager,
               "gardener-resource-manager",
               "virtual-garden-gardener-resource-manager"),
           new Route<>(
               ResourceKind.untyped(StatefulSet.class),
               StatefulSet.class,
-              "vpnSeedServerStatefulSet",
               Ensurer::vpnSeedServerStatefulSet,
               List.of("vpn-seed-server")),
           new Route<>(
@@ -72,13 +53,11 @@ final class ControlPlaneObjects {
                   "verticalpodautoscalers",
                   true),
               ObjectNode.class,
-              "machineControllerManagerVpa",
               Ensurer::machineControllerManagerVpa,
               List.of("machine-controller-manager-vpa")),
           new Route<>(
               ResourceKind.untyped("druid.gardener.cloud", "v1alpha1", "Etcd", "etcds", true),
               ObjectNode.class,
-              "etcd",
               Ensurer::etcd,
               List.of(
                   "etcd-main",
@@ -106,21 +85,24 @@ final class ControlPlaneObjects {
                 }
               });
     }
-    if (NodeConfig.METHODS.stream().anyMatch(ensurers::override)) {
+    // Each method that has no route is about the nodes.
+    if (ensurers.overridden() > used.size()) {
       webhook =
           webhook.withEditor(
               OperatingSystemConfig.class,
               (draft, old, request) ->
                   new NodeConfig(ensurers, draft.json(), old, request).ensure());
     }
-    return UNLABELLED.stream().anyMatch(ensurers::override)
-        ? webhook
-        : webhook.withObjectLabels(Map.of(LABEL, "true"));
+    boolean needsUnlabelled =
+        ensurers.override(Ensurer::resourceManager)
+            || ensurers.override(Ensurer::vpnSeedServerStatefulSet)
+            || ensurers.override(Ensurer::etcd);
+    return needsUnlabelled ? webhook : webhook.withObjectLabels(Map.of(LABEL, "true"));
   }
 
   private static Route<Deployment> deployment(
-      String method, Call<Deployment, Deployment> call, String... names) {
-    return new Route<>(DEPLOYMENT, Deployment.class, method, call, List.of(names));
+      Call<Deployment, Deployment> method, String... names) {
+    return new Route<>(DEPLOYMENT, Deployment.class, method, List.of(names));
   }
 
   private static <T> void ensure(
@@ -134,7 +116,6 @@ final class ControlPlaneObjects {
     Changes changes = Changes.watch(json, object);
     ensurers.call(
         route.method(),
-        route.call(),
         object,
         new EnsurerContext<>(
             request,

@@ -31,19 +31,6 @@ import org.jspecify.annotations.Nullable;
  * means has changed, since other bytes restart the kubelets.
  */
 final class NodeConfig {
-  /** The methods of an Ensurer that are called from here. */
-  static final List<String> METHODS =
-      List.of(
-          "provisionFiles",
-          "provisionUnits",
-          "kubeletService",
-          "kubeletConfiguration",
-          "kernelSettings",
-          "kubeletCloudProviderConfig",
-          "files",
-          "units",
-          "criConfig");
-
   private static final String KUBELET_SERVICE = "kubelet.service";
   private static final String KUBELET_CONFIG = "/var/lib/kubelet/config/kubelet";
   private static final String KERNEL_SETTINGS = "/etc/sysctl.d/99-k8s-general.conf";
@@ -77,26 +64,26 @@ final class NodeConfig {
   void ensure() throws Exception {
     String purpose = spec.path("purpose").asText();
     if (purpose.equals("provision")) {
-      list(FILES, "provisionFiles", Ensurer::provisionFiles);
-      list(UNITS, "provisionUnits", Ensurer::provisionUnits);
+      list(FILES, Ensurer::provisionFiles);
+      list(UNITS, Ensurer::provisionUnits);
     } else if (purpose.equals("reconcile")) {
       kubeletService();
       kubeletConfiguration();
       kernelSettings();
       kubeletCloudProviderConfig();
-      list(FILES, "files", Ensurer::files);
-      list(UNITS, "units", Ensurer::units);
+      list(FILES, Ensurer::files);
+      list(UNITS, Ensurer::units);
       criConfig();
     }
   }
 
   private void kubeletService() throws Exception {
-    UnitFile unit = read("kubeletService", this::kubeletUnit).orElse(null);
+    UnitFile unit = read(Ensurer::kubeletService, this::kubeletUnit).orElse(null);
     if (unit == null) {
       return;
     }
     List<UnitOption> before = List.copyOf(unit.options());
-    ensurers.call("kubeletService", Ensurer::kubeletService, unit, context(this::kubeletUnit));
+    ensurers.call(Ensurer::kubeletService, unit, context(this::kubeletUnit));
     if (!unit.options().equals(before)) {
       find(spec, "units", "name", KUBELET_SERVICE).orElseThrow().put("content", unit.text());
     }
@@ -105,13 +92,13 @@ final class NodeConfig {
   private void kubeletConfiguration() throws Exception {
     Function<JsonNode, Optional<ObjectNode>> reader =
         in -> file(in, KUBELET_CONFIG, KubeletYaml::read);
-    ObjectNode config = read("kubeletConfiguration", reader).orElse(null);
+    ObjectNode config = read(Ensurer::kubeletConfiguration, reader).orElse(null);
     if (config == null) {
       return;
     }
     // By way of text, 64 and 64L are equal.
     JsonNode before = Json.tree(config);
-    ensurers.call("kubeletConfiguration", Ensurer::kubeletConfiguration, config, context(reader));
+    ensurers.call(Ensurer::kubeletConfiguration, config, context(reader));
     JsonNode after = Json.tree(config);
     if (!after.equals(before)) {
       write(
@@ -122,13 +109,13 @@ final class NodeConfig {
 
   private void kernelSettings() throws Exception {
     Function<JsonNode, Optional<String>> reader = in -> file(in, KERNEL_SETTINGS, text -> text);
-    String before = read("kernelSettings", reader).orElse(null);
+    String before = read(Ensurer::kernelSettings, reader).orElse(null);
     if (before == null) {
       return;
     }
     String text = before;
     EnsurerContext<String> context = context(reader);
-    for (Ensurer ensurer : ensurers.overriding("kernelSettings")) {
+    for (Ensurer ensurer : ensurers.overriding(Ensurer::kernelSettings)) {
       String result = ensurer.kernelSettings(text, context);
       text = result.isEmpty() ? text : result;
     }
@@ -138,7 +125,8 @@ final class NodeConfig {
   }
 
   private void kubeletCloudProviderConfig() throws Exception {
-    for (Ensurer ensurer : ensurers.overriding("kubeletCloudProviderConfig")) {
+    Call<String, String> method = (ensurer, unused, context) -> ensurer.kubeletCloudProviderConfig(context);
+    for (Ensurer ensurer : ensurers.overriding(method)) {
       String text =
           ensurer.kubeletCloudProviderConfig(
               context(in -> file(in, CLOUD_PROVIDER_CONFIG, stored -> stored)));
@@ -150,16 +138,16 @@ final class NodeConfig {
 
   private void criConfig() throws Exception {
     Function<JsonNode, Optional<ObjectNode>> reader = in -> objectAt(in, "/criConfig");
-    ObjectNode config = read("criConfig", reader).orElse(null);
+    ObjectNode config = read(Ensurer::criConfig, reader).orElse(null);
     if (config != null) {
-      ensurers.call("criConfig", Ensurer::criConfig, config, context(reader));
+      ensurers.call(Ensurer::criConfig, config, context(reader));
     }
   }
 
-  private <T> void list(Section<T> section, String method, Call<Items<T>, List<T>> call)
+  private <T> void list(Section<T> section, Call<Items<T>, List<T>> method)
       throws Exception {
     if (ensurers.override(method)) {
-      edit(section, items -> ensurers.call(method, call, items, context(in -> Optional.of(section.read(in)))));
+      edit(section, items -> ensurers.call(method, items, context(in -> Optional.of(section.read(in)))));
     }
   }
 
@@ -175,7 +163,7 @@ final class NodeConfig {
   }
 
   /** A part of the spec, if it is there and an Ensurer wants it. */
-  private <T> Optional<T> read(String method, Function<JsonNode, Optional<T>> reader) {
+  private <T> Optional<T> read(Call<T, T> method, Function<JsonNode, Optional<T>> reader) {
     return ensurers.override(method) ? reader.apply(spec) : Optional.empty();
   }
 
