@@ -8,12 +8,14 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.trowel.core.Surroundings;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.internal.shared.text.LosslessText;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.ResultField;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -101,7 +103,7 @@ public final class OperatingSystemConfig
      * @param permissions such as {@code 0644}
      */
     public static File of(String path, int permissions, String text) {
-      Inline inline = Inline.of(text.getBytes(UTF_8), "b64");
+      Inline inline = Inline.of(text, "b64");
       return new File(path, permissions, new Content(inline, null, null, null), null);
     }
   }
@@ -134,14 +136,21 @@ public final class OperatingSystemConfig
     }
 
     /**
-     * Bytes as content. Plain content must be UTF-8 to stay intact.
+     * Bytes as content. Those that are not UTF-8 become base64, since plain content would lose
+     * them.
      *
      * @throws ExtensionException if the encoding is unknown
      */
     public static Inline of(byte[] bytes, String encoding) {
-      return new Inline(
-          encoding,
-          isPlain(encoding) ? new String(bytes, UTF_8) : Base64.getEncoder().encodeToString(bytes));
+      String text = new String(bytes, UTF_8);
+      return isPlain(encoding) && Arrays.equals(text.getBytes(UTF_8), bytes)
+          ? new Inline(encoding, text)
+          : new Inline("b64", Base64.getEncoder().encodeToString(bytes));
+    }
+
+    /** Text as content, which is the reverse of {@link #text}. */
+    public static Inline of(String text, String encoding) {
+      return of(LosslessText.encode(text), encoding);
     }
 
     /**
@@ -164,9 +173,12 @@ public final class OperatingSystemConfig
       }
     }
 
-    /** The {@link #bytes}, read as UTF-8. */
+    /**
+     * The {@link #bytes}, read as UTF-8. A byte that is not UTF-8 becomes a placeholder, which
+     * {@link #of(String, String)} and {@link File#of} turn back into that byte.
+     */
     public String text() {
-      return new String(bytes(), UTF_8);
+      return LosslessText.decode(bytes());
     }
 
     private static boolean isPlain(String encoding) {

@@ -1,29 +1,24 @@
 package dev.trowel.webhook;
 
-import org.apache.commons.lang3.function.FailableConsumer;
-import dev.trowel.core.internal.shared.json.Changes;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.shared.json.Mappers;
+import dev.trowel.core.internal.shared.json.Changes;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.kinds.OperatingSystemConfig.File;
 import dev.trowel.kinds.OperatingSystemConfig.Inline;
 import dev.trowel.kinds.OperatingSystemConfig.Unit;
 import dev.trowel.webhook.Ensurers.Call;
-import dev.trowel.webhook.edit.FileContents;
 import dev.trowel.webhook.edit.Items;
 import dev.trowel.webhook.edit.UnitFile;
 import dev.trowel.webhook.edit.UnitOption;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.function.FailableConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,13 +120,14 @@ final class NodeConfig {
   }
 
   private void kubeletCloudProviderConfig() throws Exception {
-    Call<String, String> method = (ensurer, unused, context) -> ensurer.kubeletCloudProviderConfig(context);
+    Call<String, String> method =
+        (ensurer, unused, context) -> ensurer.kubeletCloudProviderConfig(context);
     for (Ensurer ensurer : ensurers.overriding(method)) {
       String text =
           ensurer.kubeletCloudProviderConfig(
               context(in -> file(in, CLOUD_PROVIDER_CONFIG, stored -> stored)));
       if (!text.isEmpty()) {
-        edit(FILES, files -> files.put(FileContents.file(CLOUD_PROVIDER_CONFIG, 0644, text)));
+        edit(FILES, files -> files.put(File.of(CLOUD_PROVIDER_CONFIG, 0644, text)));
       }
     }
   }
@@ -144,14 +140,16 @@ final class NodeConfig {
     }
   }
 
-  private <T> void list(Section<T> section, Call<Items<T>, List<T>> method)
-      throws Exception {
+  private <T> void list(Section<T> section, Call<Items<T>, List<T>> method) throws Exception {
     if (ensurers.override(method)) {
-      edit(section, items -> ensurers.call(method, items, context(in -> Optional.of(section.read(in)))));
+      edit(
+          section,
+          items -> ensurers.call(method, items, context(in -> Optional.of(section.read(in)))));
     }
   }
 
-  private <T> void edit(Section<T> section, FailableConsumer<Items<T>, Exception> change) throws Exception {
+  private <T> void edit(Section<T> section, FailableConsumer<Items<T>, Exception> change)
+      throws Exception {
     JsonNode stored = spec.path(section.field());
     List<T> items = new ArrayList<>(section.read(spec));
     Changes changes = Changes.watch(stored, items);
@@ -186,14 +184,14 @@ final class NodeConfig {
   private <T> Optional<T> file(JsonNode in, String path, Function<String, T> parser) {
     return inline(in, path)
         .map(it -> new Inline(it.path("encoding").asText(""), it.path("data").asText("")))
-        .map(content -> naming("file " + path, () -> parser.apply(FileContents.text(content))));
+        .map(content -> naming("file " + path, () -> parser.apply(content.text())));
   }
 
   private void write(String path, String text) {
     ObjectNode inline = inline(spec, path).orElseThrow();
-    Inline content = FileContents.encode(text, inline.path("encoding").asText(""));
+    Inline content = Inline.of(text, inline.path("encoding").asText(""));
     inline.put("data", content.data());
-    if (!content.encoding().equals(FileContents.PLAIN)) {
+    if (!content.encoding().isEmpty()) {
       inline.put("encoding", content.encoding());
     }
   }

@@ -1,15 +1,9 @@
 package dev.trowel.webhook.edit;
 
-import com.google.common.base.Utf8;
-import dev.trowel.core.error.ExtensionException;
-import dev.trowel.kinds.OperatingSystemConfig.Content;
 import dev.trowel.kinds.OperatingSystemConfig.File;
 import dev.trowel.kinds.OperatingSystemConfig.Inline;
 
-/**
- * The content of an OperatingSystemConfig's files, which is plain text or base64. {@link Inline}
- * and {@link File} read and write UTF-8 text without this module.
- */
+/** The content of an OperatingSystemConfig's files, which is plain text or base64. */
 public final class FileContents {
   /** The encoding of plain text. */
   public static final String PLAIN = "";
@@ -19,45 +13,28 @@ public final class FileContents {
 
   private FileContents() {}
 
-  /**
-   * A file with this text, in base64.
-   *
-   * @param permissions such as {@code 0644}
-   */
+  /** See {@link File#of}. */
   public static File file(String path, int permissions, String text) {
-    Content content = new Content(encode(text, BASE64), null, null, null);
-    return new File(path, permissions, content, null);
+    return File.of(path, permissions, text);
   }
 
-  /**
-   * Bytes as content. Those that are not UTF-8 become base64, since plain content would lose them.
-   *
-   * @throws ExtensionException if the encoding is unknown
-   */
+  /** See {@link Inline#of(byte[], String)}. */
   public static Inline encode(byte[] bytes, String encoding) {
-    boolean wouldLoseBytes = encoding.equals(PLAIN) && !Utf8.isWellFormed(bytes);
-    return Inline.of(bytes, wouldLoseBytes ? BASE64 : encoding);
+    return Inline.of(bytes, encoding);
   }
 
-  /** Text as content, which is the reverse of {@link #text}. */
+  /** See {@link Inline#of(String, String)}. */
   public static Inline encode(String text, String encoding) {
-    return encode(LosslessText.encode(text), encoding);
+    return Inline.of(text, encoding);
   }
 
-  /**
-   * The bytes of some content. Base64 needs its padding, and may have line breaks.
-   *
-   * @throws ExtensionException if the encoding is unknown, or the data does not fit it
-   */
+  /** See {@link Inline#bytes}. */
   public static byte[] decode(Inline content) {
     return content.bytes();
   }
 
-  /**
-   * The result of {@link #decode}, read as UTF-8. A byte that is not UTF-8 becomes a placeholder,
-   * which {@link #file} and {@link #encode(String, String)} turn back into that byte.
-   */
+  /** See {@link Inline#text}. */
   public static String text(Inline content) {
-    return LosslessText.decode(decode(content));
+    return content.text();
   }
 }

@@ -3,6 +3,7 @@ package dev.trowel.webhook.edit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.text.LosslessText;
 import java.io.ByteArrayOutputStream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

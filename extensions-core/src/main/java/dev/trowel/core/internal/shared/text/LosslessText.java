@@ -1,4 +1,4 @@
-package dev.trowel.webhook.edit;
+package dev.trowel.core.internal.shared.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,12 +11,13 @@ import java.nio.charset.CharsetDecoder;
  * Reads any bytes as UTF-8, and gets the same bytes back. A byte that is not part of a character
  * becomes a lone surrogate, which no valid text has.
  */
-final class LosslessText {
+public final class LosslessText {
   private static final int SURROGATES = 0xdc00;
 
   private LosslessText() {}
 
-  static String decode(byte[] bytes) {
+  /** The bytes as text. */
+  public static String decode(byte[] bytes) {
     CharsetDecoder decoder = UTF_8.newDecoder();
     ByteBuffer input = ByteBuffer.wrap(bytes);
     CharBuffer text = CharBuffer.allocate(bytes.length);
@@ -26,7 +27,8 @@ final class LosslessText {
     return text.flip().toString();
   }
 
-  static byte[] encode(String text) {
+  /** The reverse of {@link #decode}. */
+  public static byte[] encode(String text) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(text.length());
     text.codePoints()
         .forEach(
