@@ -3,8 +3,10 @@ package dev.trowel.seed.manifests;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.io.Resources;
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.internal.shared.manifest.Manifest;
 import dev.trowel.core.internal.shared.manifest.ManifestReader;
+import dev.trowel.core.internal.shared.options.Copyable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -18,21 +20,15 @@ import java.util.stream.Stream;
  * ${image:<name>}} and {@code ${seed:name}}, {@code provider}, {@code region} or {@code
  * clusterIdentity} are replaced. Immutable.
  */
-public final class ManifestGroup {
+@CheckReturnValue
+public final class ManifestGroup extends Copyable<ManifestGroup> {
   final String name;
-  final List<Consumer<Consumer<Manifest>>> sources;
-  final List<String> dependencies;
-  final boolean adopts;
+  List<Consumer<Consumer<Manifest>>> sources = List.of();
+  List<String> dependencies = List.of();
+  boolean adopts;
 
-  private ManifestGroup(
-      String name,
-      List<Consumer<Consumer<Manifest>>> sources,
-      List<String> dependencies,
-      boolean adopts) {
+  private ManifestGroup(String name) {
     this.name = name;
-    this.sources = sources;
-    this.dependencies = dependencies;
-    this.adopts = adopts;
   }
 
   /** An empty group. */
@@ -41,7 +37,7 @@ public final class ManifestGroup {
         name.matches("[a-z0-9]([a-z0-9-]*[a-z0-9])?"),
         "\"%s\" cannot name a group; use lower-case letters, digits and -",
         name);
-    return new ManifestGroup(name, List.of(), List.of(), false);
+    return new ManifestGroup(name);
   }
 
   /** Adds a file or a directory, which is read anew in each pass. */
@@ -67,8 +63,9 @@ public final class ManifestGroup {
 
   /** Applies this group only when these others are ready, and removes it before them. */
   public ManifestGroup after(String... groups) {
-    return new ManifestGroup(
-        name, sources, Stream.concat(dependencies.stream(), Stream.of(groups)).toList(), adopts);
+    return copyWith(
+        copy ->
+            copy.dependencies = Stream.concat(dependencies.stream(), Stream.of(groups)).toList());
   }
 
   /**
@@ -76,11 +73,11 @@ public final class ManifestGroup {
    * pruned and removed too.
    */
   public ManifestGroup adopting() {
-    return new ManifestGroup(name, sources, dependencies, true);
+    return copyWith(copy -> copy.adopts = true);
   }
 
   private ManifestGroup with(Consumer<Consumer<Manifest>> source) {
-    return new ManifestGroup(
-        name, Stream.concat(sources.stream(), Stream.of(source)).toList(), dependencies, adopts);
+    return copyWith(
+        copy -> copy.sources = Stream.concat(sources.stream(), Stream.of(source)).toList());
   }
 }

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.internal.shared.time.Durations;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.security.KeyPair;
@@ -16,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * are kept. The runner makes these from its flags. Immutable; each {@code with} method returns a
  * copy, and refuses a wrong value with an {@link IllegalArgumentException}.
  */
-public final class WebhookSettings {
+@CheckReturnValue
+public final class WebhookSettings extends Copyable<WebhookSettings> {
   private static final String LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
   private static final Pattern HOST = Pattern.compile("[-\\w.]{1,253}");
 
@@ -75,29 +77,29 @@ public final class WebhookSettings {
    * name ends in {@code -runtime}, and it leaves shoots to the seed's instance.
    */
   public WebhookSettings withRuntimeInstance(boolean runtime) {
-    return with(copy -> copy.runtimeInstance = runtime);
+    return copyWith(copy -> copy.runtimeInstance = runtime);
   }
 
   /** The address to listen on. By default it is empty, which stands for all. */
   public WebhookSettings withHost(String address) {
-    return with(copy -> copy.host = requireNonNull(address, "address"));
+    return copyWith(copy -> copy.host = requireNonNull(address, "address"));
   }
 
   /** The port to listen on. With 0 a free one is taken. */
   public WebhookSettings withPort(int number) {
     checkArgument(number >= 0 && number <= 65_535, "%s is not a port", number);
-    return with(copy -> copy.port = number);
+    return copyWith(copy -> copy.port = number);
   }
 
   /** The port of the Service. By default it is the listener's. */
   public WebhookSettings withServicePort(int number) {
     checkArgument(number > 0 && number <= 65_535, "%s is not a port", number);
-    return with(copy -> copy.servicePort = OptionalInt.of(number));
+    return copyWith(copy -> copy.servicePort = OptionalInt.of(number));
   }
 
   /** How API servers reach the webhooks. */
   public WebhookSettings withMode(Mode way) {
-    return with(copy -> copy.mode = requireNonNull(way, "mode"));
+    return copyWith(copy -> copy.mode = requireNonNull(way, "mode"));
   }
 
   /**
@@ -109,7 +111,7 @@ public final class WebhookSettings {
         isHostAndPort(hostAndPort),
         "\"%s\" is not host[:port]; leave out the scheme and the path",
         hostAndPort);
-    return with(copy -> copy.url = hostAndPort).withMode(Mode.URL);
+    return copyWith(copy -> copy.url = hostAndPort).withMode(Mode.URL);
   }
 
   /**
@@ -117,22 +119,22 @@ public final class WebhookSettings {
    * certificates are kept in memory, which suits a single replica in development.
    */
   public WebhookSettings withNamespace(String name) {
-    return with(copy -> copy.namespace = namespaceName(name));
+    return copyWith(copy -> copy.namespace = namespaceName(name));
   }
 
   /** The Namespace that owns the configurations. If empty, that is {@link #namespace}. */
   public WebhookSettings withOwnerNamespace(String name) {
-    return with(copy -> copy.ownerNamespace = namespaceName(name));
+    return copyWith(copy -> copy.ownerNamespace = namespaceName(name));
   }
 
   /** The names of webhooks that are neither served nor registered; {@code *} stands for all. */
   public WebhookSettings withDisabled(Collection<String> webhooks) {
-    return with(copy -> copy.disabled = ImmutableSortedSet.copyOf(webhooks));
+    return copyWith(copy -> copy.disabled = ImmutableSortedSet.copyOf(webhooks));
   }
 
   /** Whether the cluster is its own shoot, so that it gets the webhooks for shoots too. */
   public WebhookSettings withSelfHostedShoot(boolean selfHosted) {
-    return with(copy -> copy.selfHostedShoot = selfHosted);
+    return copyWith(copy -> copy.selfHostedShoot = selfHosted);
   }
 
   /**
@@ -140,12 +142,12 @@ public final class WebhookSettings {
    * the cluster that the server is started on. The client is never closed.
    */
   public WebhookSettings withGarden(KubernetesClient client) {
-    return with(copy -> copy.garden = requireNonNull(client, "client"));
+    return copyWith(copy -> copy.garden = requireNonNull(client, "client"));
   }
 
   /** The clock by which certificates are issued and renewed. By default the system's. */
   public WebhookSettings withClock(Clock time) {
-    return with(copy -> copy.clock = requireNonNull(time, "clock"));
+    return copyWith(copy -> copy.clock = requireNonNull(time, "clock"));
   }
 
   /**
@@ -153,7 +155,7 @@ public final class WebhookSettings {
    * before it is used. By default 5 minutes. It is real time, whatever the clock says.
    */
   public WebhookSettings withInterval(Duration period) {
-    return with(copy -> copy.interval = Durations.requirePositive("the interval", period));
+    return copyWith(copy -> copy.interval = Durations.requirePositive("the interval", period));
   }
 
   /**
@@ -165,12 +167,12 @@ public final class WebhookSettings {
         life.toDays() >= 12 && life.toDays() <= 3650,
         "the CA's validity must be 12 to 3650 days, but is %s",
         life);
-    return with(copy -> copy.caValidity = life);
+    return copyWith(copy -> copy.caValidity = life);
   }
 
   /** The source of RSA keys. By default each is new and has 3072 bits, which is slow for tests. */
   public WebhookSettings withKeys(Supplier<KeyPair> source) {
-    return with(copy -> copy.keys = requireNonNull(source, "source"));
+    return copyWith(copy -> copy.keys = requireNonNull(source, "source"));
   }
 
   /** The extension's name, with {@code -runtime} for that instance. */
@@ -297,26 +299,5 @@ public final class WebhookSettings {
   private static String namespaceName(String name) {
     checkArgument(name.isEmpty() || name.matches(LABEL), "\"%s\" cannot name a namespace", name);
     return name;
-  }
-
-  private WebhookSettings with(Consumer<WebhookSettings> change) {
-    WebhookSettings copy = new WebhookSettings(extension);
-    copy.runtimeInstance = runtimeInstance;
-    copy.host = host;
-    copy.port = port;
-    copy.servicePort = servicePort;
-    copy.mode = mode;
-    copy.url = url;
-    copy.namespace = namespace;
-    copy.ownerNamespace = ownerNamespace;
-    copy.disabled = disabled;
-    copy.selfHostedShoot = selfHostedShoot;
-    copy.garden = garden;
-    copy.clock = clock;
-    copy.interval = interval;
-    copy.caValidity = caValidity;
-    copy.keys = keys;
-    change.accept(copy);
-    return copy;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -13,6 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a client must be allowed to do. Immutable. */
+@CheckReturnValue
 public final class Access {
   private final ResourceKind<?> kind;
   private final String subresource;

@@ -3,6 +3,7 @@ package dev.trowel.core.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.internal.shared.selector.LabelSelectors;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
@@ -17,6 +18,7 @@ import org.apache.commons.lang3.StringUtils;
  *
  * @param <T> the class that they are read as
  */
+@CheckReturnValue
 public final class Source<T extends HasMetadata> {
   private final ResourceKind<T> kind;
   private final String namespace;

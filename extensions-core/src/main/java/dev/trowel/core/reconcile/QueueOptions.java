@@ -3,64 +3,60 @@ package dev.trowel.core.reconcile;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Comparators;
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.internal.shared.time.Durations;
 import java.time.Duration;
 
 /** How the passes of one {@link WorkQueue} run. Immutable. */
-public final class QueueOptions {
-  private final String name;
-  private final int workers;
-  private final Duration timeLimit;
-  private final Duration firstBackoff;
-  private final Duration longestBackoff;
+@CheckReturnValue
+public final class QueueOptions extends Copyable<QueueOptions> {
+  private String name = "";
+  private int workers = 5;
+  private Duration timeLimit = Duration.ofMinutes(3);
+  private Duration firstBackoff = Duration.ofMillis(5);
+  private Duration longestBackoff = Duration.ofSeconds(1000);
 
-  private QueueOptions(
-      String name,
-      int workers,
-      Duration timeLimit,
-      Duration firstBackoff,
-      Duration longestBackoff) {
-    checkArgument(
-        name.matches("[a-z][a-z0-9_-]*"),
-        "\"%s\" cannot be part of a flag; use lower-case letters, digits, - and _",
-        name);
-    checkArgument(workers > 0, "the number of workers must be positive, but is %s", workers);
-    this.name = name;
-    this.workers = workers;
-    this.timeLimit = Durations.requirePositive("the time limit", timeLimit);
-    this.firstBackoff = Durations.requirePositive("the first back-off", firstBackoff);
-    checkArgument(
-        longestBackoff.compareTo(firstBackoff) >= 0,
-        "the longest back-off %s is below the first, %s",
-        longestBackoff,
-        firstBackoff);
-    this.longestBackoff = longestBackoff;
-  }
+  private QueueOptions() {}
 
   /** Five workers, a time limit of 3 minutes, and a back-off from 5 ms up to 1000 s. */
   public static QueueOptions named(String name) {
-    return new QueueOptions(
-        name, 5, Duration.ofMinutes(3), Duration.ofMillis(5), Duration.ofSeconds(1000));
+    return new QueueOptions().withName(name);
   }
 
   /** A copy with another name. */
   public QueueOptions withName(String other) {
-    return new QueueOptions(other, workers, timeLimit, firstBackoff, longestBackoff);
+    checkArgument(
+        other.matches("[a-z][a-z0-9_-]*"),
+        "\"%s\" cannot be part of a flag; use lower-case letters, digits, - and _",
+        other);
+    return copyWith(copy -> copy.name = other);
   }
 
   /** A copy that runs this many passes at once. */
   public QueueOptions withWorkers(int count) {
-    return new QueueOptions(name, count, timeLimit, firstBackoff, longestBackoff);
+    checkArgument(count > 0, "the number of workers must be positive, but is %s", count);
+    return copyWith(copy -> copy.workers = count);
   }
 
   /** A copy that cancels a pass after this time. */
   public QueueOptions withTimeLimit(Duration limit) {
-    return new QueueOptions(name, workers, limit, firstBackoff, longestBackoff);
+    return copyWith(copy -> copy.timeLimit = Durations.requirePositive("the time limit", limit));
   }
 
   /** A copy whose delay after a failure doubles from one value up to another. */
   public QueueOptions withBackoff(Duration initial, Duration ceiling) {
-    return new QueueOptions(name, workers, timeLimit, initial, ceiling);
+    Durations.requirePositive("the first back-off", initial);
+    checkArgument(
+        ceiling.compareTo(initial) >= 0,
+        "the longest back-off %s is below the first, %s",
+        ceiling,
+        initial);
+    return copyWith(
+        copy -> {
+          copy.firstBackoff = initial;
+          copy.longestBackoff = ceiling;
+        });
   }
 
   /** The name in flags, logs and metrics. */

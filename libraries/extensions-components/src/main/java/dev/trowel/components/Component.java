@@ -3,16 +3,18 @@ package dev.trowel.components;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.components.managed.ManagedObjects;
+import dev.trowel.core.internal.shared.options.Copyable;
 import java.time.Duration;
-import java.util.function.Consumer;
 
 /**
  * One ManagedResource of {@link Components}, with a name and options of its own. Immutable.
  *
  * @param <R> the extension kind
  */
-public final class Component<R> {
+@CheckReturnValue
+public final class Component<R> extends Copyable<Component<R>> {
   /** The gardenlet waits three minutes for an Extension, and should get to see our error. */
   static final Duration USUAL_WAIT = Duration.ofMinutes(2);
 
@@ -48,7 +50,7 @@ public final class Component<R> {
    */
   public Component<R> withReadinessWait(Duration limit) {
     checkArgument(!limit.isNegative(), "%s: a wait cannot be negative", form);
-    return with(copy -> copy.readinessWait = limit);
+    return copyWith(copy -> copy.readinessWait = limit);
   }
 
   /**
@@ -57,7 +59,7 @@ public final class Component<R> {
    */
   public Component<R> withDeletionWait(Duration limit) {
     checkArgument(!limit.isNegative(), "%s: a wait cannot be negative", form);
-    return with(copy -> copy.deletionWait = limit);
+    return copyWith(copy -> copy.deletionWait = limit);
   }
 
   /**
@@ -72,7 +74,7 @@ public final class Component<R> {
   /** Like {@link #deletedInStage}, but it is deleted in the first and awaited only in the last. */
   public Component<R> deletedInStages(int first, int last) {
     checkArgument(last >= first, "%s cannot be awaited before it is deleted", form);
-    return with(
+    return copyWith(
         copy -> {
           copy.deletionStage = first;
           copy.goneInStage = last;
@@ -85,7 +87,7 @@ public final class Component<R> {
    * stays as it is and the object gets a warning.
    */
   public Component<R> updatedBeforeDeletion() {
-    return with(copy -> copy.updatedBeforeDeletion = true);
+    return copyWith(copy -> copy.updatedBeforeDeletion = true);
   }
 
   /**
@@ -94,7 +96,7 @@ public final class Component<R> {
    * Its renderer cannot ask for certificates. While it has no objects, it has no ManagedResource.
    */
   public Component<R> appliedFirst() {
-    return with(copy -> copy.first = true);
+    return copyWith(copy -> copy.first = true);
   }
 
   /**
@@ -102,19 +104,6 @@ public final class Component<R> {
    * objects that point to the old seed.
    */
   public Component<R> deletedInMigration() {
-    return with(copy -> copy.leavesInMigration = true);
-  }
-
-  private Component<R> with(Consumer<Component<R>> change) {
-    Component<R> copy = new Component<>(form, renderer);
-    copy.readinessWait = readinessWait;
-    copy.deletionWait = deletionWait;
-    copy.deletionStage = deletionStage;
-    copy.goneInStage = goneInStage;
-    copy.updatedBeforeDeletion = updatedBeforeDeletion;
-    copy.first = first;
-    copy.leavesInMigration = leavesInMigration;
-    change.accept(copy);
-    return copy;
+    return copyWith(copy -> copy.leavesInMigration = true);
   }
 }

@@ -3,6 +3,7 @@ package dev.trowel.components;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.components.access.ShootAccess;
 import dev.trowel.components.image.ImageVector;
 import dev.trowel.components.managed.ManagedObjects;
@@ -41,13 +42,14 @@ import java.util.stream.Stream;
  *
  * @param <R> the extension kind
  */
+@CheckReturnValue
 public final class Components<R extends ExtensionResource<?, ?>> implements Actuator<R> {
   /** Short enough for every name that is made from it to fit into a label. */
   private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,34}[a-z0-9])?");
 
   private final Declaration<R> declared;
 
-  private Components(Declaration<R> declared) {
+  Components(Declaration<R> declared) {
     this.declared = declared;
   }
 
@@ -62,7 +64,7 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
 
   /** Adds objects to the seed's ManagedResource. */
   public Components<R> inSeed(Renderer<? super R> renderer) {
-    return changed(copy -> copy.inSeed.add(requireNonNull(renderer)));
+    return declared.changed(copy -> copy.inSeed = plus(copy.inSeed, renderer));
   }
 
   /** Adds the objects of a YAML file on the class path, which is read at once, to the seed's. */
@@ -72,7 +74,7 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
 
   /** Adds objects to the shoot's ManagedResource. */
   public Components<R> inShoot(Renderer<? super R> renderer) {
-    return changed(copy -> copy.inShoot.add(requireNonNull(renderer)));
+    return declared.changed(copy -> copy.inShoot = plus(copy.inShoot, renderer));
   }
 
   /** Adds the objects of a YAML file on the class path, which is read at once, to the shoot's. */
@@ -82,12 +84,12 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
 
   /** Adds a further ManagedResource. These are rendered and applied last, in their order. */
   public Components<R> with(Component<R> component) {
-    return changed(copy -> copy.further.add(requireNonNull(component)));
+    return declared.changed(copy -> copy.further = plus(copy.further, component));
   }
 
   /** The images that {@link Rendering#image} chooses from. */
   public Components<R> images(ImageVector vector) {
-    return changed(copy -> copy.images = requireNonNull(vector));
+    return declared.changed(copy -> copy.images = requireNonNull(vector));
   }
 
   /** Keeps a token of the ServiceAccount {@code kube-system/<name>} of the shoot in the seed. */
@@ -101,22 +103,22 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
         declared.accesses.stream().noneMatch(it -> it.secretName().equals(access.secretName())),
         "%s is declared twice",
         access.secretName());
-    return changed(copy -> copy.accesses.add(access));
+    return declared.changed(copy -> copy.accesses = plus(copy.accesses, access));
   }
 
   /** Keeps a certificate, named after a Service in the seed and valid for its DNS names. */
   public Components<R> serverCertificate(String service) {
-    return changed(copy -> copy.servers.add(requireNonNull(service)));
+    return declared.changed(copy -> copy.servers = plus(copy.servers, service));
   }
 
   /** Keeps any certificate. Its CA is kept too, with the defaults unless {@link #ca} has it. */
   public Components<R> certificate(Function<? super R, CertificateSpec> spec) {
-    return changed(copy -> copy.certificates.add(requireNonNull(spec)));
+    return declared.changed(copy -> copy.certificates = plus(copy.certificates, spec));
   }
 
   /** Keeps a CA. */
   public Components<R> ca(CaSpec spec) {
-    return changed(copy -> copy.authorities.add(requireNonNull(spec)));
+    return declared.changed(copy -> copy.authorities = plus(copy.authorities, spec));
   }
 
   /**
@@ -124,7 +126,7 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
    * identity which is not declared here is deleted.
    */
   public Components<R> identity(String identity) {
-    return changed(copy -> copy.identity = requireNonNull(identity));
+    return declared.changed(copy -> copy.identity = requireNonNull(identity));
   }
 
   /**
@@ -132,12 +134,13 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
    * ManagedObjects#withServedNamespaces}.
    */
   public Components<R> servedNamespaces(String... namespaces) {
-    return changed(copy -> copy.servedNamespaces.addAll(List.of(namespaces)));
+    return declared.changed(
+        copy -> copy.servedNamespaces = plusAll(copy.servedNamespaces, List.of(namespaces)));
   }
 
   /** Takes over all that was declared under an earlier {@linkplain #named name}. */
   public Components<R> formerlyNamed(String name) {
-    return changed(copy -> copy.formerNames.add(checked(name)));
+    return declared.changed(copy -> copy.formerNames = plus(copy.formerNames, checked(name)));
   }
 
   /**
@@ -146,18 +149,20 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
    */
   public Components<R> formerManagedResources(String... names) {
     List<String> valid = Stream.of(names).map(name -> ManagedObjects.named(name).name()).toList();
-    return changed(copy -> copy.formerManagedResources.addAll(valid));
+    return declared.changed(
+        copy -> copy.formerManagedResources = plusAll(copy.formerManagedResources, valid));
   }
 
   /** Removes the access Secrets with these names that a predecessor has left. */
   public Components<R> formerShootAccess(String... names) {
     List<String> secrets = Stream.of(names).map(it -> ShootAccess.named(it).secretName()).toList();
-    return changed(copy -> copy.formerAccessSecrets.addAll(secrets));
+    return declared.changed(
+        copy -> copy.formerAccessSecrets = plusAll(copy.formerAccessSecrets, secrets));
   }
 
   /** Changes the secrets manager's settings in each pass, such as its clock or its keys. */
   public Components<R> secretsManager(Consumer<SecretsManager.Builder> settings) {
-    return changed(copy -> copy.managerSettings = copy.managerSettings.andThen(settings));
+    return declared.changed(copy -> copy.managerSettings = copy.managerSettings.andThen(settings));
   }
 
   /**
@@ -166,7 +171,7 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
    * the shoot, since nothing serves those. The rule is asked once in a call.
    */
   public Components<R> scaledDownWhen(BiPredicate<? super R, Context> rule) {
-    return changed(copy -> copy.asleep = requireNonNull(rule));
+    return declared.changed(copy -> copy.asleep = requireNonNull(rule));
   }
 
   /**
@@ -214,9 +219,11 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
     return (resource, rendering) -> objects;
   }
 
-  private Components<R> changed(Consumer<Declaration<R>> change) {
-    Declaration<R> copy = declared.copy();
-    change.accept(copy);
-    return new Components<>(copy);
+  private static <E> List<E> plus(List<E> list, E element) {
+    return plusAll(list, List.of(element));
+  }
+
+  private static <E> List<E> plusAll(List<E> list, List<E> elements) {
+    return Stream.concat(list.stream(), elements.stream()).toList();
   }
 }

@@ -12,6 +12,7 @@ import dev.trowel.components.secrets.CertificateSpec;
 import dev.trowel.components.secrets.SecretsManager;
 import dev.trowel.core.Context;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.model.ExtensionResource;
@@ -27,19 +28,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What an author has told {@link Components}, and the defaults. Only a fresh copy is changed. */
-final class Declaration<R extends ExtensionResource<?, ?>> {
+final class Declaration<R extends ExtensionResource<?, ?>> extends Copyable<Declaration<R>> {
   final String name;
-  final List<Renderer<? super R>> inSeed = new ArrayList<>();
-  final List<Renderer<? super R>> inShoot = new ArrayList<>();
-  final List<Component<R>> further = new ArrayList<>();
-  final List<ShootAccess> accesses = new ArrayList<>();
-  final List<CaSpec> authorities = new ArrayList<>();
-  final List<String> servers = new ArrayList<>();
-  final List<Function<? super R, CertificateSpec>> certificates = new ArrayList<>();
-  final List<String> servedNamespaces = new ArrayList<>();
-  final List<String> formerNames = new ArrayList<>();
-  final List<String> formerManagedResources = new ArrayList<>();
-  final List<String> formerAccessSecrets = new ArrayList<>();
+  List<Renderer<? super R>> inSeed = List.of();
+  List<Renderer<? super R>> inShoot = List.of();
+  List<Component<R>> further = List.of();
+  List<ShootAccess> accesses = List.of();
+  List<CaSpec> authorities = List.of();
+  List<String> servers = List.of();
+  List<Function<? super R, CertificateSpec>> certificates = List.of();
+  List<String> servedNamespaces = List.of();
+  List<String> formerNames = List.of();
+  List<String> formerManagedResources = List.of();
+  List<String> formerAccessSecrets = List.of();
   @Nullable String identity;
   ImageVector images = ImageVector.empty();
   Consumer<SecretsManager.Builder> managerSettings = builder -> {};
@@ -51,24 +52,8 @@ final class Declaration<R extends ExtensionResource<?, ?>> {
     this.name = name;
   }
 
-  Declaration<R> copy() {
-    Declaration<R> copy = new Declaration<>(name);
-    copy.inSeed.addAll(inSeed);
-    copy.inShoot.addAll(inShoot);
-    copy.further.addAll(further);
-    copy.accesses.addAll(accesses);
-    copy.authorities.addAll(authorities);
-    copy.servers.addAll(servers);
-    copy.certificates.addAll(certificates);
-    copy.servedNamespaces.addAll(servedNamespaces);
-    copy.formerNames.addAll(formerNames);
-    copy.formerManagedResources.addAll(formerManagedResources);
-    copy.formerAccessSecrets.addAll(formerAccessSecrets);
-    copy.identity = identity;
-    copy.images = images;
-    copy.managerSettings = managerSettings;
-    copy.asleep = asleep;
-    return copy;
+  Components<R> changed(Consumer<Declaration<R>> change) {
+    return new Components<>(copyWith(change));
   }
 
   /** All components, in the order in which they are applied. */

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.admission.WebhookSet;
 import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.controller.Controller;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ExtensionClass;
 import dev.trowel.core.resource.ResourceKind;
@@ -23,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  * validates, never both. Get one from {@link Webhooks}. Immutable; each {@code with…} method
  * returns a copy.
  */
-public final class Webhook implements WebhookSet {
+@CheckReturnValue
+public final class Webhook extends Copyable<Webhook> implements WebhookSet {
   /** Whose API server calls. */
   public enum Target {
     /** The cluster that the extension runs against, which for admission is the garden. */
@@ -101,37 +103,6 @@ public final class Webhook implements WebhookSet {
   private static final Pattern NAME = Pattern.compile(LABEL + "(\\." + LABEL + ")*");
   private static final Pattern PATH = Pattern.compile("(/" + NAME + ")+/?");
 
-  /** Changed only before a webhook holds it. */
-  private static final class Parts {
-    String name = "";
-    String path = "";
-    Target target = Target.SEED;
-    @Nullable FailurePolicy failurePolicy;
-    Duration timeout = Duration.ofSeconds(10);
-    List<Type> types = List.of();
-    List<LabelSelector> namespaceSelectors = List.of();
-    List<LabelSelector> objectSelectors = List.of();
-    Predicate<HasMetadata> predicate = object -> true;
-    List<Handler<?>> handlers = List.of();
-    boolean specChangesOnly;
-
-    Parts copy() {
-      Parts copy = new Parts();
-      copy.name = name;
-      copy.path = path;
-      copy.target = target;
-      copy.failurePolicy = failurePolicy;
-      copy.timeout = timeout;
-      copy.types = types;
-      copy.namespaceSelectors = namespaceSelectors;
-      copy.objectSelectors = objectSelectors;
-      copy.predicate = predicate;
-      copy.handlers = handlers;
-      copy.specChangesOnly = specChangesOnly;
-      return copy;
-    }
-  }
-
   static {
     TestKitAccess.INSTANCE.set(
         new TestKitAccess() {
@@ -148,31 +119,40 @@ public final class Webhook implements WebhookSet {
   }
 
   private final boolean mutating;
-  private final Parts parts;
+  private String name = "";
+  private String path = "";
+  private Target target = Target.SEED;
+  private @Nullable FailurePolicy failurePolicy;
+  private Duration timeout = Duration.ofSeconds(10);
+  private List<Type> types = List.of();
+  private List<LabelSelector> namespaceSelectors = List.of();
+  private List<LabelSelector> objectSelectors = List.of();
+  private Predicate<HasMetadata> predicate = object -> true;
+  private List<Handler<?>> handlers = List.of();
+  private boolean specChangesOnly;
 
-  private Webhook(boolean mutating, Parts parts) {
+  private Webhook(boolean mutating) {
     this.mutating = mutating;
-    this.parts = parts;
   }
 
   /** One that has no handler yet. */
   static Webhook mutating(String name) {
-    return new Webhook(true, new Parts()).withName(name);
+    return new Webhook(true).withName(name);
   }
 
   /** One that has no handler yet. */
   static Webhook validating(String name) {
-    return new Webhook(false, new Parts()).withName(name);
+    return new Webhook(false).withName(name);
   }
 
   /** The name in flags and registrations, such as {@code controlplane}. */
   public String name() {
-    return parts.name;
+    return name;
   }
 
   /** Where it is served. The default is {@code /<name>}. */
   public String path() {
-    return parts.path.isEmpty() ? "/" + parts.name : parts.path;
+    return path.isEmpty() ? "/" + name : path;
   }
 
   /** Whether it mutates. If not, it validates. */
@@ -182,7 +162,7 @@ public final class Webhook implements WebhookSet {
 
   /** Whose API server calls. The default is the seed's. */
   public Target target() {
-    return parts.target;
+    return target;
   }
 
   /** The {@code rules} of its entry in a webhook configuration. */
@@ -192,37 +172,37 @@ public final class Webhook implements WebhookSet {
 
   /** The default is to fail in the seed, and to ignore in a shoot. */
   public FailurePolicy failurePolicy() {
-    if (parts.failurePolicy != null) {
-      return parts.failurePolicy;
+    if (failurePolicy != null) {
+      return failurePolicy;
     }
-    return parts.target == Target.SEED ? FailurePolicy.FAIL : FailurePolicy.IGNORE;
+    return target == Target.SEED ? FailurePolicy.FAIL : FailurePolicy.IGNORE;
   }
 
   /** How long the API server waits for an answer. The default is 10 seconds. */
   public Duration timeout() {
-    return parts.timeout;
+    return timeout;
   }
 
   /** The kinds that it has a mutator or a validator for. */
   public List<ResourceKind<?>> kinds() {
-    return parts.handlers.stream().<ResourceKind<?>>map(Handler::kind).toList();
+    return handlers.stream().<ResourceKind<?>>map(Handler::kind).toList();
   }
 
   /** What it is registered for. The default is each of its kinds, in the order of their adding. */
   public List<Type> types() {
-    return parts.types.isEmpty() ? kinds().stream().map(Type::of).toList() : parts.types;
+    return types.isEmpty() ? kinds().stream().map(Type::of).toList() : types;
   }
 
   /**
    * Alternatives, each of which is registered as an entry of its own. None means all namespaces.
    */
   public List<LabelSelector> namespaceSelectors() {
-    return parts.namespaceSelectors.stream().map(Webhook::copy).toList();
+    return namespaceSelectors.stream().map(Webhook::copy).toList();
   }
 
   /** Alternatives, each of which is registered as an entry of its own. None means all objects. */
   public List<LabelSelector> objectSelectors() {
-    return parts.objectSelectors.stream().map(Webhook::copy).toList();
+    return objectSelectors.stream().map(Webhook::copy).toList();
   }
 
   /** A copy with another name, which is a DNS name in lower case. A default path follows it. */
@@ -231,7 +211,7 @@ public final class Webhook implements WebhookSet {
         NAME.matcher(name).matches(),
         "webhook \"%s\": a name is made of lower-case letters, digits, '-' and '.'",
         name);
-    return with(next -> next.name = name);
+    return copyWith(copy -> copy.name = name);
   }
 
   /** A copy that is served at a path, which gains a leading slash. Empty means the default. */
@@ -242,17 +222,17 @@ public final class Webhook implements WebhookSet {
         "webhook %s: path \"%s\": each segment is made of lower-case letters, digits, '-' and '.'",
         name(),
         path);
-    return with(next -> next.path = absolute);
+    return copyWith(copy -> copy.path = absolute);
   }
 
   /** A copy that another API server calls. */
   public Webhook withTarget(Target target) {
-    return with(next -> next.target = target);
+    return copyWith(copy -> copy.target = target);
   }
 
   /** A copy with this policy, whatever its target. */
   public Webhook withFailurePolicy(FailurePolicy policy) {
-    return with(next -> next.failurePolicy = policy);
+    return copyWith(copy -> copy.failurePolicy = policy);
   }
 
   /** A copy with a timeout of 1 to 30 whole seconds. */
@@ -262,19 +242,19 @@ public final class Webhook implements WebhookSet {
         "webhook %s: the timeout must be 1 to 30 whole seconds, but is %s",
         name(),
         timeout);
-    return with(next -> next.timeout = timeout);
+    return copyWith(copy -> copy.timeout = timeout);
   }
 
   /** A copy that is registered for just these, such as fewer kinds or a subresource. */
   public Webhook withTypes(Type... types) {
     checkArgument(types.length > 0, "webhook %s: it needs at least one type", name());
-    return with(next -> next.types = List.of(types));
+    return copyWith(copy -> copy.types = List.of(types));
   }
 
   /** A copy for the namespaces that match any of these; with none, for all namespaces. */
   public Webhook withNamespaceSelectors(LabelSelector... alternatives) {
     List<LabelSelector> copies = List.of(alternatives).stream().map(Webhook::copy).toList();
-    return with(next -> next.namespaceSelectors = copies);
+    return copyWith(copy -> copy.namespaceSelectors = copies);
   }
 
   /** A copy for the namespaces that have all of these labels. */
@@ -310,7 +290,7 @@ public final class Webhook implements WebhookSet {
 
   /** A copy that lets an object pass untouched unless this and all earlier predicates hold. */
   public Webhook withPredicate(Predicate<HasMetadata> predicate) {
-    return with(next -> next.predicate = parts.predicate.and(predicate));
+    return copyWith(copy -> copy.predicate = this.predicate.and(predicate));
   }
 
   /**
@@ -318,12 +298,12 @@ public final class Webhook implements WebhookSet {
    * no longer valid can still lose its finalizers. With false, handlers see every update.
    */
   public Webhook withSpecChangesOnly(boolean only) {
-    return with(next -> next.specChangesOnly = only);
+    return copyWith(copy -> copy.specChangesOnly = only);
   }
 
   /** A copy that has no predicates. */
   public Webhook withoutPredicates() {
-    return with(next -> next.predicate = object -> true);
+    return copyWith(copy -> copy.predicate = object -> true);
   }
 
   /** A copy that also mutates a fabric8 class. It replaces an earlier handler of that kind. */
@@ -380,35 +360,29 @@ public final class Webhook implements WebhookSet {
 
   Webhook withObjectSelectors(List<LabelSelector> alternatives) {
     List<LabelSelector> copies = alternatives.stream().map(Webhook::copy).toList();
-    return with(next -> next.objectSelectors = copies);
+    return copyWith(copy -> copy.objectSelectors = copies);
   }
 
   List<Handler<?>> handlers() {
-    return parts.specChangesOnly
-        ? parts.handlers.stream().<Handler<?>>map(SpecChanges::only).toList()
-        : parts.handlers;
+    return specChangesOnly
+        ? handlers.stream().<Handler<?>>map(SpecChanges::only).toList()
+        : handlers;
   }
 
   boolean selects(HasMetadata object) {
-    return parts.predicate.test(object);
+    return predicate.test(object);
   }
 
   private Webhook withHandler(boolean mutates, Handler<?> handler) {
     checkArgument(mutates == mutating, "%s cannot both mutate and validate", this);
     ResourceKind<?> kind = handler.kind();
-    List<Handler<?>> handlers = new ArrayList<>(parts.handlers);
+    List<Handler<?>> handlers = new ArrayList<>(this.handlers);
     handlers.replaceAll(
         each -> each.handles(kind.group(), kind.version(), kind.kind()) ? handler : each);
     if (!handlers.contains(handler)) {
       handlers.add(handler);
     }
-    return with(next -> next.handlers = ImmutableList.copyOf(handlers));
-  }
-
-  private Webhook with(Consumer<Parts> change) {
-    Parts next = parts.copy();
-    change.accept(next);
-    return new Webhook(mutating, next);
+    return copyWith(copy -> copy.handlers = ImmutableList.copyOf(handlers));
   }
 
   private static LabelSelector expressions(Map<String, String> labels) {

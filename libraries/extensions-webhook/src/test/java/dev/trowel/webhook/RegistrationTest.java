@@ -17,6 +17,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -126,8 +127,8 @@ class RegistrationTest {
     refused(() -> ACME.withUrl("https://acme.example/"), "is not host[:port]");
   }
 
-  private static void refused(Runnable call, String message) {
-    assertThatIllegalArgumentException().isThrownBy(call::run).withMessageContaining(message);
+  private static void refused(ThrowingCallable call, String message) {
+    assertThatIllegalArgumentException().isThrownBy(call).withMessageContaining(message);
   }
 
   private static Webhook mutator(String name) {

@@ -183,27 +183,28 @@ class ReviewTest {
         .put("subResource", "status")
         .set("oldObject", SECRET);
 
-    Webhooks.mutating(
-            "m",
-            Secret.class,
-            (secret, old, context) ->
-                seen.addAll(
-                    List.of(
-                        old.getMetadata().getName(),
-                        context.operation(),
-                        context.dryRun(),
-                        context.subresource(),
-                        context.cluster(),
-                        context.cluster())))
-        .answer(
-            review.toString(),
-            new ReviewJson.Stranger() {
-              @Override
-              public Optional<Cluster> cluster(String namespace) {
-                seen.add("read " + namespace);
-                return Optional.of(cluster);
-              }
-            });
+    String unused =
+        Webhooks.mutating(
+                "m",
+                Secret.class,
+                (secret, old, context) ->
+                    seen.addAll(
+                        List.of(
+                            old.getMetadata().getName(),
+                            context.operation(),
+                            context.dryRun(),
+                            context.subresource(),
+                            context.cluster(),
+                            context.cluster())))
+            .answer(
+                review.toString(),
+                new ReviewJson.Stranger() {
+                  @Override
+                  public Optional<Cluster> cluster(String namespace) {
+                    seen.add("read " + namespace);
+                    return Optional.of(cluster);
+                  }
+                });
 
     assertThat(seen)
         .containsExactly(

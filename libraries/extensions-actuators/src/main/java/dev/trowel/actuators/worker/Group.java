@@ -31,7 +31,7 @@ record Group(
     Worker.Pool pool,
     String zone,
     ZoneShare share,
-    MachineSpec.Parts spec) {
+    MachineSpec spec) {
   /** The autoscaler owns the count, so it is only kept within the bounds. */
   int replicas(int present, boolean hibernating) {
     return hibernating ? 0 : Math.max(share.minimum(), Math.min(share.maximum(), present));

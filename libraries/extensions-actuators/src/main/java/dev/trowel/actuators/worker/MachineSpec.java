@@ -4,13 +4,13 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.json.Json;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,23 +20,19 @@ import org.jspecify.annotations.Nullable;
  * Kubernetes version, machine type, image and root volume. Any other change of the provider spec
  * reaches new machines only, unless {@link #withHash} covers it.
  */
-public final class MachineSpec {
-  /** Is changed only before the spec that holds it is made. */
-  static final class Parts {
-    JsonNode providerSpec = Json.object();
-    Map<String, String> nodeLabels = Map.of();
-    Map<String, String> classLabels = Map.of();
-    Map<String, Quantity> capacity = Map.of();
-    Map<String, Quantity> virtualCapacity = Map.of();
-    List<String> hash = List.of();
-    List<String> inPlaceHash = List.of();
-    @Nullable List<String> v1Hash;
-    @Nullable String deploymentName;
-    @Nullable UnaryOperator<String> className;
-    boolean wholeUpdateLimits;
-  }
-
-  private final List<Consumer<Parts>> settings;
+@CheckReturnValue
+public final class MachineSpec extends Copyable<MachineSpec> {
+  final JsonNode providerSpec;
+  Map<String, String> nodeLabels = Map.of();
+  Map<String, String> classLabels = Map.of();
+  Map<String, Quantity> capacity = Map.of();
+  Map<String, Quantity> virtualCapacity = Map.of();
+  List<String> hash = List.of();
+  List<String> inPlaceHash = List.of();
+  @Nullable List<String> v1Hash;
+  @Nullable String deploymentName;
+  @Nullable UnaryOperator<String> className;
+  boolean wholeUpdateLimits;
 
   /**
    * Machines with this {@code providerSpec} in their MachineClass. Keep credentials out of it: the
@@ -47,29 +43,22 @@ public final class MachineSpec {
   public MachineSpec(Object providerSpec) {
     JsonNode tree = Json.tree(providerSpec);
     checkArgument(tree.isObject(), "the provider spec must be written as a JSON object");
-    settings = List.of(parts -> parts.providerSpec = tree);
-  }
-
-  private MachineSpec(MachineSpec base, Consumer<Parts> setting) {
-    settings = Stream.concat(base.settings.stream(), Stream.of(setting)).toList();
+    this.providerSpec = tree;
   }
 
   /** Labels for the nodes, such as the zone's. They win over the pool's. */
   public MachineSpec withNodeLabels(Map<String, String> labels) {
-    Map<String, String> copy = Map.copyOf(labels);
-    return new MachineSpec(this, parts -> parts.nodeLabels = copy);
+    return copyWith(copy -> copy.nodeLabels = Map.copyOf(labels));
   }
 
   /** Labels for the MachineClass. */
   public MachineSpec withClassLabels(Map<String, String> labels) {
-    Map<String, String> copy = Map.copyOf(labels);
-    return new MachineSpec(this, parts -> parts.classLabels = copy);
+    return copyWith(copy -> copy.classLabels = Map.copyOf(labels));
   }
 
   /** What the autoscaler may expect of a new node. It wins over the pool's {@code nodeTemplate}. */
   public MachineSpec withCapacity(Map<String, Quantity> capacity) {
-    Map<String, Quantity> copy = Map.copyOf(capacity);
-    return new MachineSpec(this, parts -> parts.capacity = copy);
+    return copyWith(copy -> copy.capacity = Map.copyOf(capacity));
   }
 
   /**
@@ -77,20 +66,17 @@ public final class MachineSpec {
    * nodeTemplate}.
    */
   public MachineSpec withVirtualCapacity(Map<String, Quantity> capacity) {
-    Map<String, Quantity> copy = Map.copyOf(capacity);
-    return new MachineSpec(this, parts -> parts.virtualCapacity = copy);
+    return copyWith(copy -> copy.virtualCapacity = Map.copyOf(capacity));
   }
 
   /** Values whose change replaces the machines of a rolling pool. Their order counts. */
   public MachineSpec withHash(List<String> values) {
-    List<String> copy = List.copyOf(values);
-    return new MachineSpec(this, parts -> parts.hash = copy);
+    return copyWith(copy -> copy.hash = List.copyOf(values));
   }
 
   /** Values whose change updates the machines of an in-place pool. Their order counts. */
   public MachineSpec withInPlaceHash(List<String> values) {
-    List<String> copy = List.copyOf(values);
-    return new MachineSpec(this, parts -> parts.inPlaceHash = copy);
+    return copyWith(copy -> copy.inPlaceHash = List.copyOf(values));
   }
 
   /**
@@ -99,8 +85,7 @@ public final class MachineSpec {
    * anyway. By default the values of {@link #withHash} are used.
    */
   public MachineSpec withV1Hash(List<String> values) {
-    List<String> copy = List.copyOf(values);
-    return new MachineSpec(this, parts -> parts.v1Hash = copy);
+    return copyWith(copy -> copy.v1Hash = List.copyOf(values));
   }
 
   /**
@@ -108,8 +93,7 @@ public final class MachineSpec {
    * change of name replaces the machines.
    */
   public MachineSpec withDeploymentName(String name) {
-    requireNonNull(name, "name");
-    return new MachineSpec(this, parts -> parts.deploymentName = name);
+    return copyWith(copy -> copy.deploymentName = requireNonNull(name, "name"));
   }
 
   /**
@@ -119,8 +103,7 @@ public final class MachineSpec {
    * @param fromHash is given the pool's hash
    */
   public MachineSpec withClassName(UnaryOperator<String> fromHash) {
-    requireNonNull(fromHash, "fromHash");
-    return new MachineSpec(this, parts -> parts.className = fromHash);
+    return copyWith(copy -> copy.className = requireNonNull(fromHash, "fromHash"));
   }
 
   /**
@@ -128,12 +111,6 @@ public final class MachineSpec {
    * share.
    */
   public MachineSpec withWholeUpdateLimits() {
-    return new MachineSpec(this, parts -> parts.wholeUpdateLimits = true);
-  }
-
-  Parts parts() {
-    Parts parts = new Parts();
-    settings.forEach(setting -> setting.accept(parts));
-    return parts;
+    return copyWith(copy -> copy.wholeUpdateLimits = true);
   }
 }

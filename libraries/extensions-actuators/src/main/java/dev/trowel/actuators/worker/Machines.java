@@ -3,8 +3,10 @@ package dev.trowel.actuators.worker;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.kinds.Worker;
 import java.time.Clock;
@@ -22,7 +24,8 @@ import java.util.stream.Stream;
  * down once the Worker has changed or been asked again. Migration and forced deletion do nothing,
  * as the gardenlet removes the objects. Immutable.
  */
-public final class Machines implements Actuator<Worker> {
+@CheckReturnValue
+public final class Machines extends Copyable<Machines> implements Actuator<Worker> {
   /** The provider's part. */
   @FunctionalInterface
   public interface Specs {
@@ -57,16 +60,13 @@ public final class Machines implements Actuator<Worker> {
 
   private record Registered(Moment moment, Hook hook) {}
 
-  private final Planner planner;
-  private final List<Registered> hooks;
-  private final Duration waitLimit;
-  private final Clock clock;
+  private Planner planner;
+  private List<Registered> hooks = List.of();
+  private Duration waitLimit = Duration.ofMinutes(5);
+  private Clock clock = Clock.systemUTC();
 
-  private Machines(Planner planner, List<Registered> hooks, Duration waitLimit, Clock clock) {
+  private Machines(Planner planner) {
     this.planner = planner;
-    this.hooks = hooks;
-    this.waitLimit = waitLimit;
-    this.clock = clock;
   }
 
   /**
@@ -76,19 +76,14 @@ public final class Machines implements Actuator<Worker> {
    */
   public static Machines of(String provider, Specs specs) {
     checkArgument(!provider.isBlank(), "the provider must not be blank");
-    return new Machines(
-        new Planner(provider, requireNonNull(specs, "specs"), false),
-        List.of(),
-        Duration.ofMinutes(5),
-        Clock.systemUTC());
+    return new Machines(new Planner(provider, requireNonNull(specs, "specs"), false));
   }
 
   /** A copy with a further hook. Those of one moment run in the order in which they were added. */
   public Machines withHook(Moment moment, Hook hook) {
     Registered added =
         new Registered(requireNonNull(moment, "moment"), requireNonNull(hook, "hook"));
-    return new Machines(
-        planner, Stream.concat(hooks.stream(), Stream.of(added)).toList(), waitLimit, clock);
+    return copyWith(copy -> copy.hooks = Stream.concat(hooks.stream(), Stream.of(added)).toList());
   }
 
   /**
@@ -96,8 +91,7 @@ public final class Machines implements Actuator<Worker> {
    * is a configuration problem.
    */
   public Machines withRegionAsDefaultZone() {
-    return new Machines(
-        new Planner(planner.provider(), planner.specs(), true), hooks, waitLimit, clock);
+    return copyWith(copy -> copy.planner = new Planner(planner.provider(), planner.specs(), true));
   }
 
   /**
@@ -105,12 +99,12 @@ public final class Machines implements Actuator<Worker> {
    * minutes.
    */
   public Machines withWaitLimit(Duration limit) {
-    return new Machines(planner, hooks, Durations.requirePositive("the wait limit", limit), clock);
+    return copyWith(copy -> copy.waitLimit = Durations.requirePositive("the wait limit", limit));
   }
 
   /** A copy that takes the time of day from this clock, for tests. */
   public Machines withClock(Clock other) {
-    return new Machines(planner, hooks, waitLimit, requireNonNull(other, "clock"));
+    return copyWith(copy -> copy.clock = requireNonNull(other, "clock"));
   }
 
   @Override

@@ -124,7 +124,7 @@ record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
           "zones: Required value: a pool needs at least one zone", ErrorCode.CONFIGURATION_PROBLEM);
     }
     for (int index = 0; index < zones.size(); index++) {
-      MachineSpec.Parts spec = specs.specFor(pool, zones.get(index), call).parts();
+      MachineSpec spec = specs.specFor(pool, zones.get(index), call);
       PoolHashes.Extras extras =
           new PoolHashes.Extras(
               spec.hash, spec.inPlaceHash, requireNonNullElse(spec.v1Hash, spec.hash));
@@ -139,7 +139,7 @@ record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
       List<String> zones,
       int index,
       String technicalId,
-      MachineSpec.Parts spec,
+      MachineSpec spec,
       String hash) {
     String name =
         requireNonNullElse(

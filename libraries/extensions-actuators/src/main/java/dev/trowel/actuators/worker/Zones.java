@@ -73,7 +73,7 @@ final class Zones {
     if (noted.isTextual()) {
       return List.of(noted.asText());
     }
-    MachineSpec.Parts spec = group.spec();
+    MachineSpec spec = group.spec();
     return Stream.of(
             Stream.of(machineClass.at("/nodeTemplate/zone")),
             counterparts(

@@ -51,7 +51,7 @@ class MachineAnswersTest {
                   pool.zones(),
                   input.get("zoneIndex").asInt(),
                   shoot.technicalId().orElseThrow(),
-                  new MachineSpec(Map.of()).parts(),
+                  new MachineSpec(Map.of()),
                   PoolHashes.of(pool, shoot, PoolHashes.Extras.NONE, Optional.empty()));
           ObjectNode deployment =
               MergePatch.apply(

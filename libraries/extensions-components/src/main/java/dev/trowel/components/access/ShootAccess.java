@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.components.internal.Namespaces;
 import dev.trowel.components.internal.Owner;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
@@ -34,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * and keeps a token of it in the Secret. The account has no rights until you bind a role to it in
  * the shoot. Immutable.
  */
-public final class ShootAccess {
+@CheckReturnValue
+public final class ShootAccess extends Copyable<ShootAccess> {
   /** The namespace of the ServiceAccount in the shoot. */
   public static final String SERVICE_ACCOUNT_NAMESPACE = "kube-system";
 
@@ -52,22 +55,14 @@ public final class ShootAccess {
       List.of(LABELS, LIFETIME, TARGET + "name", TARGET + "namespace");
 
   private final String secretName;
-  private final String account;
-  private final Map<String, String> options;
-  private final @Nullable StoredKubeconfig kubeconfig;
-  private final Set<String> served;
+  private String account;
+  private Map<String, String> options = Map.of();
+  private @Nullable StoredKubeconfig kubeconfig;
+  private Set<String> served = Set.of();
 
-  private ShootAccess(
-      String secretName,
-      String account,
-      Map<String, String> options,
-      @Nullable StoredKubeconfig kubeconfig,
-      Set<String> served) {
-    this.secretName = requireName("access Secret", secretName);
+  private ShootAccess(String account) {
+    this.secretName = requireName("access Secret", PREFIX + account);
     this.account = requireName("ServiceAccount", account);
-    this.options = options;
-    this.kubeconfig = kubeconfig;
-    this.served = served;
   }
 
   /**
@@ -75,13 +70,12 @@ public final class ShootAccess {
    * already have that prefix.
    */
   public static ShootAccess named(String name) {
-    String bare = name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : name;
-    return new ShootAccess(PREFIX + bare, bare, Map.of(), null, Set.of());
+    return new ShootAccess(name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : name);
   }
 
   /** A copy whose ServiceAccount has another name. */
   public ShootAccess withServiceAccount(String name) {
-    return new ShootAccess(secretName, name, options, kubeconfig, served);
+    return copyWith(copy -> copy.account = requireName("ServiceAccount", name));
   }
 
   /** A copy whose ServiceAccount gets these labels. */
@@ -113,8 +107,7 @@ public final class ShootAccess {
    * The token is put into the user of its current context. Pods mount that Secret themselves.
    */
   public ShootAccess withKubeconfig(String yaml) {
-    return new ShootAccess(
-        secretName, account, options, StoredKubeconfig.parse(secretName, yaml), served);
+    return copyWith(copy -> copy.kubeconfig = StoredKubeconfig.parse(secretName, yaml));
   }
 
   /**
@@ -123,7 +116,7 @@ public final class ShootAccess {
    */
   public ShootAccess withServedNamespaces(String... namespaces) {
     Set<String> all = ImmutableSet.<String>builder().addAll(served).add(namespaces).build();
-    return new ShootAccess(secretName, account, options, kubeconfig, all);
+    return copyWith(copy -> copy.served = all);
   }
 
   /** The name of the access Secret. */
@@ -252,15 +245,9 @@ public final class ShootAccess {
   }
 
   private ShootAccess with(String annotation, String value) {
-    return new ShootAccess(
-        secretName,
-        account,
-        ImmutableMap.<String, String>builder()
-            .putAll(options)
-            .put(annotation, value)
-            .buildKeepingLast(),
-        kubeconfig,
-        served);
+    ImmutableMap.Builder<String, String> all =
+        ImmutableMap.<String, String>builder().putAll(options);
+    return copyWith(copy -> copy.options = all.put(annotation, value).buildKeepingLast());
   }
 
   private static String requireName(String what, String name) {

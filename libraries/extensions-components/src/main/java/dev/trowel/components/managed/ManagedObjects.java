@@ -7,10 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.components.checksum.References;
 import dev.trowel.components.internal.Namespaces;
 import dev.trowel.components.internal.Owner;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
@@ -36,7 +38,8 @@ import java.util.regex.Pattern;
  * namespace of the ManagedResource. When a workload is stored, it gets references to the unique
  * Secrets and ConfigMaps beside it, and the network labels for a shoot's kubeconfig that it mounts.
  */
-public final class ManagedObjects {
+@CheckReturnValue
+public final class ManagedObjects extends Copyable<ManagedObjects> {
   private static final String SECRET_PREFIX = "managedresource-";
   private static final Pattern NAME =
       Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
@@ -50,29 +53,31 @@ public final class ManagedObjects {
   private static final int LONGEST_NAME = 253 - SECRET_PREFIX.length() - 9;
 
   private final String name;
-  private final String secretName;
+  private String secretName;
   private final boolean seedComponent;
 
   /**
    * The labels, the spec without the Secrets, and the served namespaces. Never changed and never
    * handed out.
    */
-  private final ObjectNode form;
+  private ObjectNode form = Json.object();
 
-  private final Payload payload;
+  private Payload payload = Payload.EMPTY;
 
-  private ManagedObjects(
-      String name, String secretName, boolean seedComponent, ObjectNode form, Payload payload) {
+  private ManagedObjects(String name, boolean seedComponent) {
+    checkArgument(
+        name.length() <= LONGEST_NAME && NAME.matcher(name).matches(),
+        "\"%s\" cannot name a ManagedResource: use at most %s lower-case letters, digits, - and .",
+        name,
+        LONGEST_NAME);
     this.name = name;
-    this.secretName = secretName;
+    this.secretName = SECRET_PREFIX + name;
     this.seedComponent = seedComponent;
-    this.form = form;
-    this.payload = payload;
   }
 
   /** Objects for the seed. Outside a shoot's namespace they count as a seed system component. */
   public static ManagedObjects forSeed(String name) {
-    return start(name, true).withClass("seed").withKeepObjects(false);
+    return new ManagedObjects(name, true).withClass("seed").withKeepObjects(false);
   }
 
   /**
@@ -95,7 +100,7 @@ public final class ManagedObjects {
 
   /** The general form, without labels or options. It goes to the shoot unless it gets a class. */
   public static ManagedObjects named(String name) {
-    return start(name, false);
+    return new ManagedObjects(name, false);
   }
 
   /**
@@ -235,7 +240,7 @@ public final class ManagedObjects {
 
   /** Names the Secrets {@code <name>-<digest>}, without {@code managedresource-} in front. */
   public ManagedObjects withoutSecretPrefix() {
-    return new ManagedObjects(name, name, seedComponent, form, payload);
+    return copyWith(copy -> copy.secretName = name);
   }
 
   /** The name of the ManagedResource. */
@@ -329,23 +334,13 @@ public final class ManagedObjects {
     References.annotate(resource);
   }
 
-  private static ManagedObjects start(String name, boolean seedComponent) {
-    checkArgument(
-        name.length() <= LONGEST_NAME && NAME.matcher(name).matches(),
-        "\"%s\" cannot name a ManagedResource: use at most %s lower-case letters, digits, - and .",
-        name,
-        LONGEST_NAME);
-    return new ManagedObjects(
-        name, SECRET_PREFIX + name, seedComponent, Json.object(), Payload.EMPTY);
-  }
-
   /** An object on its way to another ManagedResource is in both for a while. */
   private static boolean isHandedOver(Document document) {
     return "Ignore".equals(document.object().annotations().get(MODE));
   }
 
   private ManagedObjects holding(Payload content) {
-    return new ManagedObjects(name, secretName, seedComponent, form, content);
+    return copyWith(copy -> copy.payload = content);
   }
 
   private ManagedObjects withSpec(Consumer<ObjectNode> edit) {
@@ -353,8 +348,8 @@ public final class ManagedObjects {
   }
 
   private ManagedObjects withForm(Consumer<ObjectNode> edit) {
-    ObjectNode copy = form.deepCopy();
-    edit.accept(copy);
-    return new ManagedObjects(name, secretName, seedComponent, copy, payload);
+    ObjectNode edited = form.deepCopy();
+    edit.accept(edited);
+    return copyWith(copy -> copy.form = edited);
   }
 }

@@ -1,8 +1,9 @@
 package dev.trowel.components.secrets;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.trowel.core.internal.shared.options.Copyable;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A changed spec does not replace a CA that exists, since that would break trust. It takes
  * effect at the next rotation.
  */
-public final class CaSpec {
+@CheckReturnValue
+public final class CaSpec extends Copyable<CaSpec> {
   final String name;
   String commonName;
   List<String> organization = List.of();
@@ -40,22 +42,22 @@ public final class CaSpec {
    * enters the Secret's name, which in turn is the common name of the certificate.
    */
   public CaSpec commonName(String configured) {
-    return with(copy -> copy.commonName = configured);
+    return copyWith(copy -> copy.commonName = configured);
   }
 
   /** The organizations of the subject. */
   public CaSpec organization(List<String> names) {
-    return with(copy -> copy.organization = List.copyOf(names));
+    return copyWith(copy -> copy.organization = List.copyOf(names));
   }
 
   /** How long it is valid: from 11 days to 100 years. */
   public CaSpec validity(Duration life) {
-    return with(copy -> copy.validity = Arguments.validity(name, life));
+    return copyWith(copy -> copy.validity = Arguments.validity(name, life));
   }
 
   /** Whether gardenlet carries the Secret to the new seed in a migration. By default it does. */
   public CaSpec persist(boolean carried) {
-    return with(copy -> copy.persist = carried);
+    return copyWith(copy -> copy.persist = carried);
   }
 
   /**
@@ -64,7 +66,7 @@ public final class CaSpec {
    * that until the last certificate that it has signed is cleaned up.
    */
   public CaSpec renewingItself() {
-    return with(copy -> copy.renewsItself = true);
+    return copyWith(copy -> copy.renewsItself = true);
   }
 
   /**
@@ -74,18 +76,6 @@ public final class CaSpec {
    * has completed, the old CA never signs.
    */
   public CaSpec outlastingItsCertificates() {
-    return with(copy -> copy.outlastsCertificates = true);
-  }
-
-  private CaSpec with(Consumer<CaSpec> change) {
-    CaSpec copy = new CaSpec(name);
-    copy.commonName = commonName;
-    copy.organization = organization;
-    copy.validity = validity;
-    copy.persist = persist;
-    copy.renewsItself = renewsItself;
-    copy.outlastsCertificates = outlastsCertificates;
-    change.accept(copy);
-    return copy;
+    return copyWith(copy -> copy.outlastsCertificates = true);
   }
 }

@@ -5,15 +5,17 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.net.InetAddresses;
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.trowel.core.internal.shared.options.Copyable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a certificate should be. Immutable. A changed spec brings a new certificate and Secret. */
-public final class CertificateSpec {
+@CheckReturnValue
+public final class CertificateSpec extends Copyable<CertificateSpec> {
   private static final Pattern DNS_NAME = Pattern.compile("(\\*\\.)?[-\\w.]{1,253}");
 
   /** Which CA signs while a bundle has two. With one, that one signs. */
@@ -80,12 +82,12 @@ public final class CertificateSpec {
   /** The common name of the subject. By default it is the configured name. */
   public CertificateSpec commonName(String subject) {
     checkArgument(!subject.isEmpty(), "%s: the common name is empty", name);
-    return with(copy -> copy.commonName = subject);
+    return copyWith(copy -> copy.commonName = subject);
   }
 
   /** The organizations of the subject, which Kubernetes reads as groups. */
   public CertificateSpec organization(List<String> names) {
-    return with(copy -> copy.organization = ImmutableSortedSet.copyOf(names));
+    return copyWith(copy -> copy.organization = ImmutableSortedSet.copyOf(names));
   }
 
   /** The host names that it is valid for. */
@@ -94,7 +96,7 @@ public final class CertificateSpec {
       checkArgument(
           DNS_NAME.matcher(host).matches(), "%s: \"%s\" is no DNS name in ASCII", name, host);
     }
-    return with(copy -> copy.dnsNames = ImmutableSortedSet.copyOf(hosts));
+    return copyWith(copy -> copy.dnsNames = ImmutableSortedSet.copyOf(hosts));
   }
 
   /** Sets the DNS names to the four that a Service has inside its cluster. */
@@ -115,55 +117,39 @@ public final class CertificateSpec {
     }
     List<String> canonical =
         addresses.stream().map(InetAddresses::forString).map(InetAddresses::toAddrString).toList();
-    return with(copy -> copy.ipAddresses = ImmutableSortedSet.copyOf(canonical));
+    return copyWith(copy -> copy.ipAddresses = ImmutableSortedSet.copyOf(canonical));
   }
 
   /** How long it is valid: from 11 days to 100 years. */
   public CertificateSpec validity(Duration life) {
-    return with(copy -> copy.validity = Arguments.validity(name, life));
+    return copyWith(copy -> copy.validity = Arguments.validity(name, life));
   }
 
   /** The share of its life after which it is renewed, in place of 80. */
   public CertificateSpec renewAfterPercent(int percent) {
     checkArgument(
         percent > 0 && percent <= 100, "%s: %s is no percentage from 1 to 100", name, percent);
-    return with(copy -> copy.renewAfterPercent = percent);
+    return copyWith(copy -> copy.renewAfterPercent = percent);
   }
 
   /** Which CA signs during a rotation. */
   public CertificateSpec signedBy(Signer which) {
-    return with(copy -> copy.signer = which);
+    return copyWith(copy -> copy.signer = which);
   }
 
   /** Leaves the signer's {@code ca.crt} out of the Secret. */
   public CertificateSpec withoutCaCertificate() {
-    return with(copy -> copy.publishesCa = false);
+    return copyWith(copy -> copy.publishesCa = false);
   }
 
   /** Lets the signer's certificate follow a server's own in {@code tls.crt}. */
   public CertificateSpec withCaInChain() {
     checkState(usage == Usage.SERVER, "%s: only a server's chain can include the CA", name);
-    return with(copy -> copy.chainsCa = true);
+    return copyWith(copy -> copy.chainsCa = true);
   }
 
   /** Whether gardenlet carries the Secret along in a migration. By default it is issued again. */
   public CertificateSpec persist(boolean carried) {
-    return with(copy -> copy.persist = carried);
-  }
-
-  private CertificateSpec with(Consumer<CertificateSpec> change) {
-    CertificateSpec copy = new CertificateSpec(name, ca, usage);
-    copy.commonName = commonName;
-    copy.signer = signer;
-    copy.organization = organization;
-    copy.dnsNames = dnsNames;
-    copy.ipAddresses = ipAddresses;
-    copy.validity = validity;
-    copy.renewAfterPercent = renewAfterPercent;
-    copy.publishesCa = publishesCa;
-    copy.chainsCa = chainsCa;
-    copy.persist = persist;
-    change.accept(copy);
-    return copy;
+    return copyWith(copy -> copy.persist = carried);
   }
 }
