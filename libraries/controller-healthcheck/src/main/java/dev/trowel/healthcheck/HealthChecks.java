@@ -3,7 +3,7 @@ package dev.trowel.healthcheck;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.trowel.core.internal.shared.workload.ManagedResourceHealth;
 import dev.trowel.core.internal.shared.workload.Workloads;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.resource.AnyObject;
@@ -16,7 +16,6 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,23 +92,8 @@ public final class HealthChecks {
   }
 
   private static Health ofManagedResource(AnyObject object) {
-    JsonNode json = object.json();
     return unobserved(object)
-        .or(
-            () ->
-                Stream.of("ResourcesApplied", "ResourcesHealthy")
-                    .filter(type -> !Workloads.holds(json, type))
-                    .map(
-                        type ->
-                            Health.unhealthy(
-                                "%s: %s is not True: %s"
-                                    .formatted(
-                                        object,
-                                        type,
-                                        Workloads.condition(json, type)
-                                            .path("message")
-                                            .asText("it has not been reported"))))
-                    .findFirst())
+        .or(() -> ManagedResourceHealth.notHealthy(object).map(Health::unhealthy))
         .orElseGet(Health::healthy);
   }
 

@@ -307,7 +307,9 @@ class HealthCheckTest {
     awaitCondition("Progressing " + name + " has not been observed by its controller.");
 
     setStatus(path, status.replace("%s", "False"));
-    awaitCondition("False " + name + ": ResourcesHealthy is not True: a pod crashes.");
+    awaitCondition(
+        "False condition ResourcesHealthy of managed resource %s/app is False: a pod crashes."
+            .formatted(seed.namespace()));
 
     setStatus(path, status.replace("%s", "True"));
     awaitCondition("True All health checks successful");

@@ -2,8 +2,8 @@ package dev.trowel.components.managed;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.shared.workload.ManagedResourceHealth;
 import dev.trowel.core.model.Condition;
-import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
@@ -22,8 +22,6 @@ import java.util.Optional;
 @Group("resources.gardener.cloud")
 @Version("v1alpha1")
 public final class ManagedResource extends ApiObject implements Namespaced {
-  private static final String APPLIED = "ResourcesApplied";
-
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   ManagedResource(AnyObject source) {
     super(source);
@@ -71,26 +69,21 @@ public final class ManagedResource extends ApiObject implements Namespaced {
 
   /** Why its current objects are not all applied and healthy; empty if they are. */
   public Optional<String> healthProblem() {
-    return applyProblem().or(() -> unless("ResourcesHealthy", ConditionStatus.TRUE));
+    return ManagedResourceHealth.notHealthy(this);
   }
 
   /** The {@link #healthProblem}, or else why a rollout is unfinished; empty if all is done. */
   public Optional<String> rolloutProblem() {
-    return healthProblem().or(() -> unless("ResourcesProgressing", ConditionStatus.FALSE));
+    return ManagedResourceHealth.notRolledOut(this);
   }
 
   Optional<String> applyProblem() {
-    long observed = field(Long.class, "status", "observedGeneration").orElse(0L);
-    return observed == generation()
-        ? unless(APPLIED, ConditionStatus.TRUE)
-        : Optional.of(
-            "observed generation of %s outdated (%s/%s)"
-                .formatted(describe(key()), observed, generation()));
+    return ManagedResourceHealth.notApplied(this);
   }
 
   /** The message of the condition ResourcesApplied, if it has one of these reasons. */
   Optional<String> applyMessage(String... reasons) {
-    return condition(APPLIED)
+    return condition("ResourcesApplied")
         .filter(applied -> List.of(reasons).contains(applied.reason()))
         .map(Condition::message);
   }
@@ -98,19 +91,5 @@ public final class ManagedResource extends ApiObject implements Namespaced {
   /** As Gardener's messages name one. */
   static String describe(ObjectKey key) {
     return "managed resource " + key;
-  }
-
-  private Optional<String> unless(String type, ConditionStatus wanted) {
-    Optional<Condition> reported = condition(type);
-    if (reported.isEmpty()) {
-      return Optional.of(
-          "condition %s for %s has not been reported yet".formatted(type, describe(key())));
-    }
-    return reported
-        .filter(condition -> !condition.status().equals(wanted))
-        .map(
-            condition ->
-                "condition %s of %s is %s: %s"
-                    .formatted(type, describe(key()), condition.status(), condition.message()));
   }
 }
