@@ -6,7 +6,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.internal.patch.MetadataPatch;
-import dev.trowel.core.internal.shared.json.Changes;
+import dev.trowel.core.internal.shared.edit.Changes;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.resource.ApiObject;

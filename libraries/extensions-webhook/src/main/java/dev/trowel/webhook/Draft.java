@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Ints;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.shared.json.Changes;
+import dev.trowel.core.internal.shared.edit.Changes;
 import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ResourceKind;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.FieldError;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.shared.json.Changes;
+import dev.trowel.core.internal.shared.edit.Changes;
 import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;

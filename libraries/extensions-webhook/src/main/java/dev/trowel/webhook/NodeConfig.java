@@ -3,7 +3,7 @@ package dev.trowel.webhook;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.shared.json.Changes;
+import dev.trowel.core.internal.shared.edit.Changes;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.kinds.OperatingSystemConfig.File;

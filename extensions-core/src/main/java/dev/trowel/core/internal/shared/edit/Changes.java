@@ -1,4 +1,4 @@
-package dev.trowel.core.internal.shared.json;
+package dev.trowel.core.internal.shared.edit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -9,6 +9,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import dev.trowel.core.internal.shared.json.Mappers;
 import dev.trowel.core.json.Json;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,4 +1,4 @@
-package dev.trowel.core.internal.shared.json;
+package dev.trowel.core.internal.shared.edit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

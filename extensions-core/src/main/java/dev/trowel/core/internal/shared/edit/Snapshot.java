@@ -1,4 +1,4 @@
-package dev.trowel.core.internal.shared.json;
+package dev.trowel.core.internal.shared.edit;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
