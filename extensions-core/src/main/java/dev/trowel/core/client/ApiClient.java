@@ -309,18 +309,24 @@ public final class ApiClient {
     }
   }
 
-  /** Asks for the deletion of this very object. Returns false if it is gone or has a namesake. */
+  /**
+   * Asks for the deletion of this very object. Returns false if it is gone, or has been recreated
+   * with another UID. After any other conflict the request is repeated, and in the end it fails.
+   */
   @CanIgnoreReturnValue
   public boolean delete(HasMetadata object) {
-    try {
-      delete(object, false);
-      return true;
-    } catch (KubernetesClientException e) {
-      if (ApiFailure.NOT_FOUND.is(e) || ApiFailure.CONFLICT.is(e)) {
-        return false;
-      }
-      throw e;
-    }
+    return Writer.repeatingConflicts(
+        () -> {
+          try {
+            delete(object, false);
+            return true;
+          } catch (KubernetesClientException e) {
+            if (ApiFailure.NOT_FOUND.is(e) || (ApiFailure.CONFLICT.is(e) && isGone(object))) {
+              return false;
+            }
+            throw e;
+          }
+        });
   }
 
   /** Asks for the deletion of this very version. If it has changed or gone, that is a failure. */
@@ -395,6 +401,14 @@ public final class ApiClient {
     return object instanceof ApiObject own
         ? own
         : Json.read(client.getKubernetesSerialization().asJson(object), AnyObject.class);
+  }
+
+  /** An object without a UID stands for whichever has its name. */
+  private boolean isGone(HasMetadata object) {
+    ApiObject content = content(object);
+    return getMetadata(kindOf(object), content.key())
+        .filter(stored -> content.uid().isEmpty() || stored.uid().equals(content.uid()))
+        .isEmpty();
   }
 
   private void delete(HasMetadata object, boolean unchanged) {

@@ -14,6 +14,7 @@ import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.ApiRequest;
+import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.LocalApiServer;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
@@ -200,6 +201,26 @@ class ApiClientTest {
         .isInstanceOf(ObjectGoneException.class);
 
     assertThat(stored()).isEqualTo(recreated);
+  }
+
+  @Test
+  void aDeletionIsRepeatedAfterAConflictAndFailsIfThatLasts() {
+    try (KubernetesClient client = seed.faults().newClient(LocalApiServer.shared())) {
+      ApiClient disturbed = ApiClient.of(client);
+      ConfigMap first = put(api, "k", "v");
+      seed.faults().injectAt(1, Fault.CONFLICT, ApiRequest::isWrite);
+
+      assertThat(disturbed.delete(first)).isTrue();
+      assertThat(api.get(MAPS, key)).isEmpty();
+      assertThat(seed.requests()).filteredOn(ApiRequest::isWrite).hasSize(2);
+
+      ConfigMap second = put(api, "k", "v");
+      seed.faults().inject(Fault.CONFLICT, ApiRequest::isWrite);
+
+      assertThatThrownBy(() -> disturbed.delete(second)).matches(ApiFailure.CONFLICT::is);
+      second.getMetadata().setUid(null);
+      assertThatThrownBy(() -> disturbed.delete(second)).matches(ApiFailure.CONFLICT::is);
+    }
   }
 
   @Test

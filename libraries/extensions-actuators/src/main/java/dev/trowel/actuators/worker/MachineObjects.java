@@ -81,7 +81,9 @@ record MachineObjects(Context context, String namespace) {
           try {
             context.seed().create(source.kind(), namespace, copy);
           } catch (KubernetesClientException e) {
-            if (!ApiFailure.CONFLICT.is(e)) {
+            // A conflict does not prove that it exists: a contended quota gives one too.
+            ObjectKey key = new ObjectKey(namespace, copy.at("/metadata/name").asText());
+            if (!ApiFailure.CONFLICT.is(e) || !context.seed().exists(source.kind(), key)) {
               throw e;
             }
           }
