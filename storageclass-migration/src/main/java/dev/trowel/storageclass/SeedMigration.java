@@ -3,6 +3,7 @@ package dev.trowel.storageclass;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.reconcile.Tasks;
@@ -65,6 +66,7 @@ public final class SeedMigration {
   }
 
   /** A copy that reports its progress. */
+  @CheckReturnValue
   public SeedMigration reportingTo(Progress listener) {
     return new SeedMigration(migration, seed, shoots, listener);
   }

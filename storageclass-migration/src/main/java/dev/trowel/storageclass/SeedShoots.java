@@ -3,9 +3,11 @@ package dev.trowel.storageclass;
 import static com.google.common.base.Preconditions.checkArgument;
 import static dev.trowel.storageclass.plan.MigrationReport.notRun;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.internal.shared.selector.LabelSelectors;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.OperationType;
@@ -25,26 +27,21 @@ import java.util.function.Predicate;
 /**
  * The shoots of a Gardener seed that a migration is for, and how it goes through them. Immutable.
  */
-public final class SeedShoots {
+@CheckReturnValue
+public final class SeedShoots extends Copyable<SeedShoots> {
   private static final Set<OperationType> BUILDING =
       Set.of(OperationType.CREATE, OperationType.MIGRATE, OperationType.RESTORE);
 
-  private final Predicate<Cluster> filter;
-  private final int parallelism;
-  private final boolean keepGoing;
-  private final boolean external;
+  private Predicate<Cluster> filter = cluster -> true;
+  private int parallelism = 5;
+  private boolean keepGoing;
+  private boolean external;
 
-  private SeedShoots(
-      Predicate<Cluster> filter, int parallelism, boolean keepGoing, boolean external) {
-    this.filter = filter;
-    this.parallelism = parallelism;
-    this.keepGoing = keepGoing;
-    this.external = external;
-  }
+  private SeedShoots() {}
 
   /** Every shoot, five at a time. */
   public static SeedShoots all() {
-    return new SeedShoots(cluster -> true, 5, false, false);
+    return new SeedShoots();
   }
 
   /** Only those of a provider type. */
@@ -76,21 +73,21 @@ public final class SeedShoots {
   /** How many shoots are worked on at once. */
   public SeedShoots atOnce(int count) {
     checkArgument(count > 0, "the number of shoots at once must be positive, but is %s", count);
-    return new SeedShoots(filter, count, keepGoing, external);
+    return copyWith(copy -> copy.parallelism = count);
   }
 
   /** Goes on replacing in further shoots although a class may be absent in one. */
   public SeedShoots keepGoingAfterIncomplete() {
-    return new SeedShoots(filter, parallelism, true, external);
+    return copyWith(copy -> copy.keepGoing = true);
   }
 
   /** Reaches the shoots by their outside addresses; see {@link ShootClients#external()}. */
   public SeedShoots external() {
-    return new SeedShoots(filter, parallelism, keepGoing, true);
+    return copyWith(copy -> copy.external = true);
   }
 
   private SeedShoots where(Predicate<Cluster> further) {
-    return new SeedShoots(filter.and(further), parallelism, keepGoing, external);
+    return copyWith(copy -> copy.filter = filter.and(further));
   }
 
   int parallelism() {

@@ -2,6 +2,7 @@ package dev.trowel.storageclass;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.error.ExtensionException;
@@ -44,6 +45,7 @@ public final class TargetCluster {
    * A copy that is left alone, and not even contacted, if the object that stands for the cluster is
    * being deleted.
    */
+  @CheckReturnValue
   public TargetCluster representedBy(HasMetadata object) {
     return new TargetCluster(connector, closesClient, object.isMarkedForDeletion());
   }

@@ -1,6 +1,8 @@
 package dev.trowel.maintenance.decision;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.model.Shoot;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,7 +15,8 @@ import java.util.stream.Stream;
  *
  * <p>Fields that the API server would have defaulted may be absent.
  */
-public final class Maintenance implements MaintenanceStep {
+@CheckReturnValue
+public final class Maintenance extends Copyable<Maintenance> implements MaintenanceStep {
   private static final List<String> TASKS =
       List.of(
           "deployInfrastructure",
@@ -21,35 +24,30 @@ public final class Maintenance implements MaintenanceStep {
           "deployDNSRecordExternal",
           "deployDNSRecordIngress");
 
-  private final boolean restartControlPlane;
-  private final boolean restartCoreAddons;
-  private final boolean disableNginxIngress;
+  private boolean restartControlPlane = true;
+  private boolean restartCoreAddons;
+  private boolean disableNginxIngress;
 
-  private Maintenance(
-      boolean restartControlPlane, boolean restartCoreAddons, boolean disableNginxIngress) {
-    this.restartControlPlane = restartControlPlane;
-    this.restartCoreAddons = restartCoreAddons;
-    this.disableNginxIngress = disableNginxIngress;
-  }
+  private Maintenance() {}
 
   /** With Gardener's default settings. */
   public static Maintenance standard() {
-    return new Maintenance(true, false, false);
+    return new Maintenance();
   }
 
   /** A copy that does or does not have the control plane's pods restarted. On by default. */
   public Maintenance withControlPlaneRestart(boolean restart) {
-    return new Maintenance(restart, restartCoreAddons, disableNginxIngress);
+    return copyWith(copy -> copy.restartControlPlane = restart);
   }
 
   /** A copy that does or does not have the core addons restarted. Off by default. */
   public Maintenance withCoreAddonRestart(boolean restart) {
-    return new Maintenance(restartControlPlane, restart, disableNginxIngress);
+    return copyWith(copy -> copy.restartCoreAddons = restart);
   }
 
   /** A copy that does or does not switch the nginx ingress addon off. Off by default. */
   public Maintenance withNginxIngressDisabled(boolean disable) {
-    return new Maintenance(restartControlPlane, restartCoreAddons, disable);
+    return copyWith(copy -> copy.disableNginxIngress = disable);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CheckReturnValue;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -15,40 +16,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that a client must be allowed to do. Immutable. */
 @CheckReturnValue
-public final class Access {
+public final class Access extends Copyable<Access> {
   private final ResourceKind<?> kind;
-  private final String subresource;
-  private final String namespace;
-  private final String name;
+  private String subresource = "";
+  private String namespace = "";
+  private String name = "";
   private final List<String> verbs;
 
-  private Access(
-      ResourceKind<?> kind, String subresource, String namespace, String name, List<String> verbs) {
+  private Access(ResourceKind<?> kind, List<String> verbs) {
     this.kind = kind;
-    this.subresource = subresource;
-    this.namespace = namespace;
-    this.name = name;
     this.verbs = verbs;
   }
 
   /** These verbs on all objects of a kind. */
   public static Access to(ResourceKind<?> kind, String... verbs) {
-    return new Access(kind, "", "", "", List.of(verbs));
+    return new Access(kind, List.of(verbs));
   }
 
   /** A copy for the status subresource. */
   public Access onStatus() {
-    return new Access(kind, "status", namespace, name, verbs);
+    return copyWith(copy -> copy.subresource = "status");
   }
 
   /** A copy for one namespace; the empty name stands for all. */
   public Access in(String only) {
-    return new Access(kind, subresource, only, name, verbs);
+    return copyWith(copy -> copy.namespace = only);
   }
 
   /** A copy for the objects of one name; the empty name stands for all. */
   public Access named(String only) {
-    return new Access(kind, subresource, namespace, only, verbs);
+    return copyWith(copy -> copy.name = only);
   }
 
   /** Whether it changes nothing. */

@@ -4,6 +4,7 @@ import static com.google.common.base.Strings.nullToEmpty;
 
 import com.google.common.base.Strings;
 import com.google.common.net.HostAndPort;
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.client.Config;
@@ -105,11 +106,13 @@ public final class Kubeconfig {
   }
 
   /** A copy with another address for the API server, such as {@code https://127.0.0.1:6443}. */
+  @CheckReturnValue
   public Kubeconfig withServer(String url) {
     return new Kubeconfig(selection, url, environment);
   }
 
   /** A copy that takes {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY} from a map. */
+  @CheckReturnValue
   public Kubeconfig withProxyVariables(Map<String, String> variables) {
     return new Kubeconfig(selection, server, Map.copyOf(variables));
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Ints;
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.SecretData;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
@@ -55,11 +56,13 @@ public final class ShootClients {
   }
 
   /** A copy for use outside the seed, which reads only the Secret {@code gardener}. */
+  @CheckReturnValue
   public ShootClients external() {
     return new ShootClients(seed, true, timeout);
   }
 
   /** A copy whose clients give each request this long. The default is 10 seconds. */
+  @CheckReturnValue
   public ShootClients withRequestTimeout(Duration limit) {
     checkArgument(limit.toMillis() > 0, "the request timeout must be positive, but is %s", limit);
     return new ShootClients(seed, external, limit);

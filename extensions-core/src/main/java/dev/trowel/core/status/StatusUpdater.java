@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.KnownCodes;
@@ -52,11 +53,13 @@ public final class StatusUpdater {
   }
 
   /** A copy that takes its times from this clock. */
+  @CheckReturnValue
   public StatusUpdater withClock(Clock replacement) {
     return new StatusUpdater(client, replacement, knownCodes);
   }
 
   /** A copy that looks up codes for errors that carry none. */
+  @CheckReturnValue
   public StatusUpdater withKnownCodes(KnownCodes replacement) {
     return new StatusUpdater(client, clock, replacement);
   }

@@ -6,8 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.internal.shared.json.Mappers;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ApiObject;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Deployment after = WebhookCall.to(webhook).create(yaml).object(Deployment.class);
  * }</pre>
  */
-public final class WebhookCall {
+public final class WebhookCall extends Copyable<WebhookCall> {
   private static final String SHOOT = "unit";
   private static final String NAMESPACE = "shoot--test--" + SHOOT;
 
@@ -87,19 +89,12 @@ public final class WebhookCall {
   }
 
   private final Webhook webhook;
-  private final String clusterPatch;
-  private final @Nullable KubernetesClient seed;
-  private final @Nullable KubernetesClient shoot;
+  private String clusterPatch = "{}";
+  private @Nullable KubernetesClient seed;
+  private @Nullable KubernetesClient shoot;
 
-  private WebhookCall(
-      Webhook webhook,
-      String clusterPatch,
-      @Nullable KubernetesClient seed,
-      @Nullable KubernetesClient shoot) {
+  private WebhookCall(Webhook webhook) {
     this.webhook = webhook;
-    this.clusterPatch = clusterPatch;
-    this.seed = seed;
-    this.shoot = shoot;
   }
 
   /**
@@ -108,22 +103,25 @@ public final class WebhookCall {
    * shoot--test--unit}.
    */
   public static WebhookCall to(Webhook webhook) {
-    return new WebhookCall(webhook, "{}", null, null);
+    return new WebhookCall(webhook);
   }
 
   /** A copy whose Cluster is changed by a merge patch in YAML. */
+  @CheckReturnValue
   public WebhookCall withCluster(String patch) {
-    return new WebhookCall(webhook, patch, seed, shoot);
+    return copyWith(copy -> copy.clusterPatch = patch);
   }
 
   /** A copy whose handlers can look things up in the seed or the garden. */
+  @CheckReturnValue
   public WebhookCall withClient(KubernetesClient client) {
-    return new WebhookCall(webhook, clusterPatch, client, shoot);
+    return copyWith(copy -> copy.seed = client);
   }
 
   /** A copy whose handlers can look things up in the calling shoot. */
+  @CheckReturnValue
   public WebhookCall withShootClient(KubernetesClient client) {
-    return new WebhookCall(webhook, clusterPatch, seed, client);
+    return copyWith(copy -> copy.shoot = client);
   }
 
   /** Asks about a new object. */

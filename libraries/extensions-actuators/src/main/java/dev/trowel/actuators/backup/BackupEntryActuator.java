@@ -2,6 +2,7 @@ package dev.trowel.actuators.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
 import dev.trowel.core.SecretData;
@@ -67,6 +68,7 @@ public final class BackupEntryActuator implements Actuator<BackupEntry> {
   }
 
   /** A copy that has the provider change etcd's Secret, in place of an earlier such change. */
+  @CheckReturnValue
   public BackupEntryActuator changingSecret(SecretChange change) {
     return new BackupEntryActuator(deletion, change);
   }
