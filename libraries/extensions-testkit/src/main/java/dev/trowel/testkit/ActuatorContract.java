@@ -15,6 +15,7 @@ import dev.trowel.core.internal.lifecycle.ExtensionKind;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.kinds.OperatingSystemConfig;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
 import java.util.Optional;
@@ -91,7 +92,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
   final void reconcilingAgainChangesNothing(TestSeed seed) throws Exception {
     R resource = created(seed);
     Set<String> cloud = cloudResources(seed.namespace());
-    Map<String, String> results = NodeResults.of(seed, resource);
+    Map<String, String> results = NodeResults.of(seed.api, resource);
 
     seed.requestOperation(resource, Annotations.OPERATION_RECONCILE);
     R again = seed.awaitSucceeded(resource, OperationType.RECONCILE);
@@ -101,7 +102,8 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
         resource.providerStatus(JsonNode.class),
         again.providerStatus(JsonNode.class),
         "a second reconcile changed the provider status");
-    assertEquals(results, NodeResults.of(seed, again), "a second reconcile changed what nodes get");
+    assertEquals(
+        results, NodeResults.of(seed.api, again), "a second reconcile changed what nodes get");
   }
 
   @Test
@@ -168,7 +170,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     assumeTrue(described().is(Trait.MOVES), "this kind never moves to another seed");
     R resource = created(seed);
     Set<String> cloud = cloudResources(seed.namespace());
-    Map<String, String> results = NodeResults.of(seed, resource);
+    Map<String, String> results = NodeResults.of(seed.api, resource);
 
     AtomicReference<Handover<R>> handover = new AtomicReference<>();
     repeating(seed, () -> {}, () -> handover.set(seed.migrate(resource)));
@@ -195,7 +197,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
         resource.providerStatus(JsonNode.class),
         restored.providerStatus(JsonNode.class),
         "restore did not rebuild the provider status");
-    assertEquals(results, NodeResults.of(seed, restored), "restore changed what nodes get");
+    assertEquals(results, NodeResults.of(seed.api, restored), "restore changed what nodes get");
 
     seed.deleteAndAwaitGone(restored);
     assertEquals(
@@ -299,7 +301,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     R resource = seed.awaitSucceeded(seed.create(kind(), spec()), OperationType.CREATE);
     use(seed, resource);
     assertTrue(
-        NodeResults.existFor(resource) || !cloudResources(seed.namespace()).isEmpty(),
+        resource instanceof OperatingSystemConfig || !cloudResources(seed.namespace()).isEmpty(),
         "reconcile created nothing in the cloud; override cloudResources(), or use() if others fill"
             + " it");
     return resource;

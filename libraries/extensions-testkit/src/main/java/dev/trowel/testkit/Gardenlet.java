@@ -20,7 +20,8 @@ import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
-import io.fabric8.kubernetes.api.model.HasMetadata;
+import dev.trowel.kinds.BackupEntry;
+import dev.trowel.kinds.Worker;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -97,15 +98,13 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   }
 
   private String nameFor(Class<?> kind) {
-    return HasMetadata.getKind(kind).equals("BackupEntry")
-        ? namespace() + "--" + shootUid()
-        : shootName();
+    return kind == BackupEntry.class ? namespace() + "--" + shootUid() : shootName();
   }
 
   /** A spec or a patch for one, with what the gardenlet adds. */
   private ObjectNode completed(Class<?> kind, String spec) {
     ObjectNode json = Yaml.object(spec);
-    if (isWorker(kind)) {
+    if (kind == Worker.class) {
       new PoolDefaults(api, namespace()).fill(json);
     }
     return json;
@@ -179,7 +178,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
    * request.
    */
   public final void delete(ExtensionResource<?, ?> resource) {
-    if (isWorker(resource.getClass()) && find(resource).filter(Gardenlet::isMigrated).isEmpty()) {
+    if (resource instanceof Worker && find(resource).filter(Gardenlet::isMigrated).isEmpty()) {
       machineMove().wake();
     }
     ExtensionResource<?, ?> confirmed =
@@ -187,10 +186,6 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     if (!confirmed.isDeleting()) {
       api.delete(confirmed);
     }
-  }
-
-  private static boolean isWorker(Class<?> kind) {
-    return HasMetadata.getKind(kind).equals("Worker");
   }
 
   private static boolean isMigrated(ExtensionResource<?, ?> resource) {
@@ -242,7 +237,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   final <R extends ExtensionResource<?, ?>> Handover<R> deleteMigrated(Handover<R> handover) {
     List<AnyObject> secrets = move().persistentSecrets();
     Optional<JsonNode> machines =
-        isWorker(handover.source.getClass()) ? machineMove().leave(timeout) : Optional.empty();
+        handover.source instanceof Worker ? machineMove().leave(timeout) : Optional.empty();
     deleteAndAwaitGone(handover.source);
     handover.objects.forEach(object -> client().resource(object).delete());
     if (created.stream().allMatch(other -> find(other).isEmpty())) {

@@ -5,18 +5,22 @@ import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Locale;
 
 /** The kinds that the stand-ins work with, left as JSON. */
 final class Kinds {
-  static final ResourceKind<AnyObject> SECRETS = of("", "Secret");
-  static final ResourceKind<AnyObject> CONFIG_MAPS = of("", "ConfigMap");
-  static final ResourceKind<AnyObject> SERVICE_ACCOUNTS = of("", "ServiceAccount");
+  static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
+  static final ResourceKind<AnyObject> CONFIG_MAPS = ResourceKind.untyped(ConfigMap.class);
+  static final ResourceKind<AnyObject> SERVICE_ACCOUNTS =
+      ResourceKind.untyped(ServiceAccount.class);
   static final ResourceKind<AnyObject> AUTOSCALERS = of("autoscaling", "HorizontalPodAutoscaler");
-  static final ResourceKind<AnyObject> NAMESPACES =
-      ResourceKind.untyped("", "v1", "Namespace", "namespaces", false);
+  static final ResourceKind<AnyObject> NAMESPACES = ResourceKind.untyped(Namespace.class);
 
   private Kinds() {}
 

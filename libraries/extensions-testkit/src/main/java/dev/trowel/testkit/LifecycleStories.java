@@ -158,7 +158,7 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
                 .filter(field -> !field.equals("conditions"))
                 .sorted()
                 .toList(),
-        "results for nodes", NodeResults.of(run.seed(), now).keySet(),
+        "results for nodes", NodeResults.of(run.seed().api, now).keySet(),
         "cloud resources", new Inventory(cloud(run)));
   }
 

@@ -1,9 +1,10 @@
 package dev.trowel.testkit;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trowel.core.model.ExtensionResource;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.AnyObject;
+import dev.trowel.kinds.Worker;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -19,7 +20,7 @@ final class MachineInvariants {
   private final Set<String> dueToRoll = new HashSet<>();
   private @Nullable Scaled scaled;
 
-  private record Scaled(ExtensionResource<?, ?> worker, String deployment, int replicas) {}
+  private record Scaled(Worker worker, String deployment, int replicas) {}
 
   MachineInvariants(TestSeed seed) {
     this.seed = seed;
@@ -35,11 +36,10 @@ final class MachineInvariants {
   }
 
   /** Sets the first deployment that has room to so many machines more than its minimum. */
-  synchronized void autoscale(ExtensionResource<?, ?> worker, int extra) {
-    for (JsonNode limits : seed.get(worker).json().at("/status/machineDeployments")) {
-      int minimum = limits.path("minimum").asInt();
-      if (minimum < limits.path("maximum").asInt()) {
-        scaled = new Scaled(worker, limits.path("name").asText(), minimum + extra);
+  synchronized void autoscale(Worker worker, int extra) {
+    for (Worker.MachineDeployment limits : seed.get(worker).status().machineDeployments()) {
+      if (limits.minimum() < limits.maximum()) {
+        scaled = new Scaled(worker, limits.name(), limits.minimum() + extra);
         seed.machineManager().autoscale(scaled.deployment, scaled.replicas);
         return;
       }
@@ -90,9 +90,10 @@ final class MachineInvariants {
     return true;
   }
 
-  private boolean isBeingDeleted(ExtensionResource<?, ?> worker) {
-    return seed.find(worker)
-        .flatMap(now -> now.lastOperation())
+  private boolean isBeingDeleted(Worker worker) {
+    return ApiClient.of(seed.client())
+        .get(Worker.class, worker.key())
+        .flatMap(Worker::lastOperation)
         .filter(last -> last.type().equals(OperationType.DELETE))
         .isPresent();
   }

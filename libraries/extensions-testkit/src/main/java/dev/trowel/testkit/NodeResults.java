@@ -5,9 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.resource.AnyObject;
-import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.kinds.OperatingSystemConfig;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,17 +18,13 @@ import java.util.TreeMap;
 final class NodeResults {
   private NodeResults() {}
 
-  static boolean existFor(ExtensionResource<?, ?> resource) {
-    return resource.getKind().equals("OperatingSystemConfig");
-  }
-
   /**
    * A checksum of each result of an object that has succeeded; none for another kind. It fails if a
    * new machine would get no user data.
    */
-  static Map<String, String> of(TestSeed seed, ExtensionResource<?, ?> resource) {
+  static Map<String, String> of(ApiClient seed, ExtensionResource<?, ?> resource) {
     Map<String, String> results = new TreeMap<>();
-    if (!existFor(resource)) {
+    if (!(resource instanceof OperatingSystemConfig config)) {
       return results;
     }
     for (String field : List.of("extensionUnits", "extensionFiles", "inPlaceUpdates")) {
@@ -35,19 +32,18 @@ final class NodeResults {
           .field(JsonNode.class, "status", field)
           .ifPresent(value -> results.put(field, checksum(value.toString())));
     }
-    userData(seed, resource).ifPresent(data -> results.put("user data", checksum(data)));
+    userData(seed, config).ifPresent(data -> results.put("user data", checksum(data)));
     assertTrue(
-        results.containsKey("user data")
-            || !resource.field(String.class, "spec", "purpose").orElse("").equals("provision"),
+        results.containsKey("user data") || !config.provisions(),
         "the purpose is provision, but the actuator set no USER_DATA");
     return results;
   }
 
   /** No garbage collector runs here, so a Secret counts only while this object owns it. */
-  private static Optional<String> userData(TestSeed seed, ExtensionResource<?, ?> resource) {
-    return resource
-        .field(ObjectKey.class, "status", "cloudConfig", "secretRef")
-        .flatMap(key -> seed.api.get(Kinds.SECRETS, key))
+  private static Optional<String> userData(ApiClient seed, OperatingSystemConfig resource) {
+    return Optional.ofNullable(resource.status().cloudConfig())
+        .map(OperatingSystemConfig.CloudConfig::secretRef)
+        .flatMap(key -> seed.get(Kinds.SECRETS, key))
         .map(AnyObject::json)
         .filter(
             secret ->

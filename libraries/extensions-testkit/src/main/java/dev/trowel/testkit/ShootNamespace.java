@@ -8,7 +8,6 @@ import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.internal.json.RawJson;
-import dev.trowel.core.internal.secret.Secrets;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.model.Cluster;
@@ -16,7 +15,6 @@ import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -80,7 +78,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
         .put("name", namespace())
         .putObject("labels")
         .put("gardener.cloud/role", "shoot");
-    api.create(ResourceKind.untyped(Namespace.class), "", namespace);
+    api.create(Kinds.NAMESPACES, "", namespace);
     updateCluster("{}");
     setCredentials(Map.of());
   }
@@ -111,7 +109,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   public final void setCredentials(Map<String, String> values) {
     ObjectKey key = new ObjectKey(namespace(), CREDENTIALS);
     JsonNode data = Json.tree(Maps.transformValues(values, value -> value.getBytes(UTF_8)));
-    api.createOrPatch(Secrets.KIND, key, secret -> secret.set("data", data));
+    api.createOrPatch(Kinds.SECRETS, key, secret -> secret.set("data", data));
   }
 
   /** Patches the Shoot inside the Cluster, as in {@code updateShoot("spec: {region: north}")}. */

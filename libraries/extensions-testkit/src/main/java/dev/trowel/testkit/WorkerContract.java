@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.metadata.Annotations;
-import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.kinds.Worker;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,10 +19,9 @@ import java.util.concurrent.ConcurrentHashMap;
  * further invariants: no pool rolls unless its hash changed, and the autoscaler's replica count is
  * never undone.
  *
- * @param <R> the class of the kind Worker
+ * @param <R> always {@link Worker}
  */
-public abstract class WorkerContract<R extends ExtensionResource<?, ?>>
-    extends ActuatorContract<R> {
+public abstract class WorkerContract<R extends Worker> extends ActuatorContract<R> {
   private final Map<String, MachineInvariants> shoots = new ConcurrentHashMap<>();
 
   /** For subclasses. */
@@ -99,12 +98,7 @@ public abstract class WorkerContract<R extends ExtensionResource<?, ?>>
     run.seed().setHibernation(false, true);
     run.arm();
     int minimum =
-        reconcile(run, worker)
-            .json()
-            .at("/spec/pools")
-            .valueStream()
-            .mapToInt(pool -> pool.path("minimum").asInt())
-            .sum();
+        reconcile(run, worker).spec().pools().stream().mapToInt(Worker.Pool::minimum).sum();
     if (run.seed().machineManager().vms().size() != minimum) {
       run.violated("a shoot that wakes up gets its minimum of machines");
     }
