@@ -16,6 +16,8 @@ import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.kinds.OperatingSystemConfig;
+import dev.trowel.testkit.internal.faults.Inventory;
+import dev.trowel.testkit.internal.gardenlet.NodeResults;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
 import java.util.Optional;
@@ -228,7 +230,9 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     if (described().is(Trait.MOVES)) {
       current = seed.awaitSucceeded(seed.restore(seed.migrate(resource)), OperationType.RESTORE);
       assertEquals(
-          theirs, cloudResources(bystander.namespace()), "a move changed another shoot's cloud");
+          theirs,
+          cloudResources(bystander.namespace()),
+          "a migration changed another shoot's cloud");
     }
     seed.deleteAndAwaitGone(current);
     assertEquals(
@@ -271,12 +275,12 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
   }
 
   /** Whether a cloud resource must stay as it is while the shoot moves to another seed. */
-  boolean outlastsMove(String cloudResource) {
+  boolean outlastsMigration(String cloudResource) {
     return true;
   }
 
   private Set<String> lasting(Set<String> cloud) {
-    return Sets.filter(cloud, this::outlastsMove);
+    return Sets.filter(cloud, this::outlastsMigration);
   }
 
   final R create(TestSeed seed, String operation) {

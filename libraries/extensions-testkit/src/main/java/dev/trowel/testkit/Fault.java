@@ -20,21 +20,21 @@ public enum Fault {
   /** The server carries the request out, and its answer stalls after the headers. */
   STALL_RESPONSE,
   /** The answer is 401. */
-  UNAUTHORIZED(401),
+  UNAUTHORIZED,
   /** The answer is 403. */
-  FORBIDDEN(403),
+  FORBIDDEN,
   /** The answer is 409. */
-  CONFLICT(409),
+  CONFLICT,
   /** The answer is 410. */
-  GONE(410),
+  GONE,
   /** The answer is 422. */
-  INVALID(422),
+  INVALID,
   /** The answer is 429, and asks for a pause of one second. */
-  TOO_MANY_REQUESTS(429),
+  TOO_MANY_REQUESTS,
   /** The answer is 500. */
-  SERVER_ERROR(500),
+  SERVER_ERROR,
   /** The answer is 503. */
-  UNAVAILABLE(503),
+  UNAVAILABLE,
   /** The open watches hold their events back for a moment. */
   DELAY_WATCHES,
   /** The open watches stay open and never forward anything again. */
@@ -45,17 +45,6 @@ public enum Fault {
   EXPIRE_WATCHES,
   /** The open watches bring an event that is not JSON. */
   GARBLE_WATCHES;
-
-  /** Zero if the server answers. */
-  final int code;
-
-  Fault() {
-    this(0);
-  }
-
-  Fault(int code) {
-    this.code = code;
-  }
 
   /** Whether it strikes the open watches, and not the request that has arrived. */
   boolean strikesWatches() {

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.kubeconfig.Kubeconfig;
+import dev.trowel.testkit.internal.faults.FaultProxy;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -149,7 +150,7 @@ public final class FaultInjector implements AutoCloseable {
 
   /** A client with this token whose requests pass this injector. */
   KubernetesClient newClient(LocalApiServer server, String token) {
-    return proxy(server).connectWith(token);
+    return server.connectWith(proxy(server).address(), token);
   }
 
   /** Reports each request that a server itself refuses for want of a permission. */
@@ -157,7 +158,7 @@ public final class FaultInjector implements AutoCloseable {
     onForbidden = listener;
   }
 
-  void forbidden(ApiRequest request, String answer) {
+  private void forbidden(ApiRequest request, String answer) {
     // Admission answers 403 too, but names no user.
     if (answer.contains("system:serviceaccount:")) {
       onForbidden.accept(
@@ -178,17 +179,13 @@ public final class FaultInjector implements AutoCloseable {
     return watchesDisturbed;
   }
 
-  Predicate<ApiRequest> heldWatches() {
-    return heldWatches;
-  }
-
   /** Whether some watch still holds events back. */
   boolean isLagging() {
     return proxies.values().stream().anyMatch(FaultProxy::isLagging);
   }
 
   /** What is to happen to a request that has just arrived. */
-  Optional<Fault> admit(ApiRequest request) {
+  private Optional<Fault> admit(ApiRequest request) {
     if (stopped) {
       return Optional.of(Fault.STOP_BEFORE);
     }
@@ -213,7 +210,7 @@ public final class FaultInjector implements AutoCloseable {
     }
   }
 
-  void carriedOut(ApiRequest request, Optional<Fault> fault) {
+  private void carriedOut(ApiRequest request, Optional<Fault> fault) {
     after.forEach(hook -> run(hook, request));
     if (fault.equals(Optional.of(Fault.STOP_AFTER))) {
       stopped = true;
@@ -229,6 +226,13 @@ public final class FaultInjector implements AutoCloseable {
   }
 
   private FaultProxy proxy(LocalApiServer server) {
-    return proxies.computeIfAbsent(server, target -> new FaultProxy(target, this));
+    return proxies.computeIfAbsent(
+        server,
+        target ->
+            new FaultProxy(
+                new FaultProxy.Upstream(target, target.address(), target.anonymous()),
+                new FaultProxy.Hooks(
+                    this::admit, this::forbidden, this::carriedOut, () -> heldWatches),
+                target::kubeconfigThrough));
   }
 }

@@ -7,6 +7,7 @@ import dev.trowel.core.internal.runtime.RuntimeOptions;
 import dev.trowel.core.internal.runtime.Supervisor;
 import dev.trowel.core.internal.runtime.WatchSettings;
 import dev.trowel.core.reconcile.Tasks;
+import dev.trowel.testkit.internal.faults.Invariants;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,8 +18,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One telling of a {@link FaultSweep}'s story, with at most one fault. It has a shoot of its own,
- * and plays the kubelet: a controller that the fault has stopped is started anew.
+ * One run of a {@link FaultSweep}'s story, with at most one fault. It has a shoot of its own, and
+ * plays the kubelet: a controller that the fault has stopped is started anew.
  */
 public final class FaultRun {
   private static final Duration QUIET = Duration.ofMillis(60);
@@ -94,7 +95,7 @@ public final class FaultRun {
   }
 
   /** Stops checking an invariant, before the story goes on to something that ends it. */
-  public void noLonger(String invariant) {
+  void noLonger(String invariant) {
     invariants.check("in the end");
     invariants.remove(invariant);
   }

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.testkit.internal.faults.Inventory;
+import dev.trowel.testkit.internal.faults.SweepSeed;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,8 +17,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Tells a story undisturbed and notes its requests. Then it tells the story again for each fault at
- * each of those requests. Every telling must keep the invariants and reach the same end state.
+ * Runs a story undisturbed and notes its requests. Then it runs the story again for each fault at
+ * each of those requests. Every run must keep the invariants and reach the same end state.
  *
  * <p>By default it tries a sample of those fault points. The sample follows the Git commit that is
  * checked out, so a commit always gets the same one, and later commits try other faults. The system
@@ -49,7 +51,7 @@ public final class FaultSweep {
   /** Something that happens to a controller, from an empty shoot on. It cleans up after itself. */
   @FunctionalInterface
   public interface Story {
-    /** Returns the end state, without what differs between tellings, such as names and times. */
+    /** Returns the end state, without what differs between runs, such as names and times. */
     Object tell(FaultRun run) throws Exception;
   }
 

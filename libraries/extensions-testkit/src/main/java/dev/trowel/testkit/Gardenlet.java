@@ -22,6 +22,12 @@ import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.BackupEntry;
 import dev.trowel.kinds.Worker;
+import dev.trowel.testkit.internal.Polling;
+import dev.trowel.testkit.internal.Yaml;
+import dev.trowel.testkit.internal.gardenlet.ClusterNews;
+import dev.trowel.testkit.internal.gardenlet.GardenletRules;
+import dev.trowel.testkit.internal.gardenlet.Migration;
+import dev.trowel.testkit.internal.gardenlet.PoolDefaults;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -179,7 +185,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
    */
   public final void delete(ExtensionResource<?, ?> resource) {
     if (resource instanceof Worker && find(resource).filter(Gardenlet::isMigrated).isEmpty()) {
-      machineMove().wake();
+      machineMigration().wake();
     }
     ExtensionResource<?, ?> confirmed =
         request(resource, stamped(Annotations.CONFIRM_DELETION, "true"));
@@ -226,22 +232,22 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   final <R extends ExtensionResource<?, ?>> Handover<R> handOver(R resource) {
     R source = get(resource);
     return new Handover<>(
-        source, move().objectsOf(source), source.name().equals(nameFor(source.getClass())));
+        source, migration().objectsOf(source), source.name().equals(nameFor(source.getClass())));
   }
 
-  private Move move() {
-    return new Move(client(), api, namespace());
+  private Migration migration() {
+    return new Migration(client(), api, namespace());
   }
 
   /** Returns the handover with the Secrets that the migration has left to carry. */
   final <R extends ExtensionResource<?, ?>> Handover<R> deleteMigrated(Handover<R> handover) {
-    List<AnyObject> secrets = move().persistentSecrets();
+    List<AnyObject> secrets = migration().persistentSecrets();
     Optional<JsonNode> machines =
-        handover.source instanceof Worker ? machineMove().leave(timeout) : Optional.empty();
+        handover.source instanceof Worker ? machineMigration().leave(timeout) : Optional.empty();
     deleteAndAwaitGone(handover.source);
     handover.objects.forEach(object -> client().resource(object).delete());
     if (created.stream().allMatch(other -> find(other).isEmpty())) {
-      move().leave(timeout);
+      migration().leave(timeout);
     }
     return handover.with(secrets, machines);
   }
@@ -259,7 +265,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R restore(Handover<R> handover) {
     if (handover.machineState.isPresent()) {
-      machineMove().stop(timeout);
+      machineMigration().stop(timeout);
     }
     R resource =
         create(
@@ -268,7 +274,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
             handover.spec().toString(),
             Annotations.OPERATION_WAIT_FOR_STATE);
     patchStatus(resource, handover.status().toString());
-    move().arrive(handover);
+    migration().arrive(handover.objects, handover.secrets);
     if (cluster().filter(Cluster::isHibernated).isPresent()) {
       updateShoot("status: {lastOperation: {type: Restore}}");
     }
@@ -311,7 +317,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   }
 
   private <R extends ExtensionResource<?, ?>> R awaitAccepted(R resource, OperationType type) {
-    return awaitNoObjection(
+    return awaitReady(
         resource,
         "reach " + type + "/Succeeded",
         now -> {
@@ -373,7 +379,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R await(
       R resource, String goal, Predicate<R> condition) {
-    return awaitNoObjection(
+    return awaitReady(
         resource, goal, now -> condition.test(now) ? Optional.empty() : Optional.of(""));
   }
 
@@ -410,11 +416,11 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     return timeout;
   }
 
-  private <R extends ExtensionResource<?, ?>> R awaitNoObjection(
-      R resource, String goal, Function<R, Optional<String>> objection) {
+  private <R extends ExtensionResource<?, ?>> R awaitReady(
+      R resource, String goal, Function<R, Optional<String>> whyNotReady) {
     AtomicReference<R> last = new AtomicReference<>(resource);
-    if (!poll(() -> objection.apply(last.updateAndGet(this::require)).isEmpty())) {
-      throw timedOut(resource, goal, objection.apply(requireNonNull(last.get())).orElse(""));
+    if (!poll(() -> whyNotReady.apply(last.updateAndGet(this::require)).isEmpty())) {
+      throw timedOut(resource, goal, whyNotReady.apply(requireNonNull(last.get())).orElse(""));
     }
     return seen(requireNonNull(last.get()));
   }

@@ -9,6 +9,8 @@ import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.testkit.internal.faults.Inventory;
+import dev.trowel.testkit.internal.gardenlet.NodeResults;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +60,7 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
 
   private Object reconcile(FaultRun run) throws Exception {
     R resource = created(run);
-    // Only a pass mends this. Times cannot tell, since they are in whole seconds.
+    // Only a reconcile mends this. Times cannot tell, since they are in whole seconds.
     run.seed().patchStatus(resource, "observedGeneration: 0");
     keepCloud(run);
     run.arm();
@@ -66,23 +68,23 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
     return end(run, run.seed().awaitSucceeded(resource, OperationType.RECONCILE));
   }
 
-  /** A namesake follows, which nothing that is left of the deletion may touch. */
+  /** A recreated object follows, which nothing that is left of the deletion may touch. */
   private Object delete(FaultRun run) throws Exception {
     R resource = created(run);
     run.always(GUARDED, () -> isGuarded(run, resource));
     run.arm();
     run.seed().deleteAndAwaitGone(resource);
     requireEmptyCloud(run);
-    R namesake = succeeded(run);
+    R recreated = succeeded(run);
     keepCloud(run);
-    return end(run, namesake);
+    return end(run, recreated);
   }
 
   /** A late reconcile and the deletion follow, and neither may reach the actuator. */
   private Object migrate(FaultRun run) throws Exception {
     R resource = created(run);
     Handover<R> handover = run.seed().handOver(resource);
-    keepCloud(run, provider::outlastsMove);
+    keepCloud(run, provider::outlastsMigration);
     run.arm();
     run.seed().requestOperation(resource, Annotations.OPERATION_MIGRATE);
     run.seed().awaitSucceeded(resource, OperationType.MIGRATE);
@@ -98,7 +100,7 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
 
   private Object restore(FaultRun run) throws Exception {
     R resource = created(run);
-    keepCloud(run, provider::outlastsMove);
+    keepCloud(run, provider::outlastsMigration);
     Handover<R> handover = run.seed().migrate(resource);
     run.start(provider::controller);
     run.arm();

@@ -12,6 +12,11 @@ import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.testkit.internal.Polling;
+import dev.trowel.testkit.internal.machines.MachineKind;
+import dev.trowel.testkit.internal.machines.MachineNamespace;
+import dev.trowel.testkit.internal.machines.MachineStore;
+import dev.trowel.testkit.internal.machines.Vms;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.List;
@@ -143,12 +148,12 @@ public final class MachineManager implements AutoCloseable {
     return MachineKind.MACHINE.list(api, scope);
   }
 
-  /** The VMs that exist, by the names of their Machines. A VM outlasts a move. */
+  /** The VMs that exist, by the names of their Machines. A VM outlasts a migration. */
   public Set<String> vms() {
     return vms.names();
   }
 
-  /** Stops all work. When this returns, no pass is under way. */
+  /** Stops all work. When this returns, no reconcile is under way. */
   public void pause() {
     paused = true;
     namespaces.values().forEach(MachineNamespace::distrust);
@@ -167,7 +172,7 @@ public final class MachineManager implements AutoCloseable {
     }
     for (String namespace : scope.isEmpty() ? namespaces.keySet() : Set.of(scope)) {
       in(namespace).distrust();
-      if (!Polling.until(SYNC_LIMIT, () -> isFinished(pass(namespace)))) {
+      if (!Polling.until(SYNC_LIMIT, () -> isFinished(reconcile(namespace)))) {
         throw new AssertionError("the machines in " + namespace + " did not come to rest");
       }
       waker.accept(namespace); // For what is due later.
@@ -183,7 +188,8 @@ public final class MachineManager implements AutoCloseable {
 
   private static boolean isFinished(Outcome outcome) {
     if (outcome.failure().isPresent()) {
-      throw new IllegalStateException("a pass over the machines failed", outcome.failure().get());
+      throw new IllegalStateException(
+          "a reconcile of the machines failed", outcome.failure().get());
     }
     return outcome.isDone() || outcome.delay().isPresent();
   }
@@ -194,7 +200,7 @@ public final class MachineManager implements AutoCloseable {
             QueueOptions.named("machines")
                 .withWorkers(scope.isEmpty() ? 4 : 1)
                 .withBackoff(Duration.ofMillis(20), Duration.ofSeconds(1)),
-            pass -> pass(pass.key().name()));
+            request -> reconcile(request.key().name()));
     waker = namespace -> queue.add(ObjectKey.clusterScoped(namespace));
     for (MachineKind kind : MachineKind.values()) {
       setup
@@ -210,10 +216,10 @@ public final class MachineManager implements AutoCloseable {
     }
   }
 
-  private Outcome pass(String namespace) {
+  private Outcome reconcile(String namespace) {
     MachineNamespace machines = in(namespace);
     synchronized (machines) {
-      return paused ? Outcome.done() : machines.pass();
+      return paused ? Outcome.done() : machines.reconcile();
     }
   }
 

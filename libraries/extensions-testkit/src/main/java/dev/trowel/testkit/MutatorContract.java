@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.json.Json;
+import dev.trowel.testkit.internal.webhooks.UnknownFields;
 import dev.trowel.webhook.Webhook;
 import io.fabric8.zjsonpatch.JsonDiff;
 import java.util.Comparator;

@@ -19,6 +19,13 @@ import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.testkit.internal.Crds;
+import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.resources.GarbageCollector;
+import dev.trowel.testkit.internal.resources.ManagedResourceReconcile;
+import dev.trowel.testkit.internal.resources.Marks;
+import dev.trowel.testkit.internal.resources.Target;
+import dev.trowel.testkit.internal.resources.TokenRequestor;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -69,7 +76,7 @@ public final class ResourceManager {
       new HashSet<>(Set.of("kube-system", "kubernetes-dashboard", "kube-node-lease"));
   private final Map<List<String>, Health> health = new HashMap<>();
 
-  /** By UID, the generation that a ManagedResource had in its last finished pass. */
+  /** By UID, the generation that a ManagedResource had in its last finished reconcile. */
   private final Map<String, Long> finished = new HashMap<>();
 
   private final List<Runnable> wakers = new CopyOnWriteArrayList<>();
@@ -95,7 +102,7 @@ public final class ResourceManager {
     sync();
   }
 
-  /** Stops all work. When this returns, no pass is under way. */
+  /** Stops all work. When this returns, no reconcile is under way. */
   public synchronized void pause() {
     paused = true;
   }
@@ -192,8 +199,8 @@ public final class ResourceManager {
         QueueOptions.named("managed-resources")
             .withWorkers(1)
             .withBackoff(Duration.ofMillis(20), Duration.ofSeconds(1));
-    WorkQueue applying = setup.queue(options, pass -> apply(pass.key()));
-    WorkQueue tokens = setup.queue(options.withName("tokens"), pass -> renew(pass.key()));
+    WorkQueue applying = setup.queue(options, request -> apply(request.key()));
+    WorkQueue tokens = setup.queue(options.withName("tokens"), request -> renew(request.key()));
     wakers.add(() -> resources.keys().forEach(applying::add));
     resources.listen(
         (before, after) -> {
@@ -208,7 +215,7 @@ public final class ResourceManager {
         (before, after) -> {
           if (after != null) {
             resources.inNamespace(namespace).stream()
-                .filter(it -> ManagedResourcePass.secretNames(it).contains(after.name()))
+                .filter(it -> ManagedResourceReconcile.secretNames(it).contains(after.name()))
                 .forEach(it -> applying.add(it.key()));
             if (Marks.isAccessSecret(after)) {
               tokens.add(after.key());
@@ -239,24 +246,25 @@ public final class ResourceManager {
         .orElse(Outcome.done());
   }
 
-  /** Returns false if the pass should be repeated soon. */
+  /** Returns false if the reconcile should be repeated soon. */
   private boolean reconcile(AnyObject resource) {
     Writer<AnyObject> writer = api.writer(resource);
     String wanted = Marks.classOf(resource);
     try {
       for (String held : List.of(SEED, SHOOT)) {
-        if (resource.finalizers().contains(ManagedResourcePass.finalizerOf(held))
+        if (resource.finalizers().contains(ManagedResourceReconcile.finalizerOf(held))
             && (resource.isDeleting() || !held.equals(wanted))) {
           if (!serves(held)) {
             return true;
           }
-          if (!new ManagedResourcePass(api, writer, target(held), held).delete()) {
+          if (!new ManagedResourceReconcile(api, writer, target(held), held).delete()) {
             return false;
           }
         }
       }
       if (!resource.isDeleting() && serves(wanted)) {
-        if (!new ManagedResourcePass(api, writer, target(wanted), wanted).apply(this::healthOf)) {
+        if (!new ManagedResourceReconcile(api, writer, target(wanted), wanted)
+            .apply(this::healthOf)) {
           return false;
         }
         finished.put(resource.uid(), resource.generation());
@@ -305,7 +313,7 @@ public final class ResourceManager {
                     .isEmpty()));
   }
 
-  /** The gardenlet wakes a control plane to delete or to move it. */
+  /** The gardenlet wakes a control plane to delete or to migrate it. */
   private static boolean isAsleep(Cluster cluster) {
     JsonNode shoot = cluster.json().at("/spec/shoot");
     return cluster.isHibernated()

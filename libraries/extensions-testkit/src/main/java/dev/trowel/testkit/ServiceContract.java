@@ -7,6 +7,9 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.AnyObject;
+import dev.trowel.testkit.internal.Crds;
+import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.resources.Marks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +26,7 @@ import org.junit.jupiter.api.TestFactory;
  *
  * <p>The "cloud" is what the resource manager has applied, with the ManagedResources, access
  * Secrets and generated Secrets in the shoot's namespace. Only the part in the shoot must outlast a
- * move.
+ * migration.
  *
  * @param <R> the extension kind
  */
@@ -111,7 +114,7 @@ public abstract class ServiceContract<R extends ExtensionResource<?, ?>>
   }
 
   @Override
-  final boolean outlastsMove(String cloudResource) {
+  final boolean outlastsMigration(String cloudResource) {
     return !cloudResource.startsWith(IN_SEED);
   }
 

@@ -14,6 +14,11 @@ import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.testkit.internal.Crds;
+import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.Yaml;
+import dev.trowel.testkit.internal.gardenlet.ClusterNews;
+import dev.trowel.testkit.internal.machines.MachineMigration;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
@@ -174,11 +179,11 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
 
   /** Scales the Deployment {@code machine-controller-manager}, and creates it if it is absent. */
   public final void scaleMachineManager(int replicas) {
-    machineMove().scale(replicas);
+    machineMigration().scale(replicas);
   }
 
-  final MachineMove machineMove() {
-    return new MachineMove(api, namespace());
+  final MachineMigration machineMigration() {
+    return new MachineMigration(api, namespace());
   }
 
   /** Makes the Shoot hibernated, in its spec and its status. It asks for no reconcile. */
@@ -200,7 +205,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
         "{spec: {hibernation: {enabled: %s}}, status: {hibernated: %s}}"
             .formatted(enabled, hibernated));
     if (!enabled || !hibernated) {
-      machineMove().wake();
+      machineMigration().wake();
     }
   }
 
@@ -284,7 +289,7 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
       resourceManager = null;
       if (machineManager != null) {
         machineManager.close();
-        machineMove().clear();
+        machineMigration().clear();
       }
       machineManager = null;
     }

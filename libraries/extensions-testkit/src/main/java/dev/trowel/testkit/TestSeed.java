@@ -10,6 +10,13 @@ import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.testkit.internal.Crds;
+import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.faults.Invariants;
+import dev.trowel.testkit.internal.gardenlet.ClusterNews;
+import dev.trowel.testkit.internal.gardenlet.Rbac;
+import dev.trowel.testkit.internal.webhooks.ServedWebhooks;
+import dev.trowel.testkit.internal.webhooks.TestCaller;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -90,7 +97,7 @@ public final class TestSeed extends Gardenlet {
     Controllers.Builder all =
         Controllers.builder(client)
             .with(controllers)
-            .with(clusterNews.receiver(faults))
+            .with(clusterNews.receiver(faults::hasDisturbedWatches))
             .gardenerVersion(gardenerVersion);
     garden.ifPresent(all::garden);
     RunningControllers started = all.start();

@@ -5,6 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.Polling;
+import dev.trowel.testkit.internal.resources.TokenRequestor;
+import dev.trowel.testkit.internal.server.ShootServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,7 +45,8 @@ public final class TestShoot {
         user: {tokenFile: /var/run/secrets/gardener.cloud/shoot/generic-kubeconfig/token}
       """;
 
-  private final ShootServer taken = ShootServer.take();
+  private final ShootServer taken =
+      ShootServer.take(LocalApiServer.shared()::startSibling, LocalApiServer.shared().etcd());
   private final Queue<KubernetesClient> clients = new ConcurrentLinkedQueue<>();
   private final ApiClient seed;
   private final String namespace;

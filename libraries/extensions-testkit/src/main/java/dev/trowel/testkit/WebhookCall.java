@@ -14,6 +14,8 @@ import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.testkit.internal.Yaml;
+import dev.trowel.testkit.internal.webhooks.TestCaller;
 import dev.trowel.webhook.Webhook;
 import dev.trowel.webhook.internal.Caller;
 import dev.trowel.webhook.internal.TestKitAccess;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.kinds.Worker;
+import dev.trowel.testkit.internal.machines.MachineInvariants;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -78,7 +79,7 @@ public abstract class WorkerContract<R extends Worker> extends ActuatorContract<
     if (!machines.dueToRoll().isEmpty()) {
       run.violated("a changed hash rolls its pool, but not " + machines.dueToRoll());
     }
-    machines.autoscale(worker, 1); // So that all tellings end alike.
+    machines.autoscale(worker, 1); // So that all runs end alike.
     return worker;
   }
 
@@ -111,7 +112,7 @@ public abstract class WorkerContract<R extends Worker> extends ActuatorContract<
   }
 
   private R reconcile(FaultRun run, R worker) {
-    run.seed().patchStatus(worker, "observedGeneration: 0"); // Only a pass mends this.
+    run.seed().patchStatus(worker, "observedGeneration: 0"); // Only a reconcile mends this.
     run.seed().requestOperation(worker, Annotations.OPERATION_RECONCILE);
     return run.seed().awaitSucceeded(worker, OperationType.RECONCILE);
   }

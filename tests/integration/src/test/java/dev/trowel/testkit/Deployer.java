@@ -8,6 +8,9 @@ import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.testkit.internal.Crds;
+import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.Yaml;
 import java.util.Map;
 import java.util.Optional;
 

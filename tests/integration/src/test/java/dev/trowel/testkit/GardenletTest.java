@@ -9,6 +9,8 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.RawJson;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.testkit.internal.Yaml;
+import dev.trowel.testkit.internal.gardenlet.GardenletRules;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.testkit.internal.Yaml;
+import dev.trowel.testkit.internal.machines.MachineKind;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Collections;
@@ -181,7 +183,7 @@ class MachineManagerTest {
   @Test
   void itRestsWhileScaledDownAndDeletesFromTheBottomUp() {
     MachineManager manager = started(POOL);
-    seed.machineMove().stop(seed.timeout());
+    seed.machineMigration().stop(seed.timeout());
     all(MachineKind.DEPLOYMENT).forEach(seed.api::delete);
     all(MachineKind.CLASS).forEach(seed.api::delete);
     manager.sync();
@@ -242,7 +244,7 @@ class MachineManagerTest {
   @Test
   void aVmWithoutAMachineIsDeleted() {
     MachineManager manager = started(POOL);
-    seed.machineMove().leave(seed.timeout());
+    seed.machineMigration().leave(seed.timeout());
     put(MachineKind.CLASS, "a", "providerSpec: {}");
     manager.sync();
     assertEquals(3, manager.vms().size());

@@ -10,6 +10,8 @@ import dev.trowel.core.controller.Controller;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.testkit.internal.Crds;
+import dev.trowel.testkit.internal.Kinds;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

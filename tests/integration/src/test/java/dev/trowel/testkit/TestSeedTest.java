@@ -9,6 +9,8 @@ import dev.trowel.core.controller.Controller;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.faults.Inventory;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.List;
