@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.internal.shared.manifest.Yaml;
+import dev.trowel.core.internal.shared.name.Names;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -33,9 +34,7 @@ record Chart(Path directory) {
     Path file = directory.resolve("Chart.yaml");
     String name = yaml(file).path("name").asText();
     checkArgument(
-        name.matches("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"),
-        "%s: name: must be lower-case letters, digits and -",
-        file);
+        name.matches(Names.LABEL), "%s: name: must be lower-case letters, digits and -", file);
     return name;
   }
 

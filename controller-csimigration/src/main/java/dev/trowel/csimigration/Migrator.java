@@ -10,6 +10,7 @@ import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.client.ClientPool;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.internal.shared.shoot.SeedCaches;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
@@ -27,7 +28,6 @@ import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.core.shoot.ShootClients;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -85,7 +85,7 @@ final class Migrator {
     setup.require(Access.to(Cluster.ALL.kind(), "patch"));
     setup.require(Access.to(CONTROL_PLANES, "get"));
     COMPONENTS.forEach(name -> setup.require(Access.to(DEPLOYMENTS, "patch").named(name)));
-    setup.require(Access.to(ResourceKind.of(Secret.class), "get").named("gardener"));
+    setup.require(Access.to(Kinds.SECRETS, "get").named("gardener"));
     WorkQueue queue = setup.queue(settings.queue(), this::reconcile);
     clusters.listen(
         (before, after) -> {

@@ -2,6 +2,7 @@ package dev.trowel.maintenance;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.core.internal.shared.selector.LabelSelectors;
 import dev.trowel.core.model.Shoot;
 import java.util.List;
@@ -31,13 +32,7 @@ public final class MaintenanceScope {
   /** The Shoots of one or more namespaces. */
   public static MaintenanceScope namespaces(String... names) {
     checkArgument(names.length > 0, "a scope needs at least one namespace");
-    Stream.of(names)
-        .forEach(
-            name ->
-                checkArgument(
-                    name.matches("[a-z0-9]([a-z0-9-]*[a-z0-9])?"),
-                    "\"%s\" is not the name of a namespace",
-                    name));
+    Stream.of(names).forEach(name -> Names.requireLabel(name, "a namespace"));
     return new MaintenanceScope(new TreeSet<>(List.of(names)), "");
   }
 

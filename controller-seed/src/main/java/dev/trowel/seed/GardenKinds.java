@@ -10,8 +10,6 @@ import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -23,8 +21,6 @@ final class GardenKinds {
   static final String FINALIZER = "gardener";
 
   static final ResourceKind<Seed> SEEDS = ResourceKind.of(Seed.class);
-  static final ResourceKind<AnyObject> NAMESPACES = ResourceKind.untyped(Namespace.class);
-  static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
   static final ResourceKind<AnyObject> LEASES = ResourceKind.untyped(Lease.class);
   static final ResourceKind<AnyObject> BUCKETS = ResourceKind.untyped(BackupBucket.class);
   static final ResourceKind<AnyObject> INSTALLATIONS =

@@ -8,6 +8,7 @@ import dev.trowel.core.client.ObjectGoneException;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.internal.shared.secret.ProtectedSecret;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.resource.AnyObject;
@@ -40,7 +41,7 @@ record SecretGuard(ApiClient garden) {
     if (wanted.isPresent()) {
       AnyObject secret =
           garden
-              .get(GardenKinds.SECRETS, wanted.get())
+              .get(Kinds.SECRETS, wanted.get())
               .orElseThrow(
                   () ->
                       new ExtensionException(
@@ -64,9 +65,7 @@ record SecretGuard(ApiClient garden) {
   @CanIgnoreReturnValue
   private boolean release(ObjectKey key, Seed seed) {
     Optional<AnyObject> secret =
-        garden
-            .get(GardenKinds.SECRETS, key)
-            .filter(found -> found.finalizers().contains(FINALIZER));
+        garden.get(Kinds.SECRETS, key).filter(found -> found.finalizers().contains(FINALIZER));
     if (secret.isPresent() && isNeeded(key, seed)) {
       return false;
     }

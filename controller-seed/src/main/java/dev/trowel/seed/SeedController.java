@@ -9,6 +9,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.components.image.ImageVector;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.ControllerBuilder;
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Seed;
@@ -43,13 +44,7 @@ public final class SeedController {
    */
   public static Builder builder(SeedClientProvider clients, String... seedNames) {
     checkArgument(seedNames.length > 0, "name at least one Seed");
-    Stream.of(seedNames)
-        .forEach(
-            name ->
-                checkArgument(
-                    name.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?"),
-                    "\"%s\" is not the name of a Seed",
-                    name));
+    Stream.of(seedNames).forEach(name -> Names.requireSubdomain(name, "a Seed"));
     return new Builder(
         requireNonNull(clients, "clients"), Stream.of(seedNames).distinct().toList());
   }

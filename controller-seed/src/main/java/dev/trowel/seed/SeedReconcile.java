@@ -10,6 +10,7 @@ import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.KnownCodes;
 import dev.trowel.core.internal.shared.error.Redactor;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.internal.shared.progress.ProgressThrottle;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
@@ -19,11 +20,9 @@ import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.core.version.Versions;
 import dev.trowel.seed.bootstrap.BootstrapContext;
 import dev.trowel.seed.bootstrap.GardenSecrets;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -115,7 +114,7 @@ final class SeedReconcile {
         "failed to get seed namespace in garden cluster: %s",
         () ->
             checkState(
-                garden.exists(GardenKinds.NAMESPACES, ObjectKey.clusterScoped(namespace)),
+                garden.exists(Kinds.NAMESPACES, ObjectKey.clusterScoped(namespace)),
                 "the namespace %s does not exist",
                 namespace));
     check("Failed to create a Seed object (%s).", this::prepare);
@@ -226,7 +225,7 @@ final class SeedReconcile {
         SecretRoles.sort(
             seed,
             garden
-                .list(Source.all(GardenKinds.SECRETS).in(namespace).labelled(SecretRoles.LABEL))
+                .list(Source.all(Kinds.SECRETS).in(namespace).labelled(SecretRoles.LABEL))
                 .toList(),
             warning -> LOG.warn("{}", warning));
     secrets
@@ -240,13 +239,11 @@ final class SeedReconcile {
   private void recordIdentity(ApiClient api) {
     if (identity().isEmpty()) {
       Optional<AnyObject> map =
-          api.get(
-              ResourceKind.untyped(ConfigMap.class),
-              new ObjectKey("kube-system", "cluster-identity"));
+          api.get(Kinds.CONFIG_MAPS, new ObjectKey("kube-system", "cluster-identity"));
       String found =
           map.isPresent()
               ? map.get().field(String.class, "data", "cluster-identity").orElse("")
-              : api.get(GardenKinds.NAMESPACES, ObjectKey.clusterScoped("kube-system"))
+              : api.get(Kinds.NAMESPACES, ObjectKey.clusterScoped("kube-system"))
                   .orElseThrow()
                   .uid();
       checkState(

@@ -6,10 +6,9 @@ import com.google.common.collect.Maps;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
-import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -52,7 +51,7 @@ public final class SecretData {
 
   /** Reads a Secret from the server; empty if it does not exist. */
   public static Optional<SecretData> read(ApiClient client, ObjectKey key) {
-    return client.get(ResourceKind.untyped(Secret.class), key).map(SecretData::of);
+    return client.get(Kinds.SECRETS, key).map(SecretData::of);
   }
 
   /** The Secret's namespace and name. */

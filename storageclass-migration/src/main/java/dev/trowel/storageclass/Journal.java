@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.storageclass.internal.Classes;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.stream.Stream;
 
 /**
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param replacement the class to create
  */
 record Journal(AnyObject stored, ObjectNode previous, ObjectNode replacement) {
-  static final ResourceKind<AnyObject> KIND = ResourceKind.untyped(ConfigMap.class);
+  static final ResourceKind<AnyObject> KIND = Kinds.CONFIG_MAPS;
   static final String MANAGER = "storageclass-migration";
   private static final String LABEL = "app.kubernetes.io/managed-by";
   static final String SELECTOR = LABEL + "=" + MANAGER;

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.trowel.core.client.Access;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.internal.shared.shoot.SeedCaches;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.reconcile.Cache;
@@ -16,12 +17,10 @@ import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.storageclass.plan.ClassOutcome;
 import dev.trowel.storageclass.plan.ClassResult;
 import dev.trowel.storageclass.plan.MigrationReport;
 import dev.trowel.storageclass.plan.MigrationReport.Status;
-import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
@@ -79,7 +78,7 @@ final class Repeater {
           .add(ObjectKey.clusterScoped("cluster"));
       return;
     }
-    setup.require(Access.to(ResourceKind.of(Secret.class), "get").named("gardener"));
+    setup.require(Access.to(Kinds.SECRETS, "get").named("gardener"));
     Cache<Cluster> clusters = SeedCaches.clusters(setup);
     WorkQueue queue = setup.queue(options, pass -> onShoot(shoots, pass, clusters.get(pass.key())));
     clusters.listen(

@@ -3,6 +3,7 @@ package dev.trowel.storageclass;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.storageclass.internal.Rules;
 import dev.trowel.storageclass.plan.ImmutableField;
 import dev.trowel.storageclass.plan.MigrationReport;
@@ -111,10 +112,7 @@ public final class StorageClassMigration {
      */
     @CanIgnoreReturnValue
     public Builder journalNamespace(String namespace) {
-      checkArgument(
-          namespace.matches("[a-z0-9]([a-z0-9-]*[a-z0-9])?"),
-          "\"%s\" is not the name of a namespace",
-          namespace);
+      Names.requireLabel(namespace, "a namespace");
       journalNamespace = namespace;
       return this;
     }

@@ -94,7 +94,7 @@ public final class MaintenanceWindow {
   }
 
   /** The last time at which a run may start, in UTC. */
-  public LocalTime effectiveEnd() {
+  LocalTime effectiveEnd() {
     return effectiveEnd;
   }
 

@@ -10,11 +10,13 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.flow.Flow;
 import dev.trowel.core.flow.Task;
+import dev.trowel.core.internal.shared.manifest.ManifestReader;
 import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.model.Seed;
 import dev.trowel.seed.bootstrap.BootstrapContext;
 import dev.trowel.seed.bootstrap.Bootstrapper;
 import dev.trowel.seed.bootstrap.GardenSecrets;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -196,8 +198,12 @@ public final class DefaultBootstrapper implements Bootstrapper {
 
   private static List<ObjectNode> read(ManifestGroup group, Renderer renderer) {
     List<ObjectNode> objects = new ArrayList<>();
-    group.sources.forEach(
-        source -> source.accept(manifest -> objects.add(renderer.render(manifest))));
+    for (Path file : group.files) {
+      ManifestReader.read(
+          file.toAbsolutePath().toString(),
+          InputStream.nullInputStream(),
+          manifest -> objects.add(renderer.render(manifest)));
+    }
     return objects;
   }
 

@@ -8,11 +8,10 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,8 +30,6 @@ import java.util.stream.Stream;
  */
 record Inventory(int version, List<Item> objects, Map<String, List<String>> groups) {
   static final Inventory EMPTY = new Inventory(1, List.of(), Map.of());
-
-  private static final ResourceKind<AnyObject> MAPS = ResourceKind.untyped(ConfigMap.class);
 
   record Item(String group, String kind, String namespace, String name, String component) {
     ObjectId id() {
@@ -92,7 +89,7 @@ record Inventory(int version, List<Item> objects, Map<String, List<String>> grou
     /** Nothing is sent if nothing changes. */
     void update(UnaryOperator<Inventory> change) {
       api.createOrPatch(
-          MAPS,
+          Kinds.CONFIG_MAPS,
           key(),
           map -> {
             Inventory before =
@@ -110,7 +107,7 @@ record Inventory(int version, List<Item> objects, Map<String, List<String>> grou
     }
 
     private Optional<AnyObject> stored() {
-      return api.get(MAPS, key()).map(this::ours);
+      return api.get(Kinds.CONFIG_MAPS, key()).map(this::ours);
     }
 
     private AnyObject ours(AnyObject map) {

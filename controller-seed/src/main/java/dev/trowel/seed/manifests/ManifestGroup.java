@@ -1,18 +1,10 @@
 package dev.trowel.seed.manifests;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
-import com.google.common.io.Resources;
 import com.google.errorprone.annotations.CheckReturnValue;
-import dev.trowel.core.internal.shared.manifest.Manifest;
-import dev.trowel.core.internal.shared.manifest.ManifestReader;
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.core.internal.shared.options.Copyable;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +15,7 @@ import java.util.stream.Stream;
 @CheckReturnValue
 public final class ManifestGroup extends Copyable<ManifestGroup> {
   final String name;
-  List<Consumer<Consumer<Manifest>>> sources = List.of();
+  List<Path> files = List.of();
   List<String> dependencies = List.of();
   boolean adopts;
 
@@ -33,32 +25,13 @@ public final class ManifestGroup extends Copyable<ManifestGroup> {
 
   /** An empty group. */
   public static ManifestGroup named(String name) {
-    checkArgument(
-        name.matches("[a-z0-9]([a-z0-9-]*[a-z0-9])?"),
-        "\"%s\" cannot name a group; use lower-case letters, digits and -",
-        name);
+    Names.requireLabel(name, "a group");
     return new ManifestGroup(name);
   }
 
   /** Adds a file or a directory, which is read anew in each pass. */
   public ManifestGroup withFile(Path path) {
-    return with(
-        sink ->
-            ManifestReader.read(
-                path.toAbsolutePath().toString(), InputStream.nullInputStream(), sink));
-  }
-
-  /** Adds a file on the class path, as {@link Class#getResource} finds it. */
-  public ManifestGroup withResource(Class<?> relativeTo, String resource) {
-    java.net.URL url = Resources.getResource(relativeTo, resource);
-    return with(
-        sink -> {
-          try (InputStream input = url.openStream()) {
-            ManifestReader.parse(resource, input, sink);
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-        });
+    return copyWith(copy -> copy.files = Stream.concat(files.stream(), Stream.of(path)).toList());
   }
 
   /** Applies this group only when these others are ready, and removes it before them. */
@@ -74,10 +47,5 @@ public final class ManifestGroup extends Copyable<ManifestGroup> {
    */
   public ManifestGroup adopting() {
     return copyWith(copy -> copy.adopts = true);
-  }
-
-  private ManifestGroup with(Consumer<Consumer<Manifest>> source) {
-    return copyWith(
-        copy -> copy.sources = Stream.concat(sources.stream(), Stream.of(source)).toList());
   }
 }

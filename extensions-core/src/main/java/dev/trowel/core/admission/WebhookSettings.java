@@ -1,6 +1,7 @@
 package dev.trowel.core.admission;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static dev.trowel.core.internal.shared.name.Names.LABEL;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedSet;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  */
 @CheckReturnValue
 public final class WebhookSettings extends Copyable<WebhookSettings> {
-  private static final String LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
   private static final Pattern HOST = Pattern.compile("[-\\w.]{1,253}");
 
   /** How API servers reach the webhooks. */

@@ -14,6 +14,7 @@ import dev.trowel.core.internal.runtime.Supervisor;
 import dev.trowel.core.internal.runtime.WatchSettings;
 import dev.trowel.core.internal.shared.controller.ServesExtensions;
 import dev.trowel.core.internal.shared.host.Libraries;
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.model.ExtensionClass;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -108,10 +109,7 @@ public final class Controllers {
      */
     @CanIgnoreReturnValue
     public Builder name(String extension) {
-      checkArgument(
-          extension.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?"),
-          "\"%s\" cannot name a Lease; use lower-case letters, digits and -",
-          extension);
+      Names.requireSubdomain(extension, "a Lease");
       name = Optional.of(extension);
       return this;
     }

@@ -5,7 +5,7 @@ import static com.google.common.base.Strings.isNullOrEmpty;
 import com.google.common.base.Splitter;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
-import com.google.common.primitives.Ints;
+import dev.trowel.core.network.Cidr;
 import io.fabric8.kubernetes.api.model.Cluster;
 import java.net.InetAddress;
 import java.net.URI;
@@ -78,7 +78,7 @@ record Proxy(String source, String url) {
   private static boolean exempts(String pattern, URI server) {
     String host = host(server);
     if (pattern.contains("/")) {
-      return address(host).filter(address -> inRange(address, pattern)).isPresent();
+      return address(host).filter(address -> isInRange(address, pattern)).isPresent();
     }
     HostAndPort exempt;
     try {
@@ -96,22 +96,13 @@ record Proxy(String source, String url) {
     return pattern.equals("*") || (named && exempt.getPortOrDefault(port) == port);
   }
 
-  private static boolean inRange(InetAddress address, String cidr) {
-    int slash = cidr.indexOf('/');
-    Integer prefix = Ints.tryParse(cidr.substring(slash + 1));
-    int bits = address.getAddress().length * 8;
-    return prefix != null
-        && prefix >= 0
-        && prefix <= bits
-        && address(cidr.substring(0, slash))
-            .filter(network -> network.getAddress().length * 8 == bits)
-            .filter(
-                network ->
-                    InetAddresses.toBigInteger(network)
-                            .xor(InetAddresses.toBigInteger(address))
-                            .bitLength()
-                        <= bits - prefix)
-            .isPresent();
+  private static boolean isInRange(InetAddress address, String range) {
+    try {
+      String alone = InetAddresses.toAddrString(address) + "/" + 8 * address.getAddress().length;
+      return Cidr.containing(range).contains(Cidr.parse(alone));
+    } catch (IllegalArgumentException malformed) {
+      return false;
+    }
   }
 
   private static String host(URI server) {

@@ -65,6 +65,11 @@ public final class Cluster extends ApiObject {
     return shoot.get();
   }
 
+  /** The Shoot, or an {@link ExtensionException} if the Cluster has none. */
+  public Shoot requireShoot() {
+    return shoot().orElseThrow(() -> new ExtensionException(this + ": spec.shoot: Required value"));
+  }
+
   /** The profile. A NamespacedCloudProfile arrives merged with its parent. */
   public Optional<CloudProfile> cloudProfile() {
     return part(PROFILE, CloudProfile::new);

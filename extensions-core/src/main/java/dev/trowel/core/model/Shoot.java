@@ -3,6 +3,7 @@ package dev.trowel.core.model;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.ProviderJson;
@@ -207,6 +208,12 @@ public final class Shoot extends ApiObject implements Namespaced {
    */
   public List<NamedResource> resources() {
     return lists().map(Lists::resources).map(List::copyOf).orElse(List.of());
+  }
+
+  /** Whether the shoot runs its own control plane, on a worker pool that is marked for it. */
+  public boolean isSelfHosted() {
+    return list(JsonNode.class, "spec", "provider", "workers").stream()
+        .anyMatch(pool -> pool.hasNonNull("controlPlane"));
   }
 
   /** The shoot's namespace in the seed. */

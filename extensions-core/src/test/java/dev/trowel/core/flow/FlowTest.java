@@ -202,4 +202,20 @@ class FlowTest {
     assertThatThrownBy(() -> stubborn.run(context)).isInstanceOf(CancellationException.class);
     assertThat(ran).containsExactly("try");
   }
+
+  @Test
+  void aFlowCanRunMoreStepsAtOnceThanByDefault() {
+    CountDownLatch started = new CountDownLatch(9);
+    Flow.Builder flow = Flow.named("Wide").atOnce(9);
+    for (int i = 0; i < 9; i++) {
+      flow.add(
+          "step " + i,
+          unused -> {
+            started.countDown();
+            started.await();
+          });
+    }
+
+    assertTimeoutPreemptively(Duration.ofSeconds(20), () -> flow.build().run(context));
+  }
 }

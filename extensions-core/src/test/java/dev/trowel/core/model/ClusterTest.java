@@ -186,4 +186,16 @@ class ClusterTest {
     assertThat(cluster.seed().orElseThrow().field(String.class, "spec", "provider", "region"))
         .contains("europe-1");
   }
+
+  @Test
+  void aShootIsSelfHostedIfOneOfItsPoolsHasTheControlPlane() {
+    String shoot = "spec: {shoot: {spec: {provider: {workers: [{name: a}%s]}}}}";
+
+    assertThat(cluster(shoot.formatted("")).requireShoot().isSelfHosted()).isFalse();
+    assertThat(
+            cluster(shoot.formatted(", {name: b, controlPlane: {}}")).requireShoot().isSelfHosted())
+        .isTrue();
+    assertThatThrownBy(cluster("spec: {}")::requireShoot)
+        .hasMessageEndingWith("spec.shoot: Required value");
+  }
 }

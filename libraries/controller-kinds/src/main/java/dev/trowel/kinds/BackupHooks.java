@@ -13,6 +13,7 @@ import dev.trowel.core.internal.lifecycle.Operation;
 import dev.trowel.core.internal.patch.MetadataPatch;
 import dev.trowel.core.internal.runtime.FurtherWatch;
 import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.internal.shared.secret.ProtectedSecret;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
@@ -57,7 +58,7 @@ record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict wit
   @Override
   public Verdict prepare(Operation<R> operation) {
     ObjectKey key = Secrets.referencedBy(operation.resource());
-    Optional<AnyObject> secret = operation.api().get(Secrets.KIND, key);
+    Optional<AnyObject> secret = operation.api().get(Kinds.SECRETS, key);
     if (!operation.verb().builds()) {
       return secret.isEmpty() ? withoutSecret : Verdict.PROCEED;
     }
@@ -93,7 +94,7 @@ record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict wit
    */
   private void releaseSecret(ApiClient api, R resource, ObjectKey key) {
     for (int look = 0; look < 2; look++) {
-      Optional<AnyObject> secret = api.get(Secrets.KIND, key);
+      Optional<AnyObject> secret = api.get(Kinds.SECRETS, key);
       if (secret.isEmpty()) {
         return;
       }

@@ -6,7 +6,7 @@ import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.internal.lifecycle.Hooks;
 import dev.trowel.core.internal.lifecycle.Operation;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
@@ -52,7 +52,7 @@ final class OperatingSystemConfigHooks implements Hooks<OperatingSystemConfig> {
                 () ->
                     operation
                         .api()
-                        .createOrPatch(Secrets.KIND, secret, json -> fill(json, data, config))));
+                        .createOrPatch(Kinds.SECRETS, secret, json -> fill(json, data, config))));
     operation.attempt(
         operation.verb() == Verb.RESTORE
             ? "Could not update units and secret ref."

@@ -7,11 +7,11 @@ import dev.trowel.components.managed.ManagedResource;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.client.Source;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,6 @@ import java.util.stream.Stream;
  * with its owner labels, and all without any that has one of its names.
  */
 final class Survey {
-  private static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
   private static final String IDENTITY = "manager-identity";
 
   private final Call<?> call;
@@ -89,13 +88,13 @@ final class Survey {
 
   private void readSecrets(List<String> stems) {
     read(
-        SECRETS,
+        Kinds.SECRETS,
         secrets,
         Lists.transform(call.accesses, ShootAccess::secretName),
         call.declared.formerAccessSecrets);
     for (String stem : stems) {
       if (!stem.equals(identity)) {
-        list(SECRETS, "managed-by=secrets-manager," + IDENTITY + "=" + stem).stream()
+        list(Kinds.SECRETS, "managed-by=secrets-manager," + IDENTITY + "=" + stem).stream()
             .filter(Survey::isUnclaimed)
             .forEach(each -> secrets.put(each.name(), each));
       }

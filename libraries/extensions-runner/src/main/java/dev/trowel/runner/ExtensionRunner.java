@@ -10,6 +10,7 @@ import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.internal.shared.host.GardenConnection;
 import dev.trowel.core.internal.shared.host.Switches;
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.runner.internal.Commands;
 import dev.trowel.runner.internal.ControllerProcess;
 import dev.trowel.runner.internal.UsageException;
@@ -61,10 +62,7 @@ public final class ExtensionRunner {
    * @param name the extension's name, such as {@code provider-acme}; the Leases carry it
    */
   public static ExtensionRunner named(String name) {
-    checkArgument(
-        name.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?"),
-        "\"%s\" cannot name a Lease; use lower-case letters, digits and -",
-        name);
+    Names.requireSubdomain(name, "a Lease");
     return new ExtensionRunner(name);
   }
 

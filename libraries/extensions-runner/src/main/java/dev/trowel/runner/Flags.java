@@ -68,9 +68,4 @@ public final class Flags {
   public boolean hasWebhookConfig() {
     return standard.webhooks.isConfigured();
   }
-
-  /** The value of {@code --self-hosted-shoot-cluster}. */
-  public boolean isSelfHostedShootCluster() {
-    return standard.selfHostedShootCluster;
-  }
 }

@@ -5,12 +5,11 @@ import dev.trowel.core.client.Access;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.webhook.Registration.Phase;
 import dev.trowel.webhook.Webhook.Target;
-import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -23,7 +22,6 @@ import org.slf4j.LoggerFactory;
 /** Writes the configurations of the cluster that calls the server: the seed, or the garden. */
 record SeedConfigurations(Registration registration) {
   private static final Logger LOG = LoggerFactory.getLogger(SeedConfigurations.class);
-  private static final ResourceKind<AnyObject> NAMESPACES = ResourceKind.untyped(Namespace.class);
 
   /** What {@link #write} needs. */
   List<Access> access() {
@@ -34,7 +32,7 @@ record SeedConfigurations(Registration registration) {
       }
     }
     if (!needed.isEmpty() && !ownerName().isEmpty()) {
-      needed.add(Access.to(NAMESPACES, "get").in(ownerName()).named(ownerName()));
+      needed.add(Access.to(Kinds.NAMESPACES, "get").in(ownerName()).named(ownerName()));
     }
     return needed;
   }
@@ -111,7 +109,7 @@ record SeedConfigurations(Registration registration) {
     }
     return Optional.of(
         client
-            .get(NAMESPACES, ObjectKey.clusterScoped(ownerName()))
+            .get(Kinds.NAMESPACES, ObjectKey.clusterScoped(ownerName()))
             .orElseThrow(
                 () ->
                     new ExtensionException(

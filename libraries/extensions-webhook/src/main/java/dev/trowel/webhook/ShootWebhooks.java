@@ -3,7 +3,6 @@ package dev.trowel.webhook;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.components.Component;
 import dev.trowel.components.managed.ManagedObjects;
 import dev.trowel.components.managed.ManagedResource;
@@ -16,12 +15,12 @@ import dev.trowel.core.client.Source;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.error.Failure;
-import dev.trowel.core.model.Cluster;
+import dev.trowel.core.internal.shared.kind.Kinds;
+import dev.trowel.core.internal.shared.name.Names;
+import dev.trowel.core.model.Shoot;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
-import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +41,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ShootWebhooks implements WebhookSet {
   private static final Duration WAIT = Duration.ofMinutes(2);
-  private static final ResourceKind<AnyObject> NAMESPACES = ResourceKind.untyped(Namespace.class);
 
   private final ManagedObjects form;
   private final String selector;
@@ -168,9 +166,9 @@ public final class ShootWebhooks implements WebhookSet {
   /** What {@link #updateAll} needs. */
   static List<Access> access() {
     return List.of(
-        Access.to(NAMESPACES, "list"),
+        Access.to(Kinds.NAMESPACES, "list"),
         Access.to(ResourceKind.of(ManagedResource.class), "get", "patch"),
-        Access.to(ResourceKind.of(Secret.class), "get", "create", "patch"));
+        Access.to(Kinds.SECRETS, "get", "create", "patch"));
   }
 
   /** Updates the ManagedResources that exist. One that fails does not keep the others back. */
@@ -178,7 +176,7 @@ public final class ShootWebhooks implements WebhookSet {
     ManagedObjects objects = form.with(current);
     List<String> namespaces =
         pass.client()
-            .list(Source.all(NAMESPACES).labelled(selector))
+            .list(Source.all(Kinds.NAMESPACES).labelled(selector))
             .filter(namespace -> !namespace.isDeleting())
             .map(AnyObject::name)
             .toList();
@@ -199,7 +197,10 @@ public final class ShootWebhooks implements WebhookSet {
   }
 
   private List<AnyObject> configurationsFor(Context context) throws InterruptedException {
-    if (context.findCluster().filter(cluster -> !isSelfHosted(cluster)).isEmpty()) {
+    if (context
+        .findCluster()
+        .filter(cluster -> cluster.shoot().filter(Shoot::isSelfHosted).isEmpty())
+        .isEmpty()) {
       return List.of();
     }
     List<AnyObject> known = configurations;
@@ -225,20 +226,8 @@ public final class ShootWebhooks implements WebhookSet {
     return ManagedResources.in(context.seed(), context.cluster().name());
   }
 
-  /** Such a shoot has a pool for its control plane. */
-  private static boolean isSelfHosted(Cluster cluster) {
-    return cluster
-        .shoot()
-        .flatMap(shoot -> shoot.field(JsonNode.class, "spec", "provider", "workers"))
-        .filter(pools -> pools.valueStream().anyMatch(pool -> pool.hasNonNull("controlPlane")))
-        .isPresent();
-  }
-
   private static String plain(String type) {
-    checkArgument(
-        type.matches("[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?"),
-        "the type \"%s\" cannot be part of a label",
-        type);
+    checkArgument(Names.isLabelValue(type), "the type \"%s\" cannot be part of a label", type);
     return type;
   }
 }

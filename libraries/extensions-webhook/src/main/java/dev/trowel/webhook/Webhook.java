@@ -1,6 +1,7 @@
 package dev.trowel.webhook;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static dev.trowel.core.internal.shared.name.Names.LABEL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -75,7 +76,7 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
 
     /** A subresource of this resource, such as {@code status}. */
     public Type withSubresource(String name) {
-      checkArgument(LABEL.matcher(name).matches(), "\"%s\" is not a subresource's name", name);
+      checkArgument(name.matches(LABEL), "\"%s\" is not a subresource's name", name);
       return new Type(kind, name);
     }
 
@@ -99,7 +100,6 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     }
   }
 
-  private static final Pattern LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
   private static final Pattern NAME = Pattern.compile(LABEL + "(\\." + LABEL + ")*");
   private static final Pattern PATH = Pattern.compile("(/" + NAME + ")+/?");
 

@@ -12,6 +12,7 @@ import dev.trowel.core.client.Access;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.reconcile.Cache;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.Pass;
@@ -19,11 +20,9 @@ import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.webhook.Webhook.Target;
 import dev.trowel.webhook.internal.Caller;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -168,7 +167,7 @@ public final class WebhookServer implements Controller {
     reloads.add(key());
     if (certificates.areStored()) {
       replica.require(
-          Access.to(ResourceKind.of(Secret.class), "get", "list", "create", "patch", "delete")
+          Access.to(Kinds.SECRETS, "get", "list", "create", "patch", "delete")
               .in(settings.namespace()));
       // The watch only spares a replica the wait for its next look.
       replica

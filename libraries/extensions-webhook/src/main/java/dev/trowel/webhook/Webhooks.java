@@ -1,13 +1,13 @@
 package dev.trowel.webhook;
 
 import dev.trowel.core.SecretData;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.Network;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
-import io.fabric8.kubernetes.api.model.Secret;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -101,7 +101,7 @@ public final class Webhooks {
   public static Webhook cloudProvider(String type, CloudProviderSecret.Completer completer) {
     return editing(
             "cloudprovider",
-            ResourceKind.untyped(Secret.class),
+            Kinds.SECRETS,
             (draft, old, context) -> completer.complete(new CloudProviderSecret(draft), context))
         .withNamespaceLabels(Map.of(SHOOT_PROVIDER, type))
         .withObjectLabels(Map.of("gardener.cloud/purpose", "cloudprovider"))
@@ -168,7 +168,7 @@ public final class Webhooks {
   public static Webhook secretsValidator(String type, Validator<SecretData> validator) {
     return validating(
             "secrets.validator",
-            ResourceKind.untyped(Secret.class),
+            Kinds.SECRETS,
             (secret, old, context) ->
                 validator.validate(SecretData.of(secret), old == null ? null : SecretData.of(old)))
         .withPath("/webhooks/validate/secrets")

@@ -9,7 +9,8 @@ import dev.trowel.core.internal.decision.Selection;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.runtime.FurtherWatch;
-import dev.trowel.core.internal.secret.Secrets;
+import dev.trowel.core.internal.shared.kind.Kinds;
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.core.model.ExtensionResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
@@ -90,7 +91,7 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
   /** Makes start-up fail without these verbs on Secrets. */
   @CanIgnoreReturnValue
   public ExtensionKind<R> usesSecrets(String... verbs) {
-    access.add(Access.to(Secrets.KIND, verbs).named("cloudprovider"));
+    access.add(Access.to(Kinds.SECRETS, verbs).named("cloudprovider"));
     return this;
   }
 
@@ -119,7 +120,7 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
   @CanIgnoreReturnValue
   public ExtensionKind<R> finalizedAs(String suffix) {
     checkArgument(
-        suffix.matches("[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?"),
+        Names.isLabelValue(suffix),
         "\"%s\" cannot end a finalizer; use up to 63 letters, digits and -",
         suffix);
     finalizerSuffix = suffix;

@@ -1,16 +1,11 @@
 package dev.trowel.core.internal.secret;
 
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
-import io.fabric8.kubernetes.api.model.Secret;
 
 /** References to Secrets. */
 public final class Secrets {
-  /** The kind. */
-  public static final ResourceKind<AnyObject> KIND = ResourceKind.untyped(Secret.class);
 
   private Secrets() {}
 

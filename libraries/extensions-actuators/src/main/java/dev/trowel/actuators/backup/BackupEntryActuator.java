@@ -8,12 +8,10 @@ import dev.trowel.core.Context;
 import dev.trowel.core.SecretData;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.BackupEntry;
-import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Map;
 import java.util.Optional;
@@ -29,8 +27,6 @@ import java.util.Optional;
  * }</pre>
  */
 public final class BackupEntryActuator implements Actuator<BackupEntry> {
-  private static final ResourceKind<AnyObject> NAMESPACES = ResourceKind.untyped(Namespace.class);
-  private static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
 
   /** How a provider deletes backups. */
   @FunctionalInterface
@@ -80,7 +76,7 @@ public final class BackupEntryActuator implements Actuator<BackupEntry> {
   @Override
   public void reconcile(BackupEntry entry, Context context) throws Exception {
     Optional<AnyObject> namespace =
-        context.seed().get(NAMESPACES, ObjectKey.clusterScoped(entry.shootNamespace()));
+        context.seed().get(Kinds.NAMESPACES, ObjectKey.clusterScoped(entry.shootNamespace()));
     if (namespace.isEmpty() || namespace.get().isDeleting()) {
       return;
     }
@@ -91,7 +87,7 @@ public final class BackupEntryActuator implements Actuator<BackupEntry> {
     context
         .seed()
         .createOrPatch(
-            SECRETS,
+            Kinds.SECRETS,
             secret.key(),
             json -> {
               if (!secret.isSuccessors(AnyObject.of(json), namespace.get())) {
@@ -107,7 +103,7 @@ public final class BackupEntryActuator implements Actuator<BackupEntry> {
     ApiClient seed = context.seed();
     try {
       // After a conflict the retry looks again, since another entry may have taken it over.
-      seed.get(SECRETS, secret.key()).filter(secret::isOwn).ifPresent(seed::deleteUnchanged);
+      seed.get(Kinds.SECRETS, secret.key()).filter(secret::isOwn).ifPresent(seed::deleteUnchanged);
     } catch (KubernetesClientException e) {
       if (!ApiFailure.NOT_FOUND.is(e)) {
         throw e;

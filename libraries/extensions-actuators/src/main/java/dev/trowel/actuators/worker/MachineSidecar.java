@@ -2,11 +2,9 @@ package dev.trowel.actuators.worker;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.error.ExtensionException;
+import dev.trowel.components.access.GenericKubeconfig;
 import dev.trowel.core.json.Json;
-import dev.trowel.core.model.Cluster;
 import dev.trowel.webhook.Ensurer;
 import dev.trowel.webhook.EnsurerContext;
 import dev.trowel.webhook.edit.Items;
@@ -35,7 +33,6 @@ import java.util.List;
  */
 public final class MachineSidecar implements Ensurer {
   private static final int PORT = 10259;
-  private static final String MOUNT = "/var/run/secrets/gardener.cloud/shoot/generic-kubeconfig";
 
   private final String name;
   private final String image;
@@ -64,7 +61,7 @@ public final class MachineSidecar implements Ensurer {
   @Override
   public void machineControllerManager(Deployment deployment, EnsurerContext<Deployment> context) {
     Items.containers(deployment)
-        .put(container(context.namespace(), isSelfHosted(context.cluster())));
+        .put(container(context.namespace(), context.cluster().requireShoot().isSelfHosted()));
   }
 
   @Override
@@ -98,7 +95,7 @@ public final class MachineSidecar implements Ensurer {
       container.withVolumeMounts(
           new VolumeMountBuilder()
               .withName("kubeconfig")
-              .withMountPath(MOUNT)
+              .withMountPath(GenericKubeconfig.DIRECTORY)
               .withReadOnly(true)
               .build());
     }
@@ -108,7 +105,7 @@ public final class MachineSidecar implements Ensurer {
   /** A self-hosted shoot is the cluster that the driver runs in, or else it does not exist yet. */
   static String target(String namespace, boolean selfHosted) {
     if (!selfHosted) {
-      return MOUNT + "/kubeconfig";
+      return GenericKubeconfig.DIRECTORY + "/kubeconfig";
     }
     return namespace.equals("kube-system") ? "" : "none";
   }
@@ -144,15 +141,5 @@ public final class MachineSidecar implements Ensurer {
         .withSuccessThreshold(1)
         .withFailureThreshold(3)
         .build();
-  }
-
-  private static boolean isSelfHosted(Cluster cluster) {
-    return cluster
-        .shoot()
-        .orElseThrow(() -> new ExtensionException(cluster + ": spec.shoot: Required value"))
-        .field(JsonNode.class, "spec", "provider", "workers")
-        .stream()
-        .flatMap(JsonNode::valueStream)
-        .anyMatch(worker -> worker.hasNonNull("controlPlane"));
   }
 }

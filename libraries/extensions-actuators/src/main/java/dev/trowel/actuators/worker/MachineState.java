@@ -144,11 +144,7 @@ record MachineState(Map<String, Saved> machineDeployments) {
   }
 
   private static MachineState fromGarden(ApiClient garden, Cluster cluster) {
-    ObjectKey key =
-        cluster
-            .shoot()
-            .orElseThrow(() -> new ExtensionException(cluster + ": spec.shoot: Required value"))
-            .key();
+    ObjectKey key = cluster.requireShoot().key();
     return garden
         .get(SHOOT_STATE, key)
         .orElseThrow(

@@ -11,6 +11,7 @@ import dev.trowel.core.SecretData;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.kinds.Worker;
@@ -23,14 +24,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Computes and checks all that a Worker's pools need. It writes nothing. */
 record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
   private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
-  private static final Pattern NAME = Pattern.compile("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?");
 
   /**
    * What is wanted.
@@ -56,12 +55,7 @@ record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
         () -> {
           credentialsOf(call.worker());
           // Without it the hashes would lack the rotation times, and every pool would roll.
-          Shoot shoot =
-              call.cluster()
-                  .shoot()
-                  .orElseThrow(
-                      () ->
-                          new ExtensionException(call.cluster() + ": spec.shoot: Required value"));
+          Shoot shoot = call.cluster().requireShoot();
           for (Worker.Pool pool : call.worker().spec().pools()) {
             try {
               add(plan, pool, shoot, call);
@@ -146,7 +140,7 @@ record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
             spec.deploymentName, technicalId + "-" + pool.name() + "-z" + (index + 1));
     String className = spec.className == null ? name + "-" + hash : spec.className.apply(hash);
     for (String each : List.of(name, className)) {
-      if (!NAME.matcher(each).matches()) {
+      if (!Names.isSubdomain(each)) {
         throw new ExtensionException(
             "name: \"%s\" is not a valid name for an object".formatted(each));
       }

@@ -12,14 +12,14 @@ import dev.trowel.components.internal.Owner;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.options.Copyable;
+import dev.trowel.core.internal.shared.kind.Kinds;
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,9 +42,6 @@ public final class ShootAccess extends Copyable<ShootAccess> {
 
   static final String PREFIX = "shoot-access-";
 
-  private static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
-  private static final Pattern NAME =
-      Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
   private static final String ACCOUNT = "serviceaccount.resources.gardener.cloud/";
   private static final String ACCOUNT_NAME = ACCOUNT + "name";
   private static final String LABELS = ACCOUNT + "labels";
@@ -124,11 +120,6 @@ public final class ShootAccess extends Copyable<ShootAccess> {
     return secretName;
   }
 
-  /** The name of the ServiceAccount, which is in {@link #SERVICE_ACCOUNT_NAMESPACE}. */
-  public String serviceAccountName() {
-    return account;
-  }
-
   /**
    * Checks that the token can be delivered, as an apply in this namespace of the seed does.
    *
@@ -167,7 +158,7 @@ public final class ShootAccess extends Copyable<ShootAccess> {
     check(namespace);
     ObjectKey key = new ObjectKey(namespace, secretName);
     seed.createOrPatch(
-        SECRETS,
+        Kinds.SECRETS,
         key,
         json -> {
           Map<String, String> labels = AnyObject.of(json).labels();
@@ -181,7 +172,7 @@ public final class ShootAccess extends Copyable<ShootAccess> {
 
   /** Deletes the Secret, if it exists and no extension's {@code Components} own it. */
   public void delete(ApiClient seed, String namespace) {
-    seed.get(SECRETS, new ObjectKey(namespace, secretName))
+    seed.get(Kinds.SECRETS, new ObjectKey(namespace, secretName))
         .filter(secret -> !Owner.isOwned(secret.labels()))
         .ifPresent(seed::delete);
   }
@@ -252,7 +243,7 @@ public final class ShootAccess extends Copyable<ShootAccess> {
 
   private static String requireName(String what, String name) {
     checkArgument(
-        name.length() <= 253 && NAME.matcher(name).matches(),
+        Names.isSubdomain(name),
         "\"%s\" is no valid name for the %s: use at most 253 lower-case letters, digits, '-' and"
             + " '.'",
         name,

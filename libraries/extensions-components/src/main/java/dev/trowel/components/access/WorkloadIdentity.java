@@ -56,11 +56,6 @@ public final class WorkloadIdentity {
     return annotation("name").map(name -> new ObjectKey(annotation("namespace").orElse(""), name));
   }
 
-  /** The object that tokens are issued for, such as the Shoot, as JSON text. */
-  public Optional<String> contextObject() {
-    return annotation("context-object");
-  }
-
   /**
    * The identity's provider config, which has such things as the role to assume. Fields that the
    * class lacks are ignored.

@@ -13,6 +13,7 @@ import dev.trowel.components.internal.Namespaces;
 import dev.trowel.components.internal.Owner;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.options.Copyable;
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
@@ -41,10 +42,6 @@ import java.util.regex.Pattern;
 @CheckReturnValue
 public final class ManagedObjects extends Copyable<ManagedObjects> {
   private static final String SECRET_PREFIX = "managedresource-";
-  private static final Pattern NAME =
-      Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
-  private static final Pattern LABEL_VALUE =
-      Pattern.compile("[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?");
   private static final Pattern DATA_KEY = Pattern.compile("[-\\w.]{1,253}");
 
   private static final String MODE = "resources.gardener.cloud/mode";
@@ -66,7 +63,7 @@ public final class ManagedObjects extends Copyable<ManagedObjects> {
 
   private ManagedObjects(String name, boolean seedComponent) {
     checkArgument(
-        name.length() <= LONGEST_NAME && NAME.matcher(name).matches(),
+        name.length() <= LONGEST_NAME && Names.isSubdomain(name),
         "\"%s\" cannot name a ManagedResource: use at most %s lower-case letters, digits, - and .",
         name,
         LONGEST_NAME);
@@ -88,7 +85,7 @@ public final class ManagedObjects extends Copyable<ManagedObjects> {
    */
   public static ManagedObjects forShoot(String name, String origin) {
     checkArgument(
-        LABEL_VALUE.matcher(origin).matches(),
+        Names.isLabelValue(origin),
         "ManagedResource %s: the origin \"%s\" is not a label value",
         name,
         origin);
@@ -231,11 +228,6 @@ public final class ManagedObjects extends Copyable<ManagedObjects> {
   /** Whether the resource manager removes the annotations that others give the objects. */
   public ManagedObjects withForceOverwriteAnnotations(boolean force) {
     return withSpec(spec -> spec.put("forceOverwriteAnnotations", force));
-  }
-
-  /** Whether the resource manager removes the labels that others give the objects. */
-  public ManagedObjects withForceOverwriteLabels(boolean force) {
-    return withSpec(spec -> spec.put("forceOverwriteLabels", force));
   }
 
   /** Names the Secrets {@code <name>-<digest>}, without {@code managedresource-} in front. */

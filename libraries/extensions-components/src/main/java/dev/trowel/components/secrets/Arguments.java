@@ -2,19 +2,17 @@ package dev.trowel.components.secrets;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.trowel.core.internal.shared.name.Names;
 import java.time.Duration;
-import java.util.regex.Pattern;
 
 /** Checks that the specs and the manager share. */
 final class Arguments {
-  private static final Pattern LABEL = Pattern.compile("[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?");
-  private static final Pattern NAME = Pattern.compile("[a-z0-9]+((-+|\\.)[a-z0-9]+)*");
 
   private Arguments() {}
 
   static String identity(String identity) {
     checkArgument(
-        LABEL.matcher(identity).matches(),
+        Names.isLabelValue(identity),
         "the identity \"%s\" is no label value; use 1 to 63 letters, digits, '-', '_' and '.'",
         identity);
     return identity;
@@ -22,7 +20,7 @@ final class Arguments {
 
   static String name(String name, int limit) {
     checkArgument(
-        name.length() <= limit && NAME.matcher(name).matches(),
+        name.length() <= limit && Names.isSubdomain(name),
         "\"%s\" cannot name a Secret; use 1 to %s lower-case letters, digits, '-' and '.'",
         name,
         limit);

@@ -117,4 +117,19 @@ class ImageVectorTest {
   private static ImageVector vector(JsonNode images) {
     return ImageVector.parse("input", Json.text(Json.object().set("images", images)));
   }
+
+  @Test
+  void theVectorsOfComponentsAreHandedOnUnchanged() throws IOException {
+    String vector = "images: [{name: dns, repository: mirror.example/dns}]";
+    Path file =
+        Files.writeString(
+            directory.resolve("components.yaml"),
+            "components: [{name: etcd, imageVectorOverwrite: '" + vector + "'}]");
+
+    ImageVector images =
+        IMAGES.withEnvironment(Map.of("IMAGEVECTOR_OVERWRITE_COMPONENTS", file.toString()));
+
+    assertThat(images.componentOverrides()).isEqualTo(Map.of("etcd", vector));
+    assertThat(images.find("dns")).hasToString("example.com/dns:1.10");
+  }
 }

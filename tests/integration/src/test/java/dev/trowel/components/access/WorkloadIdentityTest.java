@@ -61,7 +61,6 @@ class WorkloadIdentityTest {
 
     assertThat(identity.provider()).contains("aws");
     assertThat(identity.source()).contains(new ObjectKey("garden-shop", "prod"));
-    assertThat(identity.contextObject()).contains("{}");
     assertThat(identity.config(Config.class)).isEqualTo(new Config("role"));
     assertRetried(identity, "has no data.token yet");
     put("token", "");
