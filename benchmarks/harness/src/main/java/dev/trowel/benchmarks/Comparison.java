@@ -2,7 +2,6 @@ package dev.trowel.benchmarks;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Maps;
 import com.google.common.math.Quantiles;
 import dev.trowel.infrastructure.Infrastructure;
 import java.util.ArrayList;
@@ -22,14 +21,12 @@ import picocli.CommandLine.Option;
     name = "seed",
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
-    description =
-        "Trowel, its last release, the floor and the baseline on a full seed. This is the default.")
+    description = "Trowel, the floor and the baseline on a full seed. This is the default.")
 final class Comparison implements Callable<Integer> {
   private static final int LATENCY_SAMPLES = 100;
 
   enum Contender {
     TROWEL("examples/scripted-provider/run"),
-    RELEASE("target/release/examples/scripted-provider/run"),
     FLOOR("benchmarks/harness/floor"),
     BASELINE("benchmarks/baseline/run");
 
@@ -66,9 +63,6 @@ final class Comparison implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    if (contenders.contains(Contender.RELEASE)) {
-      double unused = Subject.run(0, "", "benchmarks/check-out-release");
-    }
     for (Contender contender : contenders) {
       Subject.build(contender.script);
     }
@@ -85,15 +79,9 @@ final class Comparison implements Callable<Integer> {
     contenders.forEach(contender -> System.out.printf("%10s", contender));
     for (String row : runs.get(contenders.get(0)).get(0).keySet()) {
       System.out.printf("%n%-38s", row);
-      Map<Contender, Double> medians =
-          Maps.toMap(
-              contenders,
-              contender -> median(runs.get(contender).stream().map(run -> run.get(row)).toList()));
-      medians.values().forEach(value -> System.out.printf(Locale.ROOT, "%10.2f", value));
-      Double own = medians.get(Contender.TROWEL);
-      Double released = medians.get(Contender.RELEASE);
-      if (own != null && released != null) {
-        System.out.printf(Locale.ROOT, "   %.2f of the release's", own / released);
+      for (Contender contender : contenders) {
+        List<Double> values = runs.get(contender).stream().map(run -> run.get(row)).toList();
+        System.out.printf(Locale.ROOT, "%10.2f", median(values));
       }
     }
     System.out.println();
