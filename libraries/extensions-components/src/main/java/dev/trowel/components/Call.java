@@ -1,5 +1,7 @@
 package dev.trowel.components;
 
+import static java.util.Comparator.comparing;
+
 import com.google.common.collect.Lists;
 import dev.trowel.components.access.ShootAccess;
 import dev.trowel.components.internal.Owner;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What a declaration means for one extension object, in one call of the actuator. */
 final class Call<R extends ExtensionResource<?, ?>> {
@@ -24,6 +27,7 @@ final class Call<R extends ExtensionResource<?, ?>> {
   final Owner owner;
   final ManagedResources managed;
   final List<Component<R>> components;
+  final List<Component<R>> cleaners;
   final List<ShootAccess> accesses;
   private final String[] servedNamespaces;
 
@@ -36,10 +40,12 @@ final class Call<R extends ExtensionResource<?, ?>> {
     managed = ManagedResources.in(context.seed(), site.namespace);
     String[] served = declared.servedNamespaces.toArray(String[]::new);
     servedNamespaces = served;
-    components =
+    List<Component<R>> all =
         declared.components(resource).stream()
             .filter(each -> site.hasShoot() || !each.form.isForShoot())
             .toList();
+    components = all.stream().filter(each -> !each.cleaner).toList();
+    cleaners = all.stream().filter(each -> each.cleaner).toList();
     accesses =
         site.hasShoot()
             ? declared.accesses.stream().map(each -> each.withServedNamespaces(served)).toList()
@@ -56,22 +62,43 @@ final class Call<R extends ExtensionResource<?, ?>> {
     return new Certificates(declared.authorities, declared.certificates(resource));
   }
 
-  /** Runs the renderers in their order, and checks their objects. Nothing is written. */
+  /** The names of all declared ManagedResources, those of the cleaners included. */
+  List<String> managedResourceNames() {
+    return Stream.concat(components.stream(), cleaners.stream()).map(it -> it.form.name()).toList();
+  }
+
+  /** Renders with placeholders for the values of applied objects. */
   List<Rendered> render(List<Component<R>> chosen, Certificates certificates) throws Exception {
+    return render(chosen, certificates, new FirstStage(this));
+  }
+
+  /**
+   * Runs the renderers in the order in which their components are applied, and checks their
+   * objects. Nothing is written.
+   */
+  List<Rendered> render(List<Component<R>> chosen, Certificates certificates, FirstStage stage)
+      throws Exception {
     List<Rendered> rendered = new ArrayList<>();
     List<ManagedObjects> all = Lists.transform(rendered, Rendered::objects);
-    for (Component<R> each : chosen) {
-      Rendering rendering = new Rendering(declared, site, certificates, labelled(each.form), all);
-      ManagedObjects objects =
-          rendering.complete(Declaration.<R>render(each.form, each.renderer, resource, rendering));
-      objects.checkNamespaces(site.namespace);
-      if (each.first && rendering.usedCertificates()) {
+    for (Component<R> each : chosen.stream().sorted(comparing(it -> !it.first)).toList()) {
+      Rendering rendering =
+          new Rendering(declared, site, certificates, stage, labelled(each.form), all);
+      Rendered result =
+          rendering.complete(
+              each, Declaration.<R>render(each.form, each.renderer, resource, rendering));
+      result.objects().checkNamespaces(site.namespace);
+      if (each.first && result.usesCertificates()) {
         throw new ExtensionException(
             each.form + " is applied first, so its renderer cannot ask for certificates");
       }
-      rendered.add(new Rendered(each, objects, rendering.usedCertificates()));
+      if (each.cleaner && (result.usesCertificates() || rendering.usedKubeconfig())) {
+        throw new ExtensionException(
+            each.form + " is a cleaner, so its renderer cannot ask for certificates or a kubeconfig");
+      }
+      rendered.add(result);
     }
     ManagedObjects.checkAll(all);
+    certificates.check(rendered);
     return rendered;
   }
 

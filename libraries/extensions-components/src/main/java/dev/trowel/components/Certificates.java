@@ -7,9 +7,11 @@ import dev.trowel.components.secrets.CertificateAuthority;
 import dev.trowel.components.secrets.CertificateSpec;
 import dev.trowel.components.secrets.SecretsManager;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The CAs and certificates of one pass. Until they are issued, it answers with placeholders. */
 final class Certificates {
@@ -32,9 +34,34 @@ final class Certificates {
     }
   }
 
-  void issue(SecretsManager manager) {
+  /** Checks the certificates that renderers have declared. */
+  void check(List<Rendered> rendered) {
+    Set<String> taken = new HashSet<>(specs.keySet());
+    taken.addAll(authoritySpecs.keySet());
+    for (Rendered each : rendered) {
+      for (CertificateSpec spec : each.certificates()) {
+        checkArgument(
+            taken.add(spec.name()), "the name of the certificate %s is declared twice", spec.name());
+        checkArgument(
+            authoritySpecs.containsKey(spec.ca()),
+            "the certificate %s needs the CA %s; declare that with Components.ca",
+            spec.name(),
+            spec.ca());
+      }
+    }
+  }
+
+  void issue(SecretsManager manager, List<Rendered> rendered) {
     authoritySpecs.forEach((name, spec) -> authorities.put(name, manager.ca(spec)));
     specs.forEach((name, spec) -> secretNames.put(name, manager.certificate(spec).secretName()));
+    rendered.stream()
+        .filter(each -> !each.provisional())
+        .flatMap(each -> each.certificates().stream())
+        .forEach(spec -> secretNames.put(spec.name(), manager.certificate(spec).secretName()));
+  }
+
+  String secretName(CertificateSpec ofRenderer) {
+    return secretNames.getOrDefault(ofRenderer.name(), ofRenderer.name());
   }
 
   String secretName(String certificate) {

@@ -27,6 +27,7 @@ public final class Component<R> extends Copyable<Component<R>> {
   boolean updatedBeforeDeletion;
   boolean first;
   boolean leavesInMigration;
+  boolean cleaner;
 
   private Component(ManagedObjects form, Renderer<? super R> renderer) {
     this.form = form;
@@ -94,6 +95,8 @@ public final class Component<R> extends Copyable<Component<R>> {
    * Puts it in force before anything else is written, as a webhook must be that is to see the other
    * objects. The reconcile waits until it is rolled out, except in a shoot that is to hibernate.
    * Its renderer cannot ask for certificates. While it has no objects, it has no ManagedResource.
+   * The other renderers can read what the cluster adds to its objects; see {@link
+   * Rendering#applied}.
    */
   public Component<R> appliedFirst() {
     return copyWith(copy -> copy.first = true);
@@ -105,5 +108,18 @@ public final class Component<R> extends Copyable<Component<R>> {
    */
   public Component<R> deletedInMigration() {
     return copyWith(copy -> copy.leavesInMigration = true);
+  }
+
+  /**
+   * Makes it a cleaner, which exists only during a deletion. Once all other components are gone, it
+   * is applied, awaited until its workloads are rolled out and its Jobs are complete, and deleted.
+   * After a crash it may run again. Its renderer cannot ask for certificates, a kubeconfig or
+   * applied objects.
+   *
+   * <p>It does not run in a migration or a forced deletion. One for the shoot does not run while
+   * the shoot is hibernated or being deleted either, since there are no nodes then.
+   */
+  public Component<R> onlyDuringDeletion() {
+    return copyWith(copy -> copy.cleaner = true);
   }
 }

@@ -15,6 +15,7 @@ import dev.trowel.core.Context;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.resource.AnyObject;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -85,6 +86,14 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
   /** Adds a further ManagedResource. These are rendered and applied last, in their order. */
   public Components<R> with(Component<R> component) {
     return declared.changed(copy -> copy.further = plus(copy.further, component));
+  }
+
+  /**
+   * Sets the provider status, results or conditions through the context. It is called at the end of
+   * each successful reconcile or restore, also in hibernation. Several are called in turn.
+   */
+  public Components<R> results(BiConsumer<? super R, Context> report) {
+    return declared.changed(copy -> copy.results = copy.results.andThen(report));
   }
 
   /** The images that {@link Rendering#image} chooses from. */
@@ -183,11 +192,12 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
   @Override
   public void reconcile(R resource, Context context) throws Exception {
     new Installation<>(new Call<>(declared, resource, context)).deploy();
+    declared.results.accept(resource, context);
   }
 
   /**
-   * Deletes the ManagedResources {@linkplain Component#deletedInStage stage by stage}, then the
-   * access Secrets and the certificates. A bad config cannot block it.
+   * Deletes the ManagedResources {@linkplain Component#deletedInStage stage by stage}, runs the
+   * {@linkplain Component#onlyDuringDeletion cleaners}, and then deletes the access Secrets and the certificates. A bad config cannot block it.
    */
   @Override
   public void delete(R resource, Context context) throws InterruptedException {

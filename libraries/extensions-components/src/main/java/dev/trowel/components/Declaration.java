@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -44,6 +45,7 @@ final class Declaration<R extends ExtensionResource<?, ?>> extends Copyable<Decl
   @Nullable String identity;
   ImageVector images = ImageVector.empty();
   Consumer<SecretsManager.Builder> managerSettings = builder -> {};
+  BiConsumer<R, Context> results = (resource, context) -> {};
   BiPredicate<? super R, Context> asleep =
       (resource, context) ->
           context.findCluster().filter(Cluster::isHibernationEnabled).isPresent();

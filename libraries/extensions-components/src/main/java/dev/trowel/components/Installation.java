@@ -1,5 +1,7 @@
 package dev.trowel.components;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.components.access.ShootAccess;
 import dev.trowel.components.internal.Owner;
@@ -9,6 +11,7 @@ import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,9 +30,21 @@ final class Installation<R extends ExtensionResource<?, ?>> {
    * and a ManagedResource stops naming a moved object only after it has released it.
    */
   void deploy() throws Exception {
+    checkCleaners();
     if (converge()) {
       converge();
     }
+  }
+
+  /** A deletion would skip a cleaner that cannot be rendered, so the author must learn it now. */
+  private void checkCleaners() throws Exception {
+    for (Component<R> each : call.cleaners) {
+      checkArgument(
+          Collections.frequency(call.managedResourceNames(), each.form.name()) == 1,
+          "%s is declared twice",
+          each.form);
+    }
+    call.render(call.cleaners, call.certificates());
   }
 
   /** Returns whether this has cleared the way for a further step. */
@@ -37,23 +52,30 @@ final class Installation<R extends ExtensionResource<?, ?>> {
   private boolean converge() throws Exception {
     // Bad input and clashes end the call before any write.
     Certificates certificates = call.certificates();
-    List<Rendered> rendered = call.render(call.components, certificates);
+    FirstStage stage = new FirstStage(call);
+    List<Rendered> rendered = call.render(call.components, certificates, stage);
     call.accesses.forEach(access -> access.check(call.site.namespace));
     Survey survey = Survey.of(call, false);
     if (!survey.clashes().isEmpty()) {
       ApiObject taken = survey.clashes().get(0);
       throw Owner.clash(taken, taken.labels());
     }
-    Plan plan = Plan.of(rendered, survey.managedResources());
 
-    Rollout.start(call, plan.wave(true)).awaitInForce();
+    Rollout.start(call, Plan.of(rendered, survey.managedResources()).wave(true)).awaitInForce();
+    stage.markInForce();
+    if (rendered.stream().anyMatch(Rendered::provisional)) {
+      rendered = call.render(call.components, certificates, stage);
+    }
 
     Optional<SecretsManager> manager =
         call.secretsManager(call.identity().isPresent() ? call.site.rotation() : CaRotation.none());
-    manager.ifPresent(certificates::issue);
-    if (rendered.stream().anyMatch(Rendered::usesCertificates)) {
-      plan = Plan.of(call.render(call.components, certificates), survey.managedResources());
+    if (manager.isPresent()) {
+      certificates.issue(manager.get(), rendered);
     }
+    if (rendered.stream().anyMatch(Rendered::usesCertificates)) {
+      rendered = call.render(call.components, certificates, stage);
+    }
+    Plan plan = Plan.of(rendered, survey.managedResources());
     call.accesses.forEach(access -> access.apply(seed, call.site.namespace, call.owner));
 
     // All are applied before any wait, since a pod in the seed may need its rights in the shoot.
@@ -63,7 +85,9 @@ final class Installation<R extends ExtensionResource<?, ?>> {
     retirement.finish();
 
     undeclaredAccessSecrets(survey).forEach(seed::delete);
-    boolean cleaned = cleanUpCertificates(rollout, manager, survey);
+    // A component that waits for the shoot to wake up still uses the certificates that it has.
+    boolean cleaned =
+        rendered.stream().noneMatch(Rendered::provisional) && cleanUpCertificates(rollout, manager, survey);
     return plan.releases()
         || (cleaned && manager.filter(SecretsManager::trustsRetiredCa).isPresent());
   }

@@ -78,9 +78,7 @@ record Plan(List<Rendered> wanted, List<Leftover> leftovers, boolean releases) {
                           .filter(it -> isIn(declared, stored, it) && !isIn(own, stored, it)))
               .toList();
       releases |= !moved.isEmpty();
-      wanted.add(
-          new Rendered(
-              each.component(), each.objects().withReleased(moved), each.usesCertificates()));
+      wanted.add(each.withObjects(each.objects().withReleased(moved)));
     }
     List<Leftover> leftovers =
         unmatched.values().stream()
@@ -91,7 +89,9 @@ record Plan(List<Rendered> wanted, List<Leftover> leftovers, boolean releases) {
 
   /** The wanted ManagedResources that are in force before anything else is written, or the rest. */
   List<Rendered> wave(boolean first) {
-    return wanted.stream().filter(each -> each.component().first == first).toList();
+    return wanted.stream()
+        .filter(each -> each.component().first == first && !each.provisional())
+        .toList();
   }
 
   /**

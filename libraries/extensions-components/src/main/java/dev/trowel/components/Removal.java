@@ -58,6 +58,13 @@ final class Removal<R extends ExtensionResource<?, ?>> {
     all.addAll(undeclared(survey));
     deleteInStages(all);
 
+    List<Component<R>> cleaners =
+        call.cleaners.stream().filter(each -> !foreign.contains(each.form.name())).toList();
+    if (kind == Kind.DELETE) {
+      new Cleaners<>(call).run(cleaners);
+    }
+    deleteInStages(Lists.transform(cleaners, Component::deletedInMigration));
+
     survey.accessSecrets().forEach(call.context.seed()::delete);
     if (kind != Kind.MIGRATE) {
       call.secretsManager(CaRotation.none()).ifPresent(SecretsManager::cleanUp);
@@ -96,7 +103,7 @@ final class Removal<R extends ExtensionResource<?, ?>> {
 
   /** A component for each ManagedResource that an earlier version has left. */
   private List<Component<R>> undeclared(Survey survey) throws InterruptedException {
-    List<String> declared = Lists.transform(call.components, each -> each.form.name());
+    List<String> declared = call.managedResourceNames();
     List<ManagedResource> stored =
         survey.managedResources().stream().filter(it -> !declared.contains(it.name())).toList();
     // Without owner labels it may be a sibling declaration's, whose objects must outlast the move.
@@ -163,6 +170,9 @@ final class Removal<R extends ExtensionResource<?, ?>> {
           checkState(
               rendered.stream().noneMatch(Rendered::usesCertificates),
               "a deletion issues no certificates");
+          checkState(
+              rendered.stream().noneMatch(Rendered::provisional),
+              "a deletion reads no applied objects");
           return rendered;
         };
     attempt(

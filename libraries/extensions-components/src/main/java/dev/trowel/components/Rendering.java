@@ -10,6 +10,7 @@ import dev.trowel.components.checksum.Checksums;
 import dev.trowel.components.internal.Namespaces;
 import dev.trowel.components.internal.Workloads;
 import dev.trowel.components.managed.ManagedObjects;
+import dev.trowel.components.secrets.CertificateSpec;
 import dev.trowel.core.Context;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.json.Mappers;
@@ -24,15 +25,18 @@ import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.utils.ApiVersionUtil;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link Renderer} builds its objects from. It is valid until that returns, and is not
  * thread-safe.
  *
  * <p>Nothing is written until all objects have passed their checks, not even a certificate. So if a
- * renderer asks for certificates, all first run with placeholders, whose result is dropped.
+ * renderer asks for certificates or {@linkplain #applied applied objects}, all first run with placeholders, whose result is dropped.
  */
 public final class Rendering {
 
@@ -41,17 +45,23 @@ public final class Rendering {
   private final Certificates certificates;
   private final ManagedObjects form;
   private final List<ManagedObjects> earlier;
+  private final FirstStage firstStage;
+  private final List<CertificateSpec> ownCertificates = new ArrayList<>();
   private boolean usedCertificates;
+  private boolean usedKubeconfig;
+  private boolean provisional;
 
   Rendering(
       Declaration<?> declared,
       Site site,
       Certificates certificates,
+      FirstStage firstStage,
       ManagedObjects form,
       List<ManagedObjects> earlier) {
     this.declared = declared;
     this.site = site;
     this.certificates = certificates;
+    this.firstStage = firstStage;
     this.form = form;
     this.earlier = earlier;
   }
@@ -109,6 +119,18 @@ public final class Rendering {
     return certificates.secretName(certificate);
   }
 
+  /**
+   * Declares a certificate that only this renderer knows, and returns the name of its Secret in the
+   * seed. Call it once for each certificate. One that is no longer declared is deleted.
+   *
+   * @param spec its CA must be declared with {@link Components#ca}
+   */
+  public String certificateSecret(CertificateSpec spec) {
+    usedCertificates = true;
+    ownCertificates.add(spec);
+    return certificates.secretName(spec);
+  }
+
   /** The seed's Secret whose {@code bundle.crt} is the {@link #bundle}. */
   public String bundleSecret(String certificateOrCa) {
     usedCertificates = true;
@@ -122,11 +144,31 @@ public final class Rendering {
   }
 
   /**
+   * A value that a cluster has given to an object of a component that is {@linkplain
+   * Component#appliedFirst applied first}, such as a Service's ClusterIP.
+   *
+   * <p>Only a component for the shoot can ask for an object in the shoot. In hibernation such a
+   * component stays as it is.
+   *
+   * @param field reads the value. While it returns null, the reconcile waits, for up to two
+   *     minutes.
+   * @param placeholder a valid value for checking the objects before anything is written. Nothing
+   *     that is rendered from it reaches a cluster.
+   */
+  public <T extends HasMetadata, V> V applied(
+      Class<T> type, String name, Function<T, @Nullable V> field, V placeholder) {
+    Optional<V> value = firstStage.value(form, earlier, type, name, field);
+    provisional |= value.isEmpty();
+    return value.orElse(placeholder);
+  }
+
+  /**
    * Mounts the shoot's kubeconfig with the token of a declared {@linkplain Components#shootAccess
    * access}; see {@link ShootAccess#inject}.
    */
   public void injectKubeconfig(PodSpec pod, String access, String... containers) {
     checkArgument(!form.isForShoot(), "%s: only pods in the seed can mount a kubeconfig", form);
+    usedKubeconfig = true;
     String secret = ShootAccess.named(access).secretName();
     declared.accesses.stream()
         .filter(each -> each.secretName().equals(secret))
@@ -204,14 +246,19 @@ public final class Rendering {
     return ManagedObjects.named("file").withYaml(resource).objects();
   }
 
-  boolean usedCertificates() {
-    return usedCertificates;
+  boolean usedKubeconfig() {
+    return usedKubeconfig;
   }
 
-  /** The ManagedResource with the renderer's objects, which get namespaces and references. */
-  ManagedObjects complete(List<? extends HasMetadata> objects) {
+  /** The component with the renderer's objects, which get namespaces and references. */
+  Rendered complete(Component<?> component, List<? extends HasMetadata> objects) {
     List<AnyObject> plain = ManagedObjects.named(form.name()).with(objects).objects();
-    return form.with(plain.stream().map(this::complete).toList());
+    return new Rendered(
+        component,
+        form.with(plain.stream().map(this::complete).toList()),
+        usedCertificates,
+        List.copyOf(ownCertificates),
+        provisional);
   }
 
   private AnyObject complete(AnyObject object) {

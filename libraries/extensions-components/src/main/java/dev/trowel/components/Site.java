@@ -51,6 +51,11 @@ final class Site {
     return !objects.isForShoot() || (hasShoot() && !scaledDown);
   }
 
+  /** Whether there is a shoot whose API server and resource manager can be relied on. */
+  boolean isShootAwake() {
+    return hasShoot() && !scaledDown && !cluster(Cluster::isHibernationEnabled);
+  }
+
   /** Whether there is a Cluster, and a condition holds for it. */
   boolean cluster(Predicate<Cluster> condition) {
     return context.findCluster().filter(condition).isPresent();

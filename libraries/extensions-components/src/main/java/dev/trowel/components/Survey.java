@@ -83,7 +83,7 @@ final class Survey {
     ResourceKind<ManagedResource> kind = ResourceKind.of(ManagedResource.class);
     List<String> former = new ArrayList<>(call.declared.formerManagedResources);
     stems.forEach(stem -> former.addAll(List.of(stem + "-seed", stem + "-shoot")));
-    read(kind, resources, Lists.transform(call.components, each -> each.form.name()), former);
+    read(kind, resources, call.managedResourceNames(), former);
   }
 
   private void readSecrets(List<String> stems) {

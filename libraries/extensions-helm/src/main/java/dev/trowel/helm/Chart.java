@@ -91,6 +91,11 @@ final class Chart {
         .toList();
   }
 
+  /** Whether values, in JSON or YAML, have the hook annotation for a template to pass on. */
+  static boolean mentionsHook(String values) {
+    return HOOK.matcher(values).find();
+  }
+
   /** Whether the chart's author wrote this text, so that it cannot have come from the values. */
   boolean contains(String text) {
     return unpacked.keySet().stream().anyMatch(file -> text(file).contains(text));

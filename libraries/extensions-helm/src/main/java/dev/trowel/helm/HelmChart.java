@@ -142,6 +142,11 @@ public final class HelmChart implements Renderer<Object> {
     if (!answer.succeeded()) {
       throw HelmErrors.of(chart, answer.text());
     }
+    if (Chart.mentionsHook(Json.tree(values).toString())) {
+      LOG.warn(
+          "The values for {} mention helm.sh/hook. Objects with that annotation are not deployed.",
+          chart);
+    }
     return Output.objects(chart, answer.text());
   }
 }

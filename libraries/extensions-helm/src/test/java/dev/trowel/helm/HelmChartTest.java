@@ -270,6 +270,31 @@ class HelmChartTest {
         .contains("WARN", "charts/demo has hooks, in templates/hook.yaml.");
   }
 
+  @Test
+  void aHookThatOnlyTheValuesSetIsWarnedOfWithoutThem() throws Exception {
+    String template = Charts.HEAD.replace("demo", "demo, annotations: {{ toJson .Values.notes }}");
+    HelmChart chart = helm(Charts.of(Map.of("templates/map.yaml", template)));
+    Logger logger = (Logger) LoggerFactory.getLogger(HelmChart.class);
+    ListAppender<ILoggingEvent> log = new ListAppender<>();
+    log.start();
+    logger.addAppender(log);
+    try {
+      assertThat(chart.objects("default", "1.33.0", Map.of("notes", Map.of("a", "b")))).hasSize(1);
+      assertThat(log.list).isEmpty();
+
+      Map<String, String> hook = Map.of("helm.sh/hook", "pre-install");
+      assertThat(chart.objects("default", "1.33.0", Map.of("notes", hook))).isEmpty();
+    } finally {
+      logger.detachAppender(log);
+    }
+
+    assertThat(log.list)
+        .singleElement()
+        .asString()
+        .contains("WARN", "mention helm.sh/hook")
+        .doesNotContain("pre-install");
+  }
+
   private static HelmChart helm(Chart chart) {
     return new HelmChart(chart, chart.name(), Engine.SHARED);
   }

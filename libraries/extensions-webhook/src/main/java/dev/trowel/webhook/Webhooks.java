@@ -97,6 +97,17 @@ public final class Webhooks {
     return ensuring("controlplanebackup", "backup.gardener.cloud/provider", type, ensurers);
   }
 
+  /**
+   * The webhook {@code extension}: as {@link #controlPlane}, for the shoots that use an extension,
+   * whatever their provider. For the classes {@code seed} and {@code garden}, add {@link
+   * Webhook#withNamespacesOfExtension}.
+   *
+   * @param type that of a service extension, a network, an operating system or a container runtime
+   */
+  public static Webhook extension(String type, Ensurer... ensurers) {
+    return ensuring("extension", "extensions.gardener.cloud/" + type, "true", ensurers);
+  }
+
   /** The webhook {@code cloudprovider}, for the Secret of that name unless it is in deletion. */
   public static Webhook cloudProvider(String type, CloudProviderSecret.Completer completer) {
     return editing(
@@ -176,9 +187,9 @@ public final class Webhooks {
         .withSpecChangesOnly(true);
   }
 
-  private static Webhook ensuring(String name, String label, String type, Ensurer[] ensurers) {
+  private static Webhook ensuring(String name, String label, String value, Ensurer[] ensurers) {
     return ControlPlaneObjects.webhook(name, new Ensurers(List.of(ensurers)))
-        .withNamespaceLabels(Map.of(label, type))
+        .withNamespaceLabels(Map.of(label, value))
         .withPredicate(Webhooks::isAlive);
   }
 

@@ -14,7 +14,10 @@ import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.time.Duration;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
 /** The Ensurer behind a real API server, which applies its patches and its selectors. */
@@ -34,6 +37,26 @@ class ControlPlaneServerTest {
     if (System.getProperty("trowel.crds", "").isEmpty()) {
       assertThat(node.findValues("later")).hasSameSizeAs(parse(NODE).findValues("later"));
     }
+  }
+
+  @Test
+  void theEnsurerOfAnExtensionSeesTheShootsThatUseItWhateverTheirProvider(TestSeed seed) {
+    seed.labelNamespace(
+        Map.of("shoot.gardener.cloud/provider", "aws", "extensions.gardener.cloud/audit", "true"));
+    seed.serve(Webhooks.extension("audit", new AcmeEnsurer()));
+
+    check(seed, Deployment.class, API_SERVER, ControlPlaneWebhookTest::ensuredApiServer);
+
+    seed.labelNamespace(Map.of("extensions.gardener.cloud/audit", "false"));
+    String path = ResourceKind.of(Deployment.class).path(seed.namespace()) + "/kube-apiserver";
+    Awaitility.await()
+        .atMost(Duration.ofSeconds(30))
+        .until(
+            () ->
+                send(seed, "PUT", path + "?dryRun=All", parse(API_SERVER))
+                    .path("spec")
+                    .toString()
+                    .contains("--cloud-config"));
   }
 
   private static JsonNode check(

@@ -11,6 +11,7 @@ import dev.trowel.helm.HelmChart;
 import dev.trowel.kinds.Network;
 import dev.trowel.kinds.NetworkController;
 import dev.trowel.runner.ExtensionRunner;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Serves Networks of the type {@code example}, by deploying the chart {@code pod-network}. */
@@ -35,7 +36,8 @@ public final class NetworkExtension {
     Components<Network> components =
         Components.<Network>named("pod-network")
             .images(ImageVector.load("charts/images.yaml"))
-            .inShoot(chart.withValues((network, shoot) -> Values.of(network)));
+            .inShoot(chart.withValues((network, shoot) -> Values.of(network)))
+            .results((network, context) -> context.set(Network.IP_FAMILIES, List.of("IPv4")));
     return NetworkController.builder(TYPE, components).build();
   }
 

@@ -70,6 +70,7 @@ class NetworkExtensionTest extends ServiceContract<Network> {
     seed.start(controller(), NetworkExtension.health());
     Network network = seed.awaitSucceeded(seed.create(Network.class, spec()), OperationType.CREATE);
 
+    assertThat(network.field(String.class, "status", "ipFamilies", "0")).contains("IPv4");
     assertThat(inShoot(seed, "DaemonSet").namespace()).isEqualTo("kube-system");
     assertThat(inShoot(seed, "DaemonSet").json().findValue("image").asText())
         .startsWith("docker.io/alpine/k8s:");
