@@ -4,6 +4,7 @@ import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Waits;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.WaitTimeoutException;
 import dev.trowel.core.flow.Flow;
 import dev.trowel.core.flow.FlowContext;
 import dev.trowel.core.model.Condition;
@@ -121,7 +122,7 @@ public interface Context extends Surroundings, FlowContext {
    * starts at once. So the code after a wait does not act on a request that is known to be
    * outdated.
    *
-   * @throws ExtensionException with the last objection, at the limit
+   * @throws WaitTimeoutException with the last reason, at the limit
    */
   <E extends Exception> void await(Duration limit, Waits.Check<E> check)
       throws InterruptedException, E;

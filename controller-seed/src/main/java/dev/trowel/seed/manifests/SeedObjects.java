@@ -8,8 +8,8 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
-import dev.trowel.core.client.Waits;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.wait.Polling;
 import dev.trowel.core.internal.shared.workload.Readiness;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
@@ -173,7 +173,7 @@ final class SeedObjects {
   /** Discovery lags a moment behind a CRD that has just been established. */
   private ResourceKind<AnyObject> kindOf(ObjectId id, String apiVersion)
       throws InterruptedException {
-    Waits.until(
+    Polling.until(
         UNTIL_DISCOVERED,
         () ->
             discover(id, apiVersion).isPresent()

@@ -11,8 +11,10 @@ import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.WaitTimeoutException;
 import dev.trowel.core.internal.http.Transport;
 import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.internal.shared.wait.Polling;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.resource.AnyObject;
@@ -188,9 +190,10 @@ public final class ApiClient {
   }
 
   /**
-   * Waits until there is no objection to an object, as {@link Waits#until} does.
+   * Polls an object until there is no reason to wait, for code that runs outside a reconcile.
    *
    * @param reasonNotReady is given the object, if it exists. Its answer follows the object's name.
+   * @throws WaitTimeoutException with the last reason, at the limit
    */
   public <T extends HasMetadata> void await(
       ResourceKind<T> kind,
@@ -198,7 +201,7 @@ public final class ApiClient {
       Duration limit,
       Function<Optional<T>, Optional<String>> reasonNotReady)
       throws InterruptedException {
-    Waits.until(
+    Polling.until(
         limit,
         () ->
             reasonNotReady

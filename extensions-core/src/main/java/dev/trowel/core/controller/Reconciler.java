@@ -2,11 +2,13 @@ package dev.trowel.core.controller;
 
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Events;
+import dev.trowel.core.client.Waits;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.reconcile.Cache;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.Pass;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
 import java.time.Instant;
 
 /**
@@ -43,5 +45,11 @@ public interface Reconciler<T extends HasMetadata> {
 
     /** The time by the controller's clock. */
     Instant now();
+
+    /** Waits without holding a worker slot; see {@link Pass#await}. */
+    default <E extends Exception> void await(Duration limit, Waits.Check<E> check)
+        throws InterruptedException, E {
+      pass().await(limit, check);
+    }
   }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * exception. To report several failures at once, attach the others with {@link #addSuppressed}.
  * Messages reach the shoot's owner.
  */
-public final class ExtensionException extends RuntimeException {
+public sealed class ExtensionException extends RuntimeException permits WaitTimeoutException {
   private final List<ErrorCode> codes;
   private volatile @Nullable Duration retryDelay;
 

@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Waits;
+import dev.trowel.core.error.WaitTimeoutException;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
@@ -45,10 +46,11 @@ public interface Pass {
   void onCancel(Consumer<String> action);
 
   /**
-   * Waits as {@link Waits#until(Duration, Waits.Check)} does, but not at the cost of a worker:
-   * other passes run meanwhile. It also looks again after each change of what this pass has read
-   * through {@link #watched}. Call it inside {@link #interruptibly}, so that a cancellation ends it
-   * at once.
+   * Waits until the check gives no more reason, or the reconcile is cancelled. It checks at once,
+   * after pauses that grow to 5 s, and after each change of what was read through {@link #watched}.
+   * Meanwhile the reconcile releases its worker slot.
+   *
+   * @throws WaitTimeoutException with the last reason, at the limit
    */
   <E extends Exception> void await(Duration limit, Waits.Check<E> check)
       throws InterruptedException, E;

@@ -370,7 +370,7 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
   @Override
   public <E extends Exception> void await(Duration limit, Waits.Check<E> check)
       throws InterruptedException, E {
-    Waits.until(
+    dev.trowel.core.internal.shared.wait.Polling.until(
         limit,
         () -> {
           if (isCancelled()) {

@@ -10,6 +10,7 @@ import dev.trowel.core.client.Events;
 import dev.trowel.core.client.ObjectGoneException;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Writer;
+import dev.trowel.core.error.WaitTimeoutException;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
@@ -239,6 +240,9 @@ class ApiClientTest {
   @Test
   void aWaitEndsWithItsGoalItsLimitOrAnInterrupt() throws InterruptedException {
     assertThatThrownBy(() -> api.await(MAPS, key, Duration.ZERO, map -> Optional.of("is missing")))
+        .isInstanceOfSatisfying(
+            WaitTimeoutException.class,
+            timeout -> assertThat(timeout.reason()).isEqualTo("ConfigMap " + key + " is missing"))
         .hasMessage("timed out: ConfigMap " + key + " is missing");
     assertThatThrownBy(
             () ->

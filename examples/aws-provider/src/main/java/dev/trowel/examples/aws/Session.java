@@ -5,7 +5,7 @@ import static com.google.common.base.Suppliers.memoize;
 import dev.trowel.components.access.WorkloadIdentity;
 import dev.trowel.core.Context;
 import dev.trowel.core.SecretData;
-import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.error.WaitTimeoutException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -90,7 +90,7 @@ final class Session implements AutoCloseable {
     Runnable ifPresent = () -> AwsErrors.ran(deletion, AwsErrors.ABSENT);
     try {
       await("it is in use", () -> AwsErrors.ran(ifPresent, AwsErrors.IN_USE));
-    } catch (ExtensionException timeout) {
+    } catch (WaitTimeoutException stillInUse) {
       ifPresent.run(); // AWS's own error names the resource, and gets a code.
     }
   }

@@ -57,6 +57,7 @@ final class RunningReconcile implements Pass {
     if (cancelled.complete(message) && waiting != null) {
       waiting.interrupt();
     }
+    wake();
   }
 
   /** Has each running wait look again at once. */

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.Actuator;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
-import dev.trowel.core.client.Waits;
+import dev.trowel.core.internal.shared.wait.Polling;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.resource.AnyObject;
@@ -167,7 +167,7 @@ abstract class MachinesFixture {
 
   void until(BooleanSupplier condition) {
     try {
-      Waits.until(
+      Polling.until(
           Duration.ofSeconds(30),
           () -> condition.getAsBoolean() ? Optional.empty() : Optional.of("it does not hold"));
     } catch (InterruptedException e) {
