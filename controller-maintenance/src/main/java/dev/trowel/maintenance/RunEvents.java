@@ -44,7 +44,7 @@ final class RunEvents {
 
   void applied(MaintenanceDecision decision) {
     LOG.info(
-        "{}Maintained: {}",
+        "{}: {}Maintained: {}", shoot,
         id,
         decision.report().map(LastMaintenance::description).orElse("nothing to report"));
     for (Update update : decision.updates()) {
@@ -69,7 +69,7 @@ final class RunEvents {
   }
 
   private void error(String message) {
-    LOG.warn("{}{}", id, message);
+    LOG.warn("{}: {}{}", shoot, id, message);
     events.warning(shoot, "MaintenanceError", id + message);
   }
 }

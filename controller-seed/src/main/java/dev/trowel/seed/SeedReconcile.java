@@ -190,7 +190,7 @@ final class SeedReconcile {
     try {
       writer.removeFinalizer(GardenKinds.FINALIZER);
     } catch (ObjectGoneException e) {
-      LOG.debug("The Seed is gone already");
+      LOG.debug("{} is gone already", seed);
     }
     if (kept) {
       // Or two Seeds that go together would each leave the Secret to the other.
@@ -216,7 +216,7 @@ final class SeedReconcile {
           "the Kubernetes version of the Seed cluster must be at least %s, but is %s"
               .formatted(settings.floor(), version);
       checkState(!settings.enforceFloor(), "%s", problem);
-      LOG.warn("Going on although {}", problem);
+      LOG.warn("{}: Going on although {}", seed,  problem);
     }
   }
 
@@ -227,7 +227,7 @@ final class SeedReconcile {
             garden
                 .list(Source.all(Kinds.SECRETS).in(namespace).labelled(SecretRoles.LABEL))
                 .toList(),
-            warning -> LOG.warn("{}", warning));
+            warning -> LOG.warn("{}: {}", seed, warning));
     secrets
         .byRole()
         .values()

@@ -437,12 +437,17 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
                             now.json().path("status").toPrettyString()))
             .orElse("It does not exist.");
     return new AssertionError(
-        "%s did not %s within %s%s\n%s%s"
+        "%s did not %s within %s%s%s\n%s%s"
             .formatted(
                 resource,
                 goal,
                 Durations.format(timeout),
                 reason.isEmpty() ? "" : ": " + reason,
+                find(resource)
+                    .flatMap(now -> now.lastOperation())
+                    .filter(last -> !last.succeeded())
+                    .map(last -> "\nIts last operation says: " + last.description())
+                    .orElse(""),
                 state,
                 diagnostics()));
   }

@@ -184,7 +184,7 @@ class ErrorsTest extends Stage {
     IntStream.range(2, 20)
         .forEach(i -> shoots.get(i).awaitSucceeded(all.get(i), OperationType.CREATE));
     assertThat(shoots.get(0).awaitError(all.get(0)).description())
-        .isEqualTo("Error reconciling infrastructure: com/acme/Sdk");
+        .isEqualTo("Error reconciling infrastructure: NoClassDefFoundError: com/acme/Sdk");
     assertThat(shoots.get(1).awaitError(all.get(1)).description())
         .isEqualTo("Error reconciling infrastructure: cancelled at the time limit of 2s");
     await().until(() -> attempts.get("r0") > 1 && attempts.get("r1") > 1);

@@ -66,7 +66,7 @@ class ShootAccessTest extends TwoClusters {
 
       try (java.net.Socket waiting = silent.accept()) {
         settle();
-        assertThat(logs).noneMatch(line -> line.contains("The pass failed"));
+        assertThat(logs).noneMatch(line -> line.contains("The reconcile failed"));
       }
     }
   }

@@ -46,6 +46,22 @@ public record ReconcilePolicy<R extends ExtensionResource<?, ?>>(
   }
 
   /**
+   * Why a request to one of the controller's types has triggered nothing, although the object was
+   * not held back. Empty if the change brought no such request.
+   */
+  public Optional<String> whyPassedOver(@Nullable R before, R after) {
+    if (!selection.types().contains(after.type())
+        || (before == null ? firstSight(after) : changed(before, after)) == Trigger.NONE) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        serves(after)
+            ? "the controller's event filter refuses it"
+            : "its class is %s, and the controller serves only %s"
+                .formatted(after.extensionClass(), selection.classes()));
+  }
+
+  /**
    * For an object whose Cluster is new or has changed. An object that was held back because its
    * Cluster was missing or failed gets no other event, so this event must start its reconcile. The
    * same holds for a deletion that the Shoot now forces.

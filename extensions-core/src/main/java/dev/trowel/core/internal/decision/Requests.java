@@ -1,5 +1,10 @@
 package dev.trowel.core.internal.decision;
 
+import dev.trowel.core.model.OperationType;
+import dev.trowel.core.model.Operations;
+import java.util.stream.Stream;
+import java.util.Comparator;
+import java.util.Optional;
 import dev.trowel.core.internal.shared.secret.ProtectedSecret;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
@@ -38,12 +43,36 @@ public final class Requests {
         && resource.observedGeneration() == resource.generation();
   }
 
-  private static boolean isUnanswered(ExtensionResource<?, ?> resource) {
+  /** Whether the gardenlet has yet to get a success for its last request. */
+  public static boolean isUnanswered(ExtensionResource<?, ?> resource) {
     return isPending(resource)
         || resource
             .lastOperation()
             .map(last -> !last.succeeded() || isLaterThan(resource, last))
             .orElse(true);
+  }
+
+  /** The state of the last operation, or {@code Pending} if a request has not been taken up. */
+  public static String stateOf(ExtensionResource<?, ?> resource) {
+    return resource
+        .lastOperation()
+        .filter(last -> !last.succeeded() || !isUnanswered(resource))
+        .map(last -> last.state().toString())
+        .orElse("Pending");
+  }
+
+  /** The earliest time that an object shows for the request which it has not answered. */
+  public static Optional<Instant> askedAt(ExtensionResource<?, ?> resource) {
+    Optional<LastOperation> last = resource.lastOperation();
+    boolean creating = Operations.typeOf(resource).equals(OperationType.CREATE);
+    return Stream.of(
+            Annotations.timestamp(resource)
+                .filter(asked -> last.filter(it -> it.succeeded() && !isLaterThan(resource, it)).isEmpty()),
+            last.filter(it -> !it.succeeded()).map(LastOperation::lastUpdateTime),
+            resource.field(Instant.class, "metadata", "deletionTimestamp"),
+            resource.field(Instant.class, "metadata", "creationTimestamp").filter(time -> creating))
+        .flatMap(Optional::stream)
+        .min(Comparator.naturalOrder());
   }
 
   /**

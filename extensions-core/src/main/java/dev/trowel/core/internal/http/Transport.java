@@ -1,5 +1,8 @@
 package dev.trowel.core.internal.http;
 
+import org.slf4j.MDC;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Ints;
 import dev.trowel.core.error.ExtensionException;
@@ -27,6 +30,7 @@ public final class Transport {
   /** The longest that a request may be silent, unless the client's own limit is shorter. */
   public static final Duration TIMEOUT = Duration.ofSeconds(10);
 
+  private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
   private static final String JSON = "application/json";
   private static final String METADATA_ONLY = JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
 
@@ -100,6 +104,9 @@ public final class Transport {
     HttpRequest request = builder.timeout(patience.toMillis(), TimeUnit.MILLISECONDS).build();
     Answer answer = new Answer(http, request, patience);
     sent.accept(answer);
+    if (LOG.isDebugEnabled()) {
+ LOG.debug("{}{} {} answered {}", reconciled(), request.method(), path, answer.code());
+}
     if (HttpResponse.isSuccessful(answer.code())) {
       return answer;
     }
@@ -123,6 +130,15 @@ public final class Transport {
           answer.code(),
           status);
     }
+  }
+
+  /** Names the object whose reconcile sends a request, if any. */
+  private static String reconciled() {
+    String name = MDC.get("name");
+    String namespace = MDC.get("namespace");
+    return MDC.get("reconcileID") == null || name == null || namespace == null
+        ? ""
+        : MDC.get("controller") + " " + (namespace.isEmpty() ? "" : namespace + "/") + name + ": ";
   }
 
   private KubernetesClientException unanswered(String method, String path, IOException cause) {

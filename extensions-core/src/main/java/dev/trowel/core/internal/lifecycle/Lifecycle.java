@@ -1,5 +1,6 @@
 package dev.trowel.core.internal.lifecycle;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import dev.trowel.core.client.Access;

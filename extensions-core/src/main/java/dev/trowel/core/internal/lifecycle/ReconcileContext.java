@@ -1,5 +1,7 @@
 package dev.trowel.core.internal.lifecycle;
 
+import dev.trowel.core.internal.shared.wait.Polling;
+import com.google.common.base.Stopwatch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.Context;
@@ -142,7 +144,24 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
   @Override
   public <E extends Exception> void await(Duration limit, Waits.Check<E> check)
       throws InterruptedException, E {
-    request.await(resource, limit, check);
+    Stopwatch waited = Stopwatch.createStarted();
+    Object wait = new Object();
+    try {
+      request.await(
+          resource,
+          limit,
+          () -> {
+            Optional<String> reason = check.reasonNotReady().map(redactor()::clean);
+            if (waited.elapsed().compareTo(Polling.QUIET_TIME) >= 0) {
+              reason.ifPresent(text -> status.shown.waiting(wait, text));
+            }
+            return reason;
+          });
+    } finally {
+      if (!pass.isCancelled()) {
+ status.shown.ended(wait);
+}
+    }
   }
 
   @Override
@@ -179,7 +198,7 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
 
   @Override
   public void progress(int percent, String description) {
-    status.progress.report(percent, redactor().clean(description));
+    status.shown.reached(percent, redactor().clean(description));
   }
 
   @Override

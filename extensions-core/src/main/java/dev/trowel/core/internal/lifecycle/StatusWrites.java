@@ -48,7 +48,8 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
 
   final Map<String, JsonNode> results = new ConcurrentHashMap<>();
   final List<Condition> conditions = new CopyOnWriteArrayList<>();
-  final ProgressThrottle progress;
+  final CallProgress shown;
+  private final ProgressThrottle progress;
   private final Provider<R> provider;
   private final Decision.Run run;
   private final Writer<R> writer;
@@ -64,7 +65,8 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
         new ProgressThrottle(
             tasks,
             Duration.ofSeconds(1),
-            (percent, text) -> writeAlone(Report.progress(run.type(), percent, text)));
+            this::writeProgress);
+    this.shown = new CallProgress(line(Line.PROCESSING), progress::report);
   }
 
   String line(Line line) {
@@ -102,7 +104,7 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
     writeWithResults(report)
         .ifPresent(
             refusal -> {
-              LOG.error("The results of the failed call are refused");
+              LOG.error("{}: The results of the failed call are refused", writer.current());
               writeAlone(report);
             });
   }
@@ -144,6 +146,14 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
       ended = true;
     } catch (RuntimeException e) {
       watchOverrun(pass, () -> false, generation);
+    }
+  }
+
+  private void writeProgress(int percent, String description) {
+    try {
+      writeAlone(Report.progress(run.type(), percent, description));
+    } catch (RuntimeException e) {
+      LOG.warn("{}: The progress could not be written: {}", writer.current(), Failure.messageOf(e));
     }
   }
 

@@ -42,6 +42,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
   private final Hooks<R> hooks;
   private final Decision.Run run;
   private final Pass pass;
+  private final String subject;
   private final MetadataWrites<R> metadata;
   private final StatusWrites<R> status;
 
@@ -60,6 +61,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     this.hooks = provider.kind().hooks;
     this.run = run;
     this.pass = pass;
+ this.subject = writer.current().toString();
     this.metadata = metadata;
     this.status = status;
     this.operation =
@@ -80,7 +82,8 @@ final class Steps<R extends ExtensionResource<?, ?>> {
   }
 
   private Optional<Outcome> take(Step step) {
-    return switch (step) {
+    LOG.debug("{}: Step {} of {}", subject, step, run.verb());
+ return switch (step) {
       case MARK_PROCESSING ->
           startOverUnless(metadata.whileDecided(Writer.Part.STATUS, status::processing));
       case REREAD -> startOverUnless(metadata.reread());
@@ -119,6 +122,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
       metadata.release(false);
     }
     if (verdict != Verdict.PROCEED) {
+ LOG.info("Leaving {} alone, because there is nothing for the actuator to do", subject);
       return Optional.of(Outcome.done());
     }
     return run.verb().builds()
@@ -170,7 +174,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
           status.line(Line.ERROR),
           new ExtensionException("its results are refused: " + refusal.get()));
     }
-    LOG.info("{}", status.line(Line.SUCCESS));
+    LOG.info("{}: {}", subject, status.line(Line.SUCCESS));
     return repeat.map(Outcome::after);
   }
 
@@ -190,14 +194,14 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     } catch (ObjectGoneException e) {
       throw e;
     } catch (RuntimeException e) {
-      Failure.log(LOG, "The failure could not be written to the status", redactor.clean(e));
+      Failure.log(LOG, subject + ": The failure could not be written to the status", redactor.clean(e));
     }
     failure
         .retryDelay()
         .ifPresent(
             delay ->
                 LOG.info(
-                    "{}: {}; trying again in {}",
+                    "{}: {}: {}; trying again in {}", subject,
                     prefix,
                     Excerpts.of(failure.message(), 2_000),
                     Durations.format(delay)));
@@ -208,12 +212,12 @@ final class Steps<R extends ExtensionResource<?, ?>> {
    * The status stays {@code Processing}. The next call may need the results, as a deletion does.
    */
   private Optional<Outcome> giveWay() {
-    LOG.info("Starting over, because the request or its Cluster has changed");
+    LOG.info("{}: Starting over, because the request or its Cluster has changed", subject);
     status.close();
     try {
       status.writeResults();
     } catch (KubernetesClientException e) {
-      Failure.log(LOG, "The results so far could not be stored", context().redactor().clean(e));
+      Failure.log(LOG, subject + ": The results so far could not be stored", context().redactor().clean(e));
     }
     return Optional.of(Outcome.after(Duration.ZERO));
   }

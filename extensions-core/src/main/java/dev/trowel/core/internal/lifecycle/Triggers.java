@@ -1,5 +1,7 @@
 package dev.trowel.core.internal.lifecycle;
 
+import dev.trowel.core.metadata.Annotations;
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.decision.ReconcilePolicy;
 import dev.trowel.core.internal.decision.Trigger;
@@ -41,7 +43,21 @@ record Triggers<R extends ExtensionResource<?, ?>>(
     if (after == null) {
       return;
     }
-    enqueue(after, policy.onChange(before, after, () -> lacksUsableCluster(after)), queue::addAnew);
+    AtomicBoolean heldBack = new AtomicBoolean();
+    Trigger trigger =
+        policy.onChange(
+            before,
+            after,
+            () -> {
+              heldBack.set(lacksUsableCluster(after));
+              return heldBack.get();
+            });
+    enqueue(after, trigger, before == null ? "it is new" : "it has changed", queue::addAnew);
+    if (trigger == Trigger.NONE && !heldBack.get()) { // Holding back has logged its own reason.
+      policy
+          .whyPassedOver(before, after)
+          .ifPresent(reason -> LOG.info("Leaving {} alone, because {}", after, reason));
+    }
     if (before == null) {
       policy
           .onRestart(after)
@@ -59,9 +75,8 @@ record Triggers<R extends ExtensionResource<?, ?>>(
     }
     for (R resource : objects.inNamespace(after.name())) {
       try {
-        enqueue(resource, policy.onClusterChange(resource, before, after), queue::addAnew);
-      } catch (ExtensionException malformed) {
-        LOG.error("Ignoring a malformed object: {}", malformed.getMessage());
+        enqueue(resource, policy.onClusterChange(resource, before, after), "its Cluster has changed", queue::addAnew); } catch (ExtensionException malformed) {
+        LOG.error("Leaving {} alone, because it or its Cluster is malformed: {}", resource,  malformed.getMessage());
       }
     }
   }
@@ -72,8 +87,7 @@ record Triggers<R extends ExtensionResource<?, ?>>(
         () ->
             enqueue(
                 resource,
-                policy.onWatched(resource, () -> lacksUsableCluster(resource)),
-                queue::add);
+                policy.onWatched(resource, () -> lacksUsableCluster(resource)), "a watched object has changed", queue::add);
     shoots.ifPresentOrElse(all -> all.clusters.whenFilled(judge), judge);
   }
 
@@ -81,12 +95,13 @@ record Triggers<R extends ExtensionResource<?, ?>>(
     return shoots.filter(all -> all.lacksUsableCluster(resource)).isPresent();
   }
 
-  private void enqueue(R resource, Trigger trigger, Consumer<ObjectKey> add) {
+  private void enqueue(R resource, Trigger trigger, String cause, Consumer<ObjectKey> add) {
     if (trigger == Trigger.ALWAYS) {
       forced.add(resource.key());
     }
     if (trigger != Trigger.NONE) {
-      add.accept(resource.key());
+      LOG.debug("{} is queued, because {}; its operation annotation is {}", resource, cause, Annotations.operation(resource).orElse("absent"));
+ add.accept(resource.key());
     }
   }
 }

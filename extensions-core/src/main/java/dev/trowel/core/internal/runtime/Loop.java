@@ -150,6 +150,7 @@ public final class Loop implements WorkQueue {
                 running.cancel(
                     RunningReconcile.Reason.TIME_LIMIT,
                     "cancelled at the time limit of " + Durations.format(settings.timeLimit())));
+    LOG.debug("{}: The reconcile starts", running);
     long start = System.nanoTime();
     Outcome outcome;
     try {
@@ -159,6 +160,7 @@ public final class Loop implements WorkQueue {
       outcome = Outcome.failed(e);
     }
     limit.cancel(false);
+    LOG.debug("{}: The reconcile ends after {} ms", running, (System.nanoTime() - start) / 1_000_000);
     release(running);
     if (running.isAtLeast(RunningReconcile.Reason.SHUTDOWN)) {
       return Outcome.done();
@@ -171,12 +173,16 @@ public final class Loop implements WorkQueue {
   }
 
   private synchronized RunningReconcile admit(ObjectKey key, ReconcileWaits waits) {
-    RunningReconcile running = new RunningReconcile(key, client, tasks, waits);
+    RunningReconcile running = new RunningReconcile(subject(key), key, client, tasks, waits);
     if (stopped != null) {
       running.cancel(stopped, "the controller is stopping");
     }
     passes.put(key, running);
     return running;
+  }
+
+  private String subject(ObjectKey key) {
+    return settings.name() + " " + key;
   }
 
   private synchronized void release(RunningReconcile running) {
@@ -199,7 +205,7 @@ public final class Loop implements WorkQueue {
           .ifPresent(
               cause ->
                   Failure.log(
-                      LOG, "The pass failed and is repeated in " + Durations.format(delay), cause));
+                      LOG, subject(key) + ": The reconcile failed and is repeated in " + Durations.format(delay), cause));
     }
   }
 }

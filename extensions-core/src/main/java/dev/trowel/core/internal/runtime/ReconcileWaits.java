@@ -31,10 +31,11 @@ final class ReconcileWaits implements AutoCloseable {
     return watches.read(source, namespace, wake);
   }
 
-  <E extends Exception> void await(Pass pass, Duration limit, Waits.Check<E> check)
+  <E extends Exception> void await(RunningReconcile pass, Duration limit, Waits.Check<E> check)
       throws InterruptedException, E {
     Semaphore alarm = new Semaphore(0);
     AtomicBoolean paused = new AtomicBoolean();
+    WaitLog log = new WaitLog(pass.toString());
     alarms.add(alarm);
     try {
       Polling.until(
@@ -45,7 +46,8 @@ final class ReconcileWaits implements AutoCloseable {
             if (reason.isPresent() && !paused.getAndSet(true)) {
               slot.giveUp();
             }
-            return reason;
+            reason.ifPresent(log::note);
+ return reason;
           },
           alarm);
     } finally {

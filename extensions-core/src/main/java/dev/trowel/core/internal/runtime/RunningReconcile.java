@@ -34,6 +34,7 @@ final class RunningReconcile implements Pass {
     LEASE_LOST
   }
 
+  private final String subject;
   private final ObjectKey key;
   private final ApiClient client;
   private final Executor callbacks;
@@ -42,7 +43,8 @@ final class RunningReconcile implements Pass {
   private volatile @Nullable Reason reason;
   private @Nullable Thread waiting;
 
-  RunningReconcile(ObjectKey key, ApiClient client, Executor callbacks, ReconcileWaits waits) {
+  RunningReconcile(String subject, ObjectKey key, ApiClient client, Executor callbacks, ReconcileWaits waits) {
+ this.subject = subject;
     this.key = key;
     this.client = client;
     this.callbacks = callbacks;
@@ -69,6 +71,12 @@ final class RunningReconcile implements Pass {
   boolean isAtLeast(Reason least) {
     Reason why = reason;
     return why != null && why.compareTo(least) >= 0;
+  }
+
+  /** Names the controller and the object, for the log. */
+  @Override
+  public String toString() {
+    return subject;
   }
 
   @Override
@@ -119,7 +127,7 @@ final class RunningReconcile implements Pass {
               try {
                 action.accept(message);
               } catch (Throwable e) {
-                Failure.log(LOG, "A cancellation callback failed", e);
+                Failure.log(LOG, subject + ": A cancellation callback failed", e);
               }
             },
             callbacks);

@@ -72,18 +72,16 @@ record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
   }
 
   /** Call it when a deployment gets a class; in every reconcile it would be noise. */
-  static void warnIfItDrainsFirst(Group group) {
+  static void warnIfItDrainsFirst(String namespace, Group group) {
     if (!group.pool().updatesInPlace()
         && group.share().maximum() > 0
         && isZero(group.share().maxSurge())
         && isZero(group.share().maxUnavailable())) {
       LOG.warn(
-          "Worker pool {} has neither maxSurge nor maxUnavailable left for zone {}, so an update"
+          "Worker pool {} in {} has neither maxSurge nor maxUnavailable left for zone {}, so an update"
               + " there drains a node before its replacement exists; raise maxSurge to the number"
               + " of zones",
-          group.pool().name(),
-          group.zone());
-    }
+          group.pool().name(), namespace, group.zone()); }
   }
 
   private static void requireDistinct(List<Group> groups) {

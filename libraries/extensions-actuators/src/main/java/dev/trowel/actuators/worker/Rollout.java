@@ -183,7 +183,7 @@ record Rollout(
                 present,
                 json -> group.editDeployment(json, call.worker().name(), restored, hibernating()));
     if (!hibernating() && (listed == null || !Mcm.classOf(listed).equals(group.className()))) {
-      Planner.warnIfItDrainsFirst(group);
+      Planner.warnIfItDrainsFirst(objects.namespace(), group);
     }
     AnyObject first = writing.apply(listed);
     // The second write holds a restored count to the bounds, and is no request if it is within

@@ -97,7 +97,7 @@ public final class Failure {
    */
   public static void log(Logger logger, String what, Throwable thrown) {
     Loggable copy = Loggable.of(thrown);
-    logger.error("{}: {}", what, copy.summary(), copy);
+    logger.error("{}: {}", what, copy.summary(), copy.logged());
   }
 
   /** The messages, as one text of at most 32,000 characters that ends with the root cause. */

@@ -1,5 +1,8 @@
 package dev.trowel.core.internal.shared.error;
 
+import java.util.Optional;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -23,6 +26,11 @@ final class Loggable extends RuntimeException {
   private static final int SUPPRESSED = 4;
   private static final int FRAMES = 60;
   private static final int LONGEST_MESSAGE = 1_000;
+
+  private static final int FRAMES_OF_AN_ORIGINAL = 200;
+
+  /** The exception itself, if it is as safe to log as this copy. */
+  private @Nullable Throwable original;
 
   /** All messages as one line. */
   private String summary = "";
@@ -53,7 +61,8 @@ final class Loggable extends RuntimeException {
     Stream.of(thrown.getSuppressed())
         .limit(SUPPRESSED)
         .forEach(other -> copy.addSuppressed(chain(other, clean)));
-    copy.summary =
+    copy.original = isHarmless(thrown, clean) ? thrown : null;
+ copy.summary =
         Excerpts.of(Failure.of(thrown, KnownCodes.none(), clean).message(), 2 * LONGEST_MESSAGE);
     return copy;
   }
@@ -61,6 +70,38 @@ final class Loggable extends RuntimeException {
   /** The messages of the original and its causes, short enough for a log line. */
   String summary() {
     return summary;
+  }
+
+  /** What to hand to a logger. Only the original gives a structured log the right class. */
+  Throwable logged() {
+    return original == null ? this : original;
+  }
+
+  /** The message begins with the original's class, so a stack trace reads as the original's. */
+  @Override
+  public String toString() {
+    return String.valueOf(getMessage());
+  }
+
+  /** Whether an exception, with its causes and suppressed ones, is small and holds no secret. */
+  private static boolean isHarmless(Throwable thrown, UnaryOperator<String> clean) {
+    Deque<Throwable> unread = new ArrayDeque<>(List.of(thrown));
+    try {
+      for (int read = 0; !unread.isEmpty() && read < OUTER_LINKS + INNER_LINKS; read++) {
+        Throwable next = unread.remove();
+        String text = next.getMessage() + "\n" + next;
+        if (text.length() > 2 * LONGEST_MESSAGE
+            || !clean.apply(text).equals(text)
+            || List.of(next.getStackTrace()).size() > FRAMES_OF_AN_ORIGINAL) {
+          return false;
+        }
+        Optional.ofNullable(next.getCause()).ifPresent(unread::add);
+        unread.addAll(List.of(next.getSuppressed()));
+      }
+      return unread.isEmpty();
+    } catch (Throwable unusable) {
+      return false;
+    }
   }
 
   private static Loggable chain(Throwable thrown, UnaryOperator<String> clean) {

@@ -10,6 +10,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Repeats a check until it gives no more reason to wait. An interrupt ends the wait. */
 public final class Polling {
+  /** How long a wait lasts before its reason is shown, so that a quick one costs no request. */
+  public static final Duration QUIET_TIME = Duration.ofSeconds(5);
+
   /** Returns the reason to go on waiting, if there is one. */
   public interface Check<E extends Exception> {
     Optional<String> reason() throws InterruptedException, E;

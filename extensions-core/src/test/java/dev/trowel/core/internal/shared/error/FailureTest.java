@@ -166,6 +166,22 @@ class FailureTest {
   }
 
   @Test
+  void theLoggerGetsTheExceptionItselfUnlessThatHoldsASecret() {
+    Redactor redactor = new Redactor();
+    redactor.hide("hunter22".getBytes(UTF_8));
+    Exception plain = new IOException("login", new IllegalStateException("refused"));
+    Exception cause = new IllegalStateException("refused");
+    cause.addSuppressed(new IOException("bad hunter22"));
+
+    assertThat(Loggable.of(redactor.clean(plain)).logged()).isSameAs(plain);
+    assertThat(
+            Throwables.getStackTraceAsString(
+                Loggable.of(redactor.clean(new IOException("login", cause))).logged()))
+        .startsWith("java.io.IOException: login")
+        .doesNotContain("hunter22");
+  }
+
+  @Test
   void aTableThatThrowsGivesNoCode() {
     KnownCodes flawed = KnownCodes.none().with(INFRA_UNAUTHORIZED, "(a|b)*c");
 

@@ -1,0 +1,27 @@
+package dev.trowel.core.internal.runtime;
+
+import dev.trowel.core.internal.shared.wait.Polling;
+import dev.trowel.core.internal.text.Excerpts;
+import com.google.common.base.Stopwatch;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
+/** Logs the reason of one lasting wait, and then each new reason, at most once in 5 s. */
+final class WaitLog {
+  private static final Logger LOG = LoggerFactory.getLogger(WaitLog.class);
+
+  private final String subject;
+  private final Stopwatch silent = Stopwatch.createStarted();
+  private String logged = "";
+
+  WaitLog(String subject) {
+    this.subject = subject;
+  }
+
+  void note(String reason) {
+    if (!reason.equals(logged) && silent.elapsed().compareTo(Polling.QUIET_TIME) >= 0) {
+      LOG.info("{} is waiting: {}", subject, Excerpts.of(reason, 2_000));
+      logged = reason;
+      silent.reset().start();
+    }
+  }
+}
