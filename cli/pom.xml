@@ -25,6 +25,22 @@
     </dependency>
     <dependency>
       <groupId>dev.trowel</groupId>
+      <artifactId>controller-infrastructure</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>controller-kinds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-components</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
+      <artifactId>extensions-actuators</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trowel</groupId>
       <artifactId>extensions-runner</artifactId>
     </dependency>
     <dependency>

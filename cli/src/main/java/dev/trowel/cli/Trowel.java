@@ -62,8 +62,7 @@ public final class Trowel {
 
   @Command(
       name = "extension",
-      description = "Helps to install an extension.",
-      subcommands = RegistrationCommand.class,
+      description = "Helps to install an extension, and tells why its objects are stuck.", subcommands = {RegistrationCommand.class, ExtensionStatusCommand.class},
       synopsisSubcommandLabel = "COMMAND")
   static final class ExtensionCommands {}
 

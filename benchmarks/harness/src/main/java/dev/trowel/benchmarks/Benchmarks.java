@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
       Comparison.class,
       LargeInputs.class,
       LargeGarden.class,
-      Soak.class,
+      Soak.class, StuckSeed.class,
       WebhookLatency.class,
       WorkerRolls.class
     })

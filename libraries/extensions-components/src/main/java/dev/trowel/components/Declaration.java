@@ -86,11 +86,11 @@ final class Declaration<R extends ExtensionResource<?, ?>> extends Copyable<Decl
 
   /** The labels that tell this declaration's objects for one extension object from all others. */
   Owner owner(R resource) {
-    String digest = Checksums.sha256(resource.name()).substring(0, 16);
+    
     return new Owner(
         stem(resource),
         formerNames.stream().map(former -> stem(former, resource)).collect(toSet()),
-        resource.getKind() + "-" + digest);
+        Owner.idOf(resource));
   }
 
   /** The objects that a renderer returns, or an error that says whose renderer is at fault. */

@@ -160,7 +160,12 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
   }
 
   ReconcilePolicy<R> policy(Selection<R> selection) {
-    return new ReconcilePolicy<>(selection, traits, finalizer(), hooks::guard);
+    return policy(selection, finalizer());
+  }
+
+  /** The decisions of a controller with this selection and finalizer. */
+  public ReconcilePolicy<R> policy(Selection<R> selection, String finalizer) {
+    return new ReconcilePolicy<>(selection, traits, finalizer, hooks::guard);
   }
 
   String line(Verb called, Line line) {

@@ -1,5 +1,8 @@
 package dev.trowel.components.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import com.google.common.hash.Hashing;
+import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.error.ExtensionException;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +28,16 @@ public record Owner(String name, Set<String> formerNames, String object) {
   /** Whether any declaration has labelled an object. */
   public static boolean isOwned(Map<String, String> labels) {
     return labels.containsKey(BY);
+  }
+
+  /** What stands for an extension object in the labels. */
+  public static String idOf(ApiObject resource) {
+    return resource.getKind() + "-" + Hashing.sha256().hashString(resource.name(), UTF_8).toString().substring(0, 16);
+  }
+
+  /** Whether a declaration has labelled an object as that of another extension object. */
+  public static boolean isForAnother(Map<String, String> labels, ApiObject resource) {
+    return labels.containsKey(FOR) && !idOf(resource).equals(labels.get(FOR));
   }
 
   /** The error for an object that a declaration has labelled, and that another wants. */
