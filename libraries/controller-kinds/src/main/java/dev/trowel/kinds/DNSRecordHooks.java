@@ -8,11 +8,29 @@ import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.error.WaitTimeoutException;
+import java.io.EOFException;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.http.HttpTimeoutException;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the condition {@code Created}, which spares a record that never was from its deletion. */
 final class DNSRecordHooks implements Hooks<DNSRecord> {
   private static final String CREATED = "Created";
+  private static final List<Class<? extends Exception>> NO_ANSWER =
+      List.of(
+          EOFException.class,
+          HttpTimeoutException.class,
+          InterruptedException.class,
+          InterruptedIOException.class,
+          SocketException.class,
+          TimeoutException.class,
+          WaitTimeoutException.class);
 
   /** An attempt that a crash has cut short may have created the record after all. */
   @Override
@@ -34,15 +52,26 @@ final class DNSRecordHooks implements Hooks<DNSRecord> {
   }
 
   @Override
-  public void outcome(Operation<DNSRecord> operation, boolean succeeded) {
-    if (operation.verb().builds() && succeeded) {
+  public void outcome(Operation<DNSRecord> operation, @Nullable Throwable failure) {
+    if (!operation.verb().builds()) {
+      return;
+    }
+    Optional<ConditionStatus> created = created(operation.resource());
+    if (failure == null) {
       operation.report(
           Condition.of(
               CREATED,
               ConditionStatus.TRUE,
               "Success",
               "Record was created successfully in infrastructure at least once"));
-    } else if (operation.verb().builds() && created(operation.resource()).isEmpty()) {
+    } else if (isUnanswered(failure) && !created.equals(Optional.of(ConditionStatus.TRUE))) {
+      operation.report(
+          Condition.of(
+              CREATED,
+              ConditionStatus.UNKNOWN,
+              "NoAnswer",
+              "An attempt to create the record got no answer, and may have succeeded"));
+    } else if (created.isEmpty()) {
       operation.report(
           Condition.of(
               CREATED,
@@ -50,6 +79,12 @@ final class DNSRecordHooks implements Hooks<DNSRecord> {
               "Error",
               "Error on initial record creation in infrastructure"));
     }
+  }
+
+  /** Whether a request may have been carried out, although the call has failed. */
+  private static boolean isUnanswered(Throwable failure) {
+    return ExceptionUtils.stream(failure)
+        .anyMatch(cause -> NO_ANSWER.stream().anyMatch(type -> type.isInstance(cause)));
   }
 
   private static Optional<ConditionStatus> created(DNSRecord record) {

@@ -2,11 +2,12 @@ package dev.trowel.kinds;
 
 import dev.trowel.core.internal.lifecycle.Hooks;
 import dev.trowel.core.internal.lifecycle.Operation;
+import org.jspecify.annotations.Nullable;
 
 /** Reports where the load balancer is, and never takes that back. */
 final class ExposureHooks implements Hooks<SelfHostedShootExposure> {
   @Override
-  public void outcome(Operation<SelfHostedShootExposure> operation, boolean succeeded) {
+  public void outcome(Operation<SelfHostedShootExposure> operation, @Nullable Throwable failure) {
     operation
         .result(SelfHostedShootExposure.INGRESS)
         .filter(endpoints -> !endpoints.isEmpty())

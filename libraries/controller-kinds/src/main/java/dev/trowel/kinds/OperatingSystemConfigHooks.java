@@ -13,6 +13,7 @@ import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.ObjectKey;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Stores the user data in a Secret, and the units and files in the status, before the success. */
 final class OperatingSystemConfigHooks implements Hooks<OperatingSystemConfig> {
@@ -32,8 +33,8 @@ final class OperatingSystemConfigHooks implements Hooks<OperatingSystemConfig> {
   }
 
   @Override
-  public void outcome(Operation<OperatingSystemConfig> operation, boolean succeeded) {
-    if (!succeeded || !operation.verb().builds()) {
+  public void outcome(Operation<OperatingSystemConfig> operation, @Nullable Throwable failure) {
+    if (failure != null || !operation.verb().builds()) {
       return;
     }
     OperatingSystemConfig config = operation.resource();

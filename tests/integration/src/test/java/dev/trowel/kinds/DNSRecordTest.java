@@ -16,6 +16,7 @@ import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +74,31 @@ class DNSRecordTest {
                 .skip(before)
                 .anyMatch(request -> request.path().endsWith("/status")))
         .isEqualTo(crashed);
+  }
+
+  @Test
+  void aRecordWhoseCreationGotNoAnswerIsDeletedEvenAfterOtherErrors(TestSeed seed) {
+    Recorder<DNSRecord> actuator = Sample.RECORD.start(seed);
+    actuator.fail("reconcile", new IOException("no"));
+    DNSRecord record = Sample.RECORD.create(seed);
+    seed.awaitError(record);
+    for (IOException failure :
+        List.of(new IOException("lost", new SocketTimeoutException()), new IOException("again"))) {
+      actuator.fail("reconcile", failure);
+      seed.requestOperation(record, "reconcile");
+      seed.await(
+          record,
+          "report the failure",
+          now ->
+              now.lastError()
+                  .filter(error -> error.description().contains(failure.getMessage()))
+                  .isPresent());
+    }
+    assertThat(conditions(seed.get(record))).singleElement().asString().startsWith("Created Unknown");
+
+    seed.deleteAndAwaitGone(record);
+
+    assertThat(actuator.calls).contains("delete");
   }
 
   @ParameterizedTest

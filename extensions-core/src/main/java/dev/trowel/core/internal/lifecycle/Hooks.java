@@ -6,6 +6,7 @@ import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ExtensionResource;
+import org.jspecify.annotations.Nullable;
 
 /** The places at which a kind can add to the lifecycle. */
 public interface Hooks<R extends ExtensionResource<?, ?>> {
@@ -29,7 +30,7 @@ public interface Hooks<R extends ExtensionResource<?, ?>> {
   }
 
   /** Runs before the success or the error is written. */
-  default void outcome(Operation<R> operation, boolean succeeded) {}
+  default void outcome(Operation<R> operation, @Nullable Throwable failure) {}
 
   /** Runs before the finalizer is removed. */
   default void release(ApiClient api, R resource) {}

@@ -153,7 +153,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
 
   private Optional<Outcome> storeResults() {
     try {
-      hooks.outcome(operation.get(), true);
+      hooks.outcome(operation.get(), null);
       return GO_ON;
     } catch (HookFailure e) {
       return fail(e.prefix(), e.failure());
@@ -189,7 +189,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     }
     Failure failure = redactor.read(thrown, provider.knownCodes());
     try {
-      hooks.outcome(operation.get(), false);
+      hooks.outcome(operation.get(), thrown);
       status.fail(prefix, failure, context().resource().generation());
     } catch (ObjectGoneException e) {
       throw e;
