@@ -1,23 +1,24 @@
 package dev.trowel.cli;
 
-import dev.trowel.core.json.Json;
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.json.Json;
 import dev.trowel.runner.internal.Commands;
 import dev.trowel.runner.internal.ConnectionFlags;
 import dev.trowel.runner.internal.Logs;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
-import java.io.PrintWriter;
-import java.util.concurrent.Callable;
-import java.util.List;
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNull;
 
 /** {@code trowel extension status}. */
 @Command(
@@ -79,7 +80,8 @@ final class ExtensionStatusCommand implements Callable<Integer> {
               + " is unfinished.");
     } else {
       Table table = new Table("NAMESPACE", "KIND", "NAME", "STATE", "REASON");
-      rows.forEach(row -> table.add(row.namespace(), row.kind(), row.name(), row.state(), row.reason()));
+      rows.forEach(
+          row -> table.add(row.namespace(), row.kind(), row.name(), row.state(), row.reason()));
       table.print(out);
     }
     out.flush();

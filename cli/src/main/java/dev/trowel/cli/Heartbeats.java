@@ -1,12 +1,13 @@
 package dev.trowel.cli;
 
-import dev.trowel.core.internal.shared.time.Durations;
-import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.core.client.Source;
+import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.resource.AnyObject;
-import java.time.Instant;
+import dev.trowel.core.resource.ResourceKind;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+
 /** The heartbeat Leases of a seed's extensions. */
 record Heartbeats(List<AnyObject> leases, Instant now) {
   private static final Source<AnyObject> LEASES =

@@ -1,17 +1,18 @@
 package dev.trowel.cli;
 
-import dev.trowel.core.client.ApiFailure;
-import dev.trowel.core.resource.ResourceKind;
-import dev.trowel.core.client.Source;
 import dev.trowel.core.client.ApiClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
+import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.function.Predicate;
-import java.util.function.Function;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.Optional;
-import java.util.Map;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
 /** Reads from a seed as far as the permissions go, and notes what was refused. Thread-safe. */
 final class SeedReader {
   private final ApiClient api;

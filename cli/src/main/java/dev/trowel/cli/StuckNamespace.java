@@ -1,32 +1,33 @@
 package dev.trowel.cli;
 
-import dev.trowel.core.json.Json;
-import dev.trowel.core.resource.ObjectKey;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
 import dev.trowel.actuators.internal.pool.DeploymentHealth;
+import dev.trowel.components.internal.Owner;
+import dev.trowel.components.managed.ManagedResource;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.diagnosis.Diagnosis;
+import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
-import dev.trowel.core.internal.shared.error.Failure;
-import dev.trowel.components.internal.Owner;
 import dev.trowel.core.model.ExtensionResource;
-import dev.trowel.core.error.ExtensionException;
-import dev.trowel.components.managed.ManagedResource;
-import dev.trowel.core.model.Cluster;
-import dev.trowel.core.resource.ResourceKind;
-import dev.trowel.core.client.Source;
-import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.AnyObject;
-import dev.trowel.core.internal.shared.diagnosis.Diagnosis;
+import dev.trowel.core.resource.ApiObject;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.Worker;
 import io.fabric8.kubernetes.api.model.Namespace;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Suppliers;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.util.function.Function;
-import java.util.Set;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /**
  * What the unfinished objects of one namespace may be waiting for. Each thing is read once, and
  * only if an object needs it.
@@ -50,7 +51,8 @@ final class StuckNamespace implements Diagnosis.Site {
   private final SeedReader seed;
   private final String name;
   private final Supplier<Boolean> ofShoot = Suppliers.memoize(this::readRole);
-  private final Supplier<Optional<Optional<Cluster>>> cluster = Suppliers.memoize(this::readCluster);
+  private final Supplier<Optional<Optional<Cluster>>> cluster =
+      Suppliers.memoize(this::readCluster);
   private final Supplier<List<ManagedResource>> resources = Suppliers.memoize(this::readResources);
 
   StuckNamespace(SeedReader seed, String name) {
@@ -98,7 +100,10 @@ final class StuckNamespace implements Diagnosis.Site {
     }
     String state = object.isDeleting() ? "is still being deleted" : "is not ready";
     return reason
-        .or(() -> Optional.of("it has the finalizers " + object.finalizers()).filter(it -> object.isDeleting()))
+        .or(
+            () ->
+                Optional.of("it has the finalizers " + object.finalizers())
+                    .filter(it -> object.isDeleting()))
         .map(why -> "%s %s %s: %s".formatted(object.getKind(), object.name(), state, why))
         .stream();
   }
@@ -128,7 +133,10 @@ final class StuckNamespace implements Diagnosis.Site {
             .formatted(wanted, present, updated, available);
     return DeploymentHealth.firstProblem(List.of(deployment))
         .map(problem -> problem + " (" + counts + ")")
-        .or(() -> Optional.of(counts).filter(it -> Math.min(updated, available) < wanted || present > wanted));
+        .or(
+            () ->
+                Optional.of(counts)
+                    .filter(it -> Math.min(updated, available) < wanted || present > wanted));
   }
 
   /** Without the right to read Namespaces, Gardener's naming decides. */

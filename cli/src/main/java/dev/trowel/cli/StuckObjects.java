@@ -1,38 +1,39 @@
 package dev.trowel.cli;
 
-import dev.trowel.core.controller.ExtensionControllerBuilder;
-import dev.trowel.core.Context;
 import dev.trowel.core.Actuator;
+import dev.trowel.core.Context;
+import dev.trowel.core.client.Source;
+import dev.trowel.core.controller.ExtensionControllerBuilder;
+import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.diagnosis.Diagnosis;
 import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.model.ExtensionResource;
-import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.client.Source;
-import dev.trowel.core.internal.shared.diagnosis.Diagnosis;
-import dev.trowel.kinds.WorkerController;
-import dev.trowel.kinds.SelfHostedShootExposureController;
-import dev.trowel.kinds.OperatingSystemConfigController;
-import dev.trowel.kinds.NetworkController;
 import dev.trowel.infrastructure.InfrastructureController;
-import dev.trowel.kinds.ExtensionController;
-import dev.trowel.kinds.DNSRecordController;
-import dev.trowel.kinds.ControlPlaneController;
-import dev.trowel.kinds.ContainerRuntimeController;
-import dev.trowel.kinds.BastionController;
-import dev.trowel.kinds.BackupEntryController;
 import dev.trowel.kinds.BackupBucketController;
+import dev.trowel.kinds.BackupEntryController;
+import dev.trowel.kinds.BastionController;
+import dev.trowel.kinds.ContainerRuntimeController;
+import dev.trowel.kinds.ControlPlaneController;
+import dev.trowel.kinds.DNSRecordController;
+import dev.trowel.kinds.ExtensionController;
+import dev.trowel.kinds.NetworkController;
+import dev.trowel.kinds.OperatingSystemConfigController;
+import dev.trowel.kinds.SelfHostedShootExposureController;
+import dev.trowel.kinds.WorkerController;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.function.Function;
-import java.util.Comparator;
-import java.util.Collection;
-import java.util.Optional;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.List;
+
 /** Finds the extension objects of a seed that are not done, and explains each. It only reads. */
 record StuckObjects(SeedReader seed, Heartbeats heartbeats, Instant now) {
   record Row(String kind, String namespace, String name, String state, String reason) {}
@@ -58,7 +59,8 @@ record StuckObjects(SeedReader seed, Heartbeats heartbeats, Instant now) {
             .collect(Collectors.groupingBy(each -> each.resource().namespace()));
     return forEach(byNamespace.values(), this::explainAll).stream()
         .flatMap(List::stream)
-        .sorted(Comparator.comparing(Row::namespace).thenComparing(Row::kind).thenComparing(Row::name))
+        .sorted(
+            Comparator.comparing(Row::namespace).thenComparing(Row::kind).thenComparing(Row::name))
         .toList();
   }
 
@@ -74,7 +76,9 @@ record StuckObjects(SeedReader seed, Heartbeats heartbeats, Instant now) {
 
   private List<Row> explainAll(List<Unfinished> neighbours) {
     var site = new StuckNamespace(seed, neighbours.get(0).resource().namespace());
-    return neighbours.stream().map(each -> explain(each.diagnosis(), each.resource(), site)).toList();
+    return neighbours.stream()
+        .map(each -> explain(each.diagnosis(), each.resource(), site))
+        .toList();
   }
 
   private Row explain(Diagnosis<?> kind, ExtensionResource<?, ?> resource, StuckNamespace site) {
@@ -113,17 +117,17 @@ record StuckObjects(SeedReader seed, Heartbeats heartbeats, Instant now) {
   private static List<Diagnosis<?>> kinds() {
     return Stream.<ExtensionControllerBuilder<?>>of(
             BackupBucketController.builder("any", new Unused<>()),
-BackupEntryController.builder("any", new Unused<>()),
-BastionController.builder("any", new Unused<>()),
-ContainerRuntimeController.builder("any", new Unused<>()),
-ControlPlaneController.builder("any", new Unused<>()),
-DNSRecordController.builder("any", new Unused<>()),
-ExtensionController.builder("any", new Unused<>()),
-InfrastructureController.builder("any", new Unused<>()),
-NetworkController.builder("any", new Unused<>()),
-OperatingSystemConfigController.builder("any", new Unused<>()),
-SelfHostedShootExposureController.builder("any", new Unused<>()),
-WorkerController.builder("any", new Unused<>()))
+            BackupEntryController.builder("any", new Unused<>()),
+            BastionController.builder("any", new Unused<>()),
+            ContainerRuntimeController.builder("any", new Unused<>()),
+            ControlPlaneController.builder("any", new Unused<>()),
+            DNSRecordController.builder("any", new Unused<>()),
+            ExtensionController.builder("any", new Unused<>()),
+            InfrastructureController.builder("any", new Unused<>()),
+            NetworkController.builder("any", new Unused<>()),
+            OperatingSystemConfigController.builder("any", new Unused<>()),
+            SelfHostedShootExposureController.builder("any", new Unused<>()),
+            WorkerController.builder("any", new Unused<>()))
         .<Diagnosis<?>>map(builder -> Diagnosis.of(builder.build()))
         .toList();
   }

@@ -62,7 +62,8 @@ public final class Trowel {
 
   @Command(
       name = "extension",
-      description = "Helps to install an extension, and tells why its objects are stuck.", subcommands = {RegistrationCommand.class, ExtensionStatusCommand.class},
+      description = "Helps to install an extension, and tells why its objects are stuck.",
+      subcommands = {RegistrationCommand.class, ExtensionStatusCommand.class},
       synopsisSubcommandLabel = "COMMAND")
   static final class ExtensionCommands {}
 

@@ -151,7 +151,7 @@ final class Migrator {
   private Outcome retireClasses(Cluster cluster, Shoot shoot, Pass pass) {
     String version = CsiConditions.versionFor(cluster, settings.migrationVersion());
     if (Stage.hasOldPool(shoot, version)) {
-      LOG.info("{} waits, because a worker pool is pinned below {}", cluster,  version);
+      LOG.info("{} waits, because a worker pool is pinned below {}", cluster, version);
       return IN_A_MINUTE;
     }
     try (var loan = ShootClients.using(pass.client()).borrow(shoots, cluster.name())) {
@@ -159,11 +159,17 @@ final class Migrator {
           new ShootStorage(loan.client().withoutRepeats().checkedBy(pass::checkCancelled));
       Optional<String> oldNode = storage.oldNode(version);
       if (oldNode.isPresent()) {
-        LOG.info("{} waits, because the kubelet of {} is not yet on {}", cluster,  oldNode.get(), version);
+        LOG.info(
+            "{} waits, because the kubelet of {} is not yet on {}",
+            cluster,
+            oldNode.get(),
+            version);
         return IN_A_MINUTE;
       }
       LOG.info(
-          "{}: Deleted the legacy StorageClasses {}", cluster,  storage.deleteLegacy(settings.legacyClasses()));
+          "{}: Deleted the legacy StorageClasses {}",
+          cluster,
+          storage.deleteLegacy(settings.legacyClasses()));
     }
     // Not remembered: a webhook may read a cache, so the next stage waits until our own watch
     // brings the mark.

@@ -91,7 +91,7 @@ final class Maintainer {
     try {
       window = MaintenanceWindow.of(shoot);
     } catch (ExtensionException e) {
-      LOG.error("{}: No maintenance until the window is corrected: {}", shoot,  e.getMessage());
+      LOG.error("{}: No maintenance until the window is corrected: {}", shoot, e.getMessage());
       return Outcome.done();
     }
     Instant now = settings.clock().instant();

@@ -84,7 +84,7 @@ final class Observer {
           Duration.between(now, begin.plus(window.effectiveLength()).plusSeconds(1)));
     }
     if (plan instanceof ShootPlan.Unplannable unplannable) {
-      LOG.warn("Shoot {} cannot be planned: {}", key,  unplannable.cause());
+      LOG.warn("Shoot {} cannot be planned: {}", key, unplannable.cause());
       outlooks.put(key, new Outlook(null, false, List.of()));
     } else {
       outlooks.remove(key);

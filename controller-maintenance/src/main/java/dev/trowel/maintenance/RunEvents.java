@@ -44,7 +44,8 @@ final class RunEvents {
 
   void applied(MaintenanceDecision decision) {
     LOG.info(
-        "{}: {}Maintained: {}", shoot,
+        "{}: {}Maintained: {}",
+        shoot,
         id,
         decision.report().map(LastMaintenance::description).orElse("nothing to report"));
     for (Update update : decision.updates()) {

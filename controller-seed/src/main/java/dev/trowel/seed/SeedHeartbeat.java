@@ -89,7 +89,8 @@ final class SeedHeartbeat {
           .send("GET", "/healthz", "application/json", null);
       pass.checkCancelled();
       if (!renew(garden, seed.get())) {
-        LOG.warn("The heartbeat of {} stops, because a gardenlet has renewed the Lease", seed.get());
+        LOG.warn(
+            "The heartbeat of {} stops, because a gardenlet has renewed the Lease", seed.get());
         suspend(key);
         return Outcome.done();
       }
@@ -102,7 +103,7 @@ final class SeedHeartbeat {
       return Outcome.after(PERIOD);
     } catch (Exception e) {
       if (Objects.equals(beating.replace(key, false), true)) {
-        LOG.error("The heartbeat fails for {}: {}", seed.get(),  Failure.messageOf(e));
+        LOG.error("The heartbeat fails for {}: {}", seed.get(), Failure.messageOf(e));
       }
       return Outcome.again();
     }

@@ -216,7 +216,7 @@ final class SeedReconcile {
           "the Kubernetes version of the Seed cluster must be at least %s, but is %s"
               .formatted(settings.floor(), version);
       checkState(!settings.enforceFloor(), "%s", problem);
-      LOG.warn("{}: Going on although {}", seed,  problem);
+      LOG.warn("{}: Going on although {}", seed, problem);
     }
   }
 

@@ -14,7 +14,8 @@ import picocli.CommandLine.Command;
       Comparison.class,
       LargeInputs.class,
       LargeGarden.class,
-      Soak.class, StuckSeed.class,
+      Soak.class,
+      StuckSeed.class,
       WebhookLatency.class,
       WorkerRolls.class
     })

@@ -1,14 +1,15 @@
 package dev.trowel.benchmarks;
 
-import dev.trowel.infrastructure.Infrastructure;
-import dev.trowel.core.resource.ResourceKind;
-import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.client.ApiClient;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import java.util.concurrent.Callable;
-import java.util.Locale;
+import dev.trowel.core.resource.ObjectKey;
+import dev.trowel.core.resource.ResourceKind;
+import dev.trowel.infrastructure.Infrastructure;
 import java.io.IOException;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
 /** Times {@code trowel extension status}, from the start of its JVM to its exit. */
 @Command(name = "status", description = "Times trowel extension status on a full seed.")
 final class StuckSeed implements Callable<Integer> {
@@ -42,7 +43,11 @@ final class StuckSeed implements Callable<Integer> {
     long start = System.nanoTime();
     double cpu = Subject.run(0, saying, command, "extension", "status", flag);
     System.out.printf(
-        Locale.ROOT, "%s: %.1f s, with %.1f s of CPU%n", scenario, (System.nanoTime() - start) / 1e9, cpu);
+        Locale.ROOT,
+        "%s: %.1f s, with %.1f s of CPU%n",
+        scenario,
+        (System.nanoTime() - start) / 1e9,
+        cpu);
   }
 
   private static void finish(ApiClient api, ObjectKey key) {
@@ -55,6 +60,7 @@ final class StuckSeed implements Callable<Integer> {
         merge,
         """
         {"status": {"lastOperation": {"type": "Create", "state": "Succeeded", "progress": 100,
-          "description": "Done", "lastUpdateTime": "2027-01-01T00:00:00Z"}}}""");
+          "description": "Done", "lastUpdateTime": "2027-01-01T00:00:00Z"}}}\
+        """);
   }
 }

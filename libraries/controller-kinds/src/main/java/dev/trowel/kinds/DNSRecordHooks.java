@@ -1,5 +1,6 @@
 package dev.trowel.kinds;
 
+import dev.trowel.core.error.WaitTimeoutException;
 import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.internal.lifecycle.Hooks;
@@ -8,7 +9,6 @@ import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.OperationType;
-import dev.trowel.core.error.WaitTimeoutException;
 import java.io.EOFException;
 import java.io.InterruptedIOException;
 import java.net.SocketException;

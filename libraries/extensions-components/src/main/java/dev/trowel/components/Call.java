@@ -93,7 +93,8 @@ final class Call<R extends ExtensionResource<?, ?>> {
       }
       if (each.cleaner && (result.usesCertificates() || rendering.usedKubeconfig())) {
         throw new ExtensionException(
-            each.form + " is a cleaner, so its renderer cannot ask for certificates or a kubeconfig");
+            each.form
+                + " is a cleaner, so its renderer cannot ask for certificates or a kubeconfig");
       }
       rendered.add(result);
     }

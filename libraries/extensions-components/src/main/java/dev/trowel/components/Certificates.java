@@ -41,7 +41,9 @@ final class Certificates {
     for (Rendered each : rendered) {
       for (CertificateSpec spec : each.certificates()) {
         checkArgument(
-            taken.add(spec.name()), "the name of the certificate %s is declared twice", spec.name());
+            taken.add(spec.name()),
+            "the name of the certificate %s is declared twice",
+            spec.name());
         checkArgument(
             authoritySpecs.containsKey(spec.ca()),
             "the certificate %s needs the CA %s; declare that with Components.ca",

@@ -197,7 +197,8 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
 
   /**
    * Deletes the ManagedResources {@linkplain Component#deletedInStage stage by stage}, runs the
-   * {@linkplain Component#onlyDuringDeletion cleaners}, and then deletes the access Secrets and the certificates. A bad config cannot block it.
+   * {@linkplain Component#onlyDuringDeletion cleaners}, and then deletes the access Secrets and the
+   * certificates. A bad config cannot block it.
    */
   @Override
   public void delete(R resource, Context context) throws InterruptedException {

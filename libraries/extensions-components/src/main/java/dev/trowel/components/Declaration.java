@@ -3,7 +3,6 @@ package dev.trowel.components;
 import static java.util.stream.Collectors.toSet;
 
 import dev.trowel.components.access.ShootAccess;
-import dev.trowel.components.checksum.Checksums;
 import dev.trowel.components.image.ImageVector;
 import dev.trowel.components.internal.Owner;
 import dev.trowel.components.managed.ManagedObjects;
@@ -86,7 +85,7 @@ final class Declaration<R extends ExtensionResource<?, ?>> extends Copyable<Decl
 
   /** The labels that tell this declaration's objects for one extension object from all others. */
   Owner owner(R resource) {
-    
+
     return new Owner(
         stem(resource),
         formerNames.stream().map(former -> stem(former, resource)).collect(toSet()),

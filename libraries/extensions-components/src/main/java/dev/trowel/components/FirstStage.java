@@ -104,7 +104,8 @@ final class FirstStage {
             .toList();
     checkArgument(
         found.size() == 1,
-        "%s needs exactly one %s named %s in the components that are applied first, but there are %s",
+        "%s needs exactly one %s named %s in the components that are applied first, but there are"
+            + " %s",
         reader,
         HasMetadata.getKind(type),
         name,

@@ -87,7 +87,8 @@ final class Installation<R extends ExtensionResource<?, ?>> {
     undeclaredAccessSecrets(survey).forEach(seed::delete);
     // A component that waits for the shoot to wake up still uses the certificates that it has.
     boolean cleaned =
-        rendered.stream().noneMatch(Rendered::provisional) && cleanUpCertificates(rollout, manager, survey);
+        rendered.stream().noneMatch(Rendered::provisional)
+            && cleanUpCertificates(rollout, manager, survey);
     return plan.releases()
         || (cleaned && manager.filter(SecretsManager::trustsRetiredCa).isPresent());
   }

@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  *
  * <p>Nothing is written until all objects have passed their checks, not even a certificate. So if a
- * renderer asks for certificates or {@linkplain #applied applied objects}, all first run with placeholders, whose result is dropped.
+ * renderer asks for certificates or {@linkplain #applied applied objects}, all first run with
+ * placeholders, whose result is dropped.
  */
 public final class Rendering {
 

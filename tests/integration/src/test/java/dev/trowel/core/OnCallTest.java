@@ -1,32 +1,33 @@
 package dev.trowel.core;
 
-import dev.trowel.core.controller.RunningControllers;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
 import dev.trowel.core.controller.Controllers;
+import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.infrastructure.Infrastructure;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.search.MeterNotFoundException;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.slf4j.LoggerFactory;
-import ch.qos.logback.core.AppenderBase;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import java.time.Duration;
-import java.time.Clock;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
+import org.slf4j.LoggerFactory;
 
 /** What the status, the log and the gauges tell an operator about an object that is stuck. */
 class OnCallTest extends Stage {
@@ -96,7 +97,8 @@ class OnCallTest extends Stage {
     assertThat(requests()).filteredOn("Processing"::equals).hasSize(1);
     await().until(() -> linesAbout(done).toString().contains("Successfully reconciled"));
     assertThat(String.join("\n", linesAbout(done)))
-        .containsSubsequence("is queued, because it is new", "Step CLAIM", ": PATCH /apis/", "Step ACT")
+        .containsSubsequence(
+            "is queued, because it is new", "Step CLAIM", ": PATCH /apis/", "Step ACT")
         .doesNotContain("not yet");
   }
 
@@ -133,7 +135,8 @@ class OnCallTest extends Stage {
                 assertThat(gauge(registry, "object_errors", "code", "ERR_INFRA_QUOTA_EXCEEDED"))
                     .isEqualTo(1);
               });
-      assertThat(gauge(registry, "oldest_unfinished_operation_seconds")).isBetween(3_600.0, 3_900.0);
+      assertThat(gauge(registry, "oldest_unfinished_operation_seconds"))
+          .isBetween(3_600.0, 3_900.0);
 
       on("reconcile", (infrastructure, context) -> {});
       seed.requestOperation(failing, "reconcile");
@@ -158,7 +161,12 @@ class OnCallTest extends Stage {
   }
 
   private static double gauge(MeterRegistry registry, String name, String... tags) {
-    return registry.get("trowel_extension_" + name).tags(tags).tag("kind", "Infrastructure").gauge().value();
+    return registry
+        .get("trowel_extension_" + name)
+        .tags(tags)
+        .tag("kind", "Infrastructure")
+        .gauge()
+        .value();
   }
 
   private List<String> linesAbout(Infrastructure object) {

@@ -94,7 +94,10 @@ class DNSRecordTest {
                   .filter(error -> error.description().contains(failure.getMessage()))
                   .isPresent());
     }
-    assertThat(conditions(seed.get(record))).singleElement().asString().startsWith("Created Unknown");
+    assertThat(conditions(seed.get(record)))
+        .singleElement()
+        .asString()
+        .startsWith("Created Unknown");
 
     seed.deleteAndAwaitGone(record);
 

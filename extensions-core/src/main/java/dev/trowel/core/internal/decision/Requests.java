@@ -1,19 +1,19 @@
 package dev.trowel.core.internal.decision;
 
-import dev.trowel.core.model.OperationType;
-import dev.trowel.core.model.Operations;
-import java.util.stream.Stream;
-import java.util.Comparator;
-import java.util.Optional;
 import dev.trowel.core.internal.shared.secret.ProtectedSecret;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.LastOperation;
+import dev.trowel.core.model.OperationType;
+import dev.trowel.core.model.Operations;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What the gardenlet has asked of an object, and whether that is answered. */
 public final class Requests {
@@ -67,7 +67,9 @@ public final class Requests {
     boolean creating = Operations.typeOf(resource).equals(OperationType.CREATE);
     return Stream.of(
             Annotations.timestamp(resource)
-                .filter(asked -> last.filter(it -> it.succeeded() && !isLaterThan(resource, it)).isEmpty()),
+                .filter(
+                    asked ->
+                        last.filter(it -> it.succeeded() && !isLaterThan(resource, it)).isEmpty()),
             last.filter(it -> !it.succeeded()).map(LastOperation::lastUpdateTime),
             resource.field(Instant.class, "metadata", "deletionTimestamp"),
             resource.field(Instant.class, "metadata", "creationTimestamp").filter(time -> creating))

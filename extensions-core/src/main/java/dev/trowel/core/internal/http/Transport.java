@@ -1,8 +1,5 @@
 package dev.trowel.core.internal.http;
 
-import org.slf4j.MDC;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Ints;
 import dev.trowel.core.error.ExtensionException;
@@ -21,6 +18,9 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /**
  * Sends requests through a fabric8 client's connection and credentials, and leaves the answers as
@@ -105,8 +105,8 @@ public final class Transport {
     Answer answer = new Answer(http, request, patience);
     sent.accept(answer);
     if (LOG.isDebugEnabled()) {
- LOG.debug("{}{} {} answered {}", reconciled(), request.method(), path, answer.code());
-}
+      LOG.debug("{}{} {} answered {}", reconciled(), request.method(), path, answer.code());
+    }
     if (HttpResponse.isSuccessful(answer.code())) {
       return answer;
     }

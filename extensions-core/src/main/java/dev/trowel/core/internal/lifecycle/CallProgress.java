@@ -1,9 +1,10 @@
 package dev.trowel.core.internal.lifecycle;
 
 import dev.trowel.core.internal.text.Excerpts;
-import java.util.function.BiConsumer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
+
 /**
  * What {@code lastOperation} says while a call runs: the call's own progress, followed by the
  * reasons of its lasting waits. The steps of a flow may wait side by side. Thread-safe.

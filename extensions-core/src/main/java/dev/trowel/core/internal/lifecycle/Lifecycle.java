@@ -1,6 +1,5 @@
 package dev.trowel.core.internal.lifecycle;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import dev.trowel.core.client.Access;
@@ -30,6 +29,7 @@ import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +47,7 @@ import org.slf4j.LoggerFactory;
 public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQueue.Handler {
   private static final Logger LOG = LoggerFactory.getLogger(Lifecycle.class);
 
+  private final String name;
   private final Provider<R> provider;
   private final ExtensionKind<R> kind;
   private final ReconcilePolicy<R> policy;
@@ -65,6 +66,7 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
       Provider<R> provider,
       Selection<R> selection,
       Function<OwnerCheckSettings, Owners> ownerChecks) {
+    this.name = name;
     this.provider = provider;
     this.kind = provider.kind();
     this.policy = kind.policy(selection);
@@ -95,6 +97,9 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
     }
     WorkQueue queue = setup.queue(options, this);
     new Triggers<>(policy, objects, shoots, queue, forced, provider.clock()).listen(setup, all);
+    new ObjectGauges<>(
+            name, HasMetadata.getKind(kind.type()), objects, policy::serves, provider.clock())
+        .export(setup);
     objects.listen(
         (before, after) -> {
           if (before == null

@@ -1,28 +1,29 @@
 package dev.trowel.core.internal.lifecycle;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import dev.trowel.core.error.ErrorCode;
-import dev.trowel.core.model.LastError;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.internal.decision.Requests;
 import dev.trowel.core.model.ExtensionResource;
-import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.model.LastError;
 import dev.trowel.core.reconcile.Cache;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
-import java.time.Duration;
+import dev.trowel.core.reconcile.Setup;
+import dev.trowel.core.resource.ObjectKey;
 import java.time.Clock;
-import java.util.function.Predicate;
-import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
-import java.util.Set;
-import java.util.Map;
 import java.util.List;
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Sets;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Comparators;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** Counts the objects that one controller serves, from its cache, whenever gauges are read. */
 final class ObjectGauges<R extends ExtensionResource<?, ?>> {
   /** These series exist even at zero, so that an alert on them resolves. */

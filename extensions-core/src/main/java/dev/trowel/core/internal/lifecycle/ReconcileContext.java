@@ -1,9 +1,8 @@
 package dev.trowel.core.internal.lifecycle;
 
-import dev.trowel.core.internal.shared.wait.Polling;
-import com.google.common.base.Stopwatch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Stopwatch;
 import dev.trowel.core.Context;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Events;
@@ -15,6 +14,7 @@ import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.runtime.GardenerEnvironment;
 import dev.trowel.core.internal.shared.client.ClientPool;
 import dev.trowel.core.internal.shared.shoot.CallSurroundings;
+import dev.trowel.core.internal.shared.wait.Polling;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
@@ -159,8 +159,8 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
           });
     } finally {
       if (!pass.isCancelled()) {
- status.shown.ended(wait);
-}
+        status.shown.ended(wait);
+      }
     }
   }
 

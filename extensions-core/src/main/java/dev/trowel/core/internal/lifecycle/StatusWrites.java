@@ -61,11 +61,7 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
     this.run = run;
     this.writer = writer;
     this.tasks = tasks;
-    this.progress =
-        new ProgressThrottle(
-            tasks,
-            Duration.ofSeconds(1),
-            this::writeProgress);
+    this.progress = new ProgressThrottle(tasks, Duration.ofSeconds(1), this::writeProgress);
     this.shown = new CallProgress(line(Line.PROCESSING), progress::report);
   }
 

@@ -61,7 +61,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     this.hooks = provider.kind().hooks;
     this.run = run;
     this.pass = pass;
- this.subject = writer.current().toString();
+    this.subject = writer.current().toString();
     this.metadata = metadata;
     this.status = status;
     this.operation =
@@ -83,7 +83,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
 
   private Optional<Outcome> take(Step step) {
     LOG.debug("{}: Step {} of {}", subject, step, run.verb());
- return switch (step) {
+    return switch (step) {
       case MARK_PROCESSING ->
           startOverUnless(metadata.whileDecided(Writer.Part.STATUS, status::processing));
       case REREAD -> startOverUnless(metadata.reread());
@@ -122,7 +122,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
       metadata.release(false);
     }
     if (verdict != Verdict.PROCEED) {
- LOG.info("Leaving {} alone, because there is nothing for the actuator to do", subject);
+      LOG.info("Leaving {} alone, because there is nothing for the actuator to do", subject);
       return Optional.of(Outcome.done());
     }
     return run.verb().builds()
@@ -194,14 +194,16 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     } catch (ObjectGoneException e) {
       throw e;
     } catch (RuntimeException e) {
-      Failure.log(LOG, subject + ": The failure could not be written to the status", redactor.clean(e));
+      Failure.log(
+          LOG, subject + ": The failure could not be written to the status", redactor.clean(e));
     }
     failure
         .retryDelay()
         .ifPresent(
             delay ->
                 LOG.info(
-                    "{}: {}: {}; trying again in {}", subject,
+                    "{}: {}: {}; trying again in {}",
+                    subject,
                     prefix,
                     Excerpts.of(failure.message(), 2_000),
                     Durations.format(delay)));
@@ -217,7 +219,8 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     try {
       status.writeResults();
     } catch (KubernetesClientException e) {
-      Failure.log(LOG, subject + ": The results so far could not be stored", context().redactor().clean(e));
+      Failure.log(
+          LOG, subject + ": The results so far could not be stored", context().redactor().clean(e));
     }
     return Optional.of(Outcome.after(Duration.ZERO));
   }

@@ -1,11 +1,10 @@
 package dev.trowel.core.internal.lifecycle;
 
-import dev.trowel.core.metadata.Annotations;
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.decision.ReconcilePolicy;
 import dev.trowel.core.internal.decision.Trigger;
 import dev.trowel.core.internal.runtime.FurtherWatch;
+import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.reconcile.Cache;
@@ -17,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -75,8 +75,16 @@ record Triggers<R extends ExtensionResource<?, ?>>(
     }
     for (R resource : objects.inNamespace(after.name())) {
       try {
-        enqueue(resource, policy.onClusterChange(resource, before, after), "its Cluster has changed", queue::addAnew); } catch (ExtensionException malformed) {
-        LOG.error("Leaving {} alone, because it or its Cluster is malformed: {}", resource,  malformed.getMessage());
+        enqueue(
+            resource,
+            policy.onClusterChange(resource, before, after),
+            "its Cluster has changed",
+            queue::addAnew);
+      } catch (ExtensionException malformed) {
+        LOG.error(
+            "Leaving {} alone, because it or its Cluster is malformed: {}",
+            resource,
+            malformed.getMessage());
       }
     }
   }
@@ -87,7 +95,9 @@ record Triggers<R extends ExtensionResource<?, ?>>(
         () ->
             enqueue(
                 resource,
-                policy.onWatched(resource, () -> lacksUsableCluster(resource)), "a watched object has changed", queue::add);
+                policy.onWatched(resource, () -> lacksUsableCluster(resource)),
+                "a watched object has changed",
+                queue::add);
     shoots.ifPresentOrElse(all -> all.clusters.whenFilled(judge), judge);
   }
 
@@ -100,8 +110,12 @@ record Triggers<R extends ExtensionResource<?, ?>>(
       forced.add(resource.key());
     }
     if (trigger != Trigger.NONE) {
-      LOG.debug("{} is queued, because {}; its operation annotation is {}", resource, cause, Annotations.operation(resource).orElse("absent"));
- add.accept(resource.key());
+      LOG.debug(
+          "{} is queued, because {}; its operation annotation is {}",
+          resource,
+          cause,
+          Annotations.operation(resource).orElse("absent"));
+      add.accept(resource.key());
     }
   }
 }

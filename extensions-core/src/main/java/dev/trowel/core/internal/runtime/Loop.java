@@ -160,7 +160,8 @@ public final class Loop implements WorkQueue {
       outcome = Outcome.failed(e);
     }
     limit.cancel(false);
-    LOG.debug("{}: The reconcile ends after {} ms", running, (System.nanoTime() - start) / 1_000_000);
+    LOG.debug(
+        "{}: The reconcile ends after {} ms", running, (System.nanoTime() - start) / 1_000_000);
     release(running);
     if (running.isAtLeast(RunningReconcile.Reason.SHUTDOWN)) {
       return Outcome.done();
@@ -205,7 +206,11 @@ public final class Loop implements WorkQueue {
           .ifPresent(
               cause ->
                   Failure.log(
-                      LOG, subject(key) + ": The reconcile failed and is repeated in " + Durations.format(delay), cause));
+                      LOG,
+                      subject(key)
+                          + ": The reconcile failed and is repeated in "
+                          + Durations.format(delay),
+                      cause));
     }
   }
 }

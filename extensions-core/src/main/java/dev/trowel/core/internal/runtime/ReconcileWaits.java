@@ -3,7 +3,6 @@ package dev.trowel.core.internal.runtime;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Waits;
 import dev.trowel.core.internal.shared.wait.Polling;
-import dev.trowel.core.reconcile.Pass;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.util.List;
@@ -47,7 +46,7 @@ final class ReconcileWaits implements AutoCloseable {
               slot.giveUp();
             }
             reason.ifPresent(log::note);
- return reason;
+            return reason;
           },
           alarm);
     } finally {

@@ -43,8 +43,9 @@ final class RunningReconcile implements Pass {
   private volatile @Nullable Reason reason;
   private @Nullable Thread waiting;
 
-  RunningReconcile(String subject, ObjectKey key, ApiClient client, Executor callbacks, ReconcileWaits waits) {
- this.subject = subject;
+  RunningReconcile(
+      String subject, ObjectKey key, ApiClient client, Executor callbacks, ReconcileWaits waits) {
+    this.subject = subject;
     this.key = key;
     this.client = client;
     this.callbacks = callbacks;

@@ -1,10 +1,11 @@
 package dev.trowel.core.internal.runtime;
 
+import com.google.common.base.Stopwatch;
 import dev.trowel.core.internal.shared.wait.Polling;
 import dev.trowel.core.internal.text.Excerpts;
-import com.google.common.base.Stopwatch;
-import org.slf4j.LoggerFactory;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Logs the reason of one lasting wait, and then each new reason, at most once in 5 s. */
 final class WaitLog {
   private static final Logger LOG = LoggerFactory.getLogger(WaitLog.class);

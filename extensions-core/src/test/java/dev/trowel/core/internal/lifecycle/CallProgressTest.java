@@ -1,9 +1,10 @@
 package dev.trowel.core.internal.lifecycle;
 
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
 
 class CallProgressTest {
   private final List<String> reports = new ArrayList<>();

@@ -50,13 +50,19 @@ record Manager(MachineContext call, MachineObjects objects) {
           () -> {
             if (Progress.isStuck(
                 objects.list(Mcm.DEPLOYMENTS), objects.list(Mcm.SETS), clock.instant())) {
-              LOG.warn("Restarting {} in {}, which has made no machine set for a deployment", Mcm.NAME, objects.namespace());
+              LOG.warn(
+                  "Restarting {} in {}, which has made no machine set for a deployment",
+                  Mcm.NAME,
+                  objects.namespace());
               objects.delete(
                   objects.list(Source.all(Pod.class).labelled("role=" + Mcm.NAME).untyped()));
             }
           });
     } catch (ExtensionException e) {
-      LOG.warn("The Worker in {}: {}", objects.namespace(), Failure.messageOf(e)); // The wait's own error says more.
+      LOG.warn(
+          "The Worker in {}: {}",
+          objects.namespace(),
+          Failure.messageOf(e)); // The wait's own error says more.
     }
   }
 

@@ -78,10 +78,13 @@ record Planner(String provider, Machines.Specs specs, boolean regionAsZone) {
         && isZero(group.share().maxSurge())
         && isZero(group.share().maxUnavailable())) {
       LOG.warn(
-          "Worker pool {} in {} has neither maxSurge nor maxUnavailable left for zone {}, so an update"
-              + " there drains a node before its replacement exists; raise maxSurge to the number"
-              + " of zones",
-          group.pool().name(), namespace, group.zone()); }
+          "Worker pool {} in {} has neither maxSurge nor maxUnavailable left for zone {}, so an"
+              + " update there drains a node before its replacement exists; raise maxSurge to the"
+              + " number of zones",
+          group.pool().name(),
+          namespace,
+          group.zone());
+    }
   }
 
   private static void requireDistinct(List<Group> groups) {

@@ -22,6 +22,6 @@ class MachineSpecTest {
   }
 
   private static Group firstZone(MachineSpec spec) {
-    return Planner.group(POOL, List.of("x", "y"), 0, "shoot", spec.parts(), "12345");
+    return Planner.group(POOL, List.of("x", "y"), 0, "shoot", spec, "12345");
   }
 }

@@ -1,9 +1,10 @@
 package dev.trowel.components.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hashing;
-import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.resource.ApiObject;
 import java.util.Map;
 import java.util.Set;
 
@@ -32,7 +33,9 @@ public record Owner(String name, Set<String> formerNames, String object) {
 
   /** What stands for an extension object in the labels. */
   public static String idOf(ApiObject resource) {
-    return resource.getKind() + "-" + Hashing.sha256().hashString(resource.name(), UTF_8).toString().substring(0, 16);
+    return resource.getKind()
+        + "-"
+        + Hashing.sha256().hashString(resource.name(), UTF_8).toString().substring(0, 16);
   }
 
   /** Whether a declaration has labelled an object as that of another extension object. */

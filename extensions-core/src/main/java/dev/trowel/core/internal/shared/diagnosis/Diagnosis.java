@@ -1,27 +1,28 @@
 package dev.trowel.core.internal.shared.diagnosis;
 
-import dev.trowel.core.internal.shared.time.Durations;
-import dev.trowel.core.model.OperationState;
-import dev.trowel.core.internal.decision.Trait;
-import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.controller.Controller;
+import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.decision.Decision;
+import dev.trowel.core.internal.decision.Requests;
 import dev.trowel.core.internal.decision.Selection;
-import dev.trowel.core.model.Operations;
+import dev.trowel.core.internal.decision.Trait;
+import dev.trowel.core.internal.lifecycle.ExtensionKind;
+import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.metadata.Annotations;
+import dev.trowel.core.model.Cluster;
+import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.LastError;
 import dev.trowel.core.model.LastOperation;
-import dev.trowel.core.internal.decision.Requests;
-import dev.trowel.core.controller.Controller;
-import dev.trowel.core.internal.lifecycle.ExtensionKind;
-import dev.trowel.core.model.Cluster;
-import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.model.ExtensionResource;
-import java.time.Instant;
+import dev.trowel.core.model.OperationState;
+import dev.trowel.core.model.Operations;
 import java.time.Duration;
-import java.util.Set;
-import java.util.Optional;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
 /**
  * Explains the objects of one kind by the decision that the lifecycle would take for them. Go's
  * extensions follow the same rules. It sends no request itself.
@@ -150,7 +151,8 @@ public final class Diagnosis<R extends ExtensionResource<?, ?>> {
     String when = ago(" ", Optional.ofNullable(last.lastUpdateTime()), now);
     String cause =
         error
-            .map(it -> (it.codes().isEmpty() ? "" : " with " + it.codes()) + ": " + it.description())
+            .map(
+                it -> (it.codes().isEmpty() ? "" : " with " + it.codes()) + ": " + it.description())
             .orElse(": " + last.description());
     if (last.state().equals(OperationState.ERROR) || last.state().equals(OperationState.FAILED)) {
       return List.of(last.type() + " failed" + when + cause);

@@ -46,9 +46,13 @@ record Link(Throwable source, @Nullable String message) {
     if (cause != null && message.equals(ask(cause::toString))) {
       return ""; // A bare wrapper.
     }
-    // The message of these is only the name of a path, a host, a class, a method or a heap; what went wrong is in the class.
+    // The message of these is only the name of a path, a host, a class, a method or a heap; what
+    // went wrong is in the class.
     boolean bareName =
-        source instanceof UnknownHostException || source instanceof LinkageError || source instanceof ReflectiveOperationException || source instanceof VirtualMachineError
+        source instanceof UnknownHostException
+            || source instanceof LinkageError
+            || source instanceof ReflectiveOperationException
+            || source instanceof VirtualMachineError
             || (source instanceof FileSystemException file && ask(file::getReason) == null);
     return bareName ? source.getClass().getSimpleName() + ": " + message : message;
   }

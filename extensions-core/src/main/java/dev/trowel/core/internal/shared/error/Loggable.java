@@ -1,17 +1,17 @@
 package dev.trowel.core.internal.shared.error;
 
-import java.util.Optional;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.trowel.core.error.KnownCodes;
 import dev.trowel.core.internal.text.Excerpts;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ final class Loggable extends RuntimeException {
         .limit(SUPPRESSED)
         .forEach(other -> copy.addSuppressed(chain(other, clean)));
     copy.original = isHarmless(thrown, clean) ? thrown : null;
- copy.summary =
+    copy.summary =
         Excerpts.of(Failure.of(thrown, KnownCodes.none(), clean).message(), 2 * LONGEST_MESSAGE);
     return copy;
   }
@@ -79,6 +79,7 @@ final class Loggable extends RuntimeException {
 
   /** The message begins with the original's class, so a stack trace reads as the original's. */
   @Override
+  @SuppressWarnings("OverrideThrowableToString") // A stack trace takes the class name from here.
   public String toString() {
     return String.valueOf(getMessage());
   }
