@@ -36,6 +36,10 @@
       <artifactId>extensions-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

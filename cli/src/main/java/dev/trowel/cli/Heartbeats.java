@@ -56,7 +56,7 @@ record Heartbeats(List<AnyObject> leases, Instant now) {
             .field(Instant.class, "spec", "renewTime")
             .or(() -> lease.field(Instant.class, "metadata", "creationTimestamp"))
             .orElse(now);
-    return Duration.between(renewed, now).withNanos(0);
+    return Duration.ofSeconds(Duration.between(renewed, now).toSeconds());
   }
 
   private String describe(AnyObject lease) {
