@@ -3,6 +3,7 @@ package dev.trowel.core.internal.shared.host;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,17 +18,41 @@ import java.util.regex.Pattern;
  * alone.
  */
 public final class Libraries {
-  /** A library, and the oldest version of it that Trowel is compiled against. */
-  record Minimum(String group, String artifact, String version) {}
+  /**
+   * A library, and the oldest version of it that Trowel is compiled against.
+   *
+   * @param someClass the path of a class that every version has
+   */
+  record Minimum(String group, String artifact, String version, String someClass) {}
 
   static final List<Minimum> MINIMUMS =
       List.of(
-          new Minimum("io.fabric8", "kubernetes-client-api", "7.5.2"),
-          new Minimum("com.fasterxml.jackson.core", "jackson-core", "2.19"),
-          new Minimum("com.fasterxml.jackson.core", "jackson-databind", "2.19"),
-          new Minimum("org.apache.commons", "commons-lang3", "3.17"),
-          new Minimum("com.google.guava", "guava", "33.5"),
-          new Minimum("org.snakeyaml", "snakeyaml-engine", "2.10"));
+          new Minimum(
+              "io.fabric8",
+              "kubernetes-client-api",
+              "7.5.2",
+              "io/fabric8/kubernetes/client/KubernetesClient.class"),
+          new Minimum(
+              "com.fasterxml.jackson.core",
+              "jackson-core",
+              "2.19",
+              "com/fasterxml/jackson/core/JsonParser.class"),
+          new Minimum(
+              "com.fasterxml.jackson.core",
+              "jackson-databind",
+              "2.19",
+              "com/fasterxml/jackson/databind/JsonNode.class"),
+          new Minimum(
+              "org.apache.commons",
+              "commons-lang3",
+              "3.17",
+              "org/apache/commons/lang3/StringUtils.class"),
+          new Minimum("com.google.guava", "guava", "33.5", "com/google/common/base/Joiner.class"),
+          new Minimum(
+              "org.snakeyaml",
+              "snakeyaml-engine",
+              "2.10",
+              "org/snakeyaml/engine/v2/api/Load.class"));
 
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
 
@@ -55,16 +80,26 @@ public final class Libraries {
     }
   }
 
-  /** Empty if the jar has lost Maven's record of its version. */
+  /**
+   * Empty if the jar has lost Maven's record of its version. Only the jar that supplies the classes
+   * counts, since a jar that holds a relocated copy of the library often has such a record too.
+   */
   static Optional<String> versionOf(Minimum library, ClassLoader loader) {
     String file =
         "META-INF/maven/%s/%s/pom.properties".formatted(library.group(), library.artifact());
-    try (InputStream record = loader.getResourceAsStream(file)) {
+    String inUse = String.valueOf(loader.getResource(library.someClass()));
+    return loader
+        .resources(file)
+        .filter(record -> inUse.startsWith(record.toString().replace(file, "")))
+        .findFirst()
+        .map(record -> read(record).getProperty("version"));
+  }
+
+  private static Properties read(URL record) {
+    try (InputStream content = record.openStream()) {
       Properties properties = new Properties();
-      if (record != null) {
-        properties.load(record);
-      }
-      return Optional.ofNullable(properties.getProperty("version"));
+      properties.load(content);
+      return properties;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

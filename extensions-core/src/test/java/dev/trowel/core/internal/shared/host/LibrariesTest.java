@@ -14,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LibrariesTest {
   @TempDir Path classPath;
+  @TempDir Path shaded;
 
   @Test
   void eachLibraryThatIsTooOldIsNamedWithTheVersionNeeded() throws IOException {
@@ -45,13 +46,33 @@ class LibrariesTest {
                     .startsWith(library.version()));
   }
 
+  @Test
+  void aRelocatedCopyInAnotherJarDoesNotCount() throws IOException {
+    record(shaded, "org.apache.commons/commons-lang3", "3.12.0");
+    bring("org.apache.commons/commons-lang3", "3.17.0");
+
+    assertThatNoException().isThrownBy(this::check);
+  }
+
   private void bring(String library, String version) throws IOException {
-    Path directory = Files.createDirectories(classPath.resolve("META-INF/maven/" + library));
+    record(classPath, library, version);
+    for (Libraries.Minimum minimum : Libraries.MINIMUMS) {
+      if (library.endsWith("/" + minimum.artifact())) {
+        Path someClass = classPath.resolve(minimum.someClass());
+        Files.createDirectories(someClass.getParent());
+        Files.createFile(someClass);
+      }
+    }
+  }
+
+  private static void record(Path jar, String library, String version) throws IOException {
+    Path directory = Files.createDirectories(jar.resolve("META-INF/maven/" + library));
     Files.writeString(directory.resolve("pom.properties"), "version=" + version);
   }
 
   private void check() throws IOException {
-    try (URLClassLoader host = new URLClassLoader(new URL[] {classPath.toUri().toURL()}, null)) {
+    try (URLClassLoader host =
+        new URLClassLoader(new URL[] {shaded.toUri().toURL(), classPath.toUri().toURL()}, null)) {
       Libraries.check(host);
     }
   }
