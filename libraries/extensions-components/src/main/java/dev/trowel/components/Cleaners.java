@@ -12,6 +12,8 @@ import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,6 +68,8 @@ final class Cleaners<R extends ExtensionResource<?, ?>> {
           .toList();
     } catch (InterruptedException | CancellationException | KubernetesClientException e) {
       throw e;
+    } catch (IOException | UncheckedIOException e) {
+      throw new ExtensionException("cannot render " + cleaner.form, e);
     } catch (Exception e) {
       call.context.warning(
           "NotCleaned", "Deleting without " + cleaner.form + ": " + Failure.messageOf(e));

@@ -39,6 +39,8 @@ public final class HelmChart implements Renderer<Object> {
   /** What follows the patch, as in {@code v1.33.2-gke.1}, would fail a chart's version checks. */
   private static final Pattern VERSION = Pattern.compile("v?(\\d+\\.\\d+)(\\.\\d+)?");
 
+  private static final String KEEP = "resources.gardener.cloud/keep-object";
+
   private final Chart chart;
   private final String release;
   private final Engine engine;
@@ -121,7 +123,18 @@ public final class HelmChart implements Renderer<Object> {
         objects(
             rendering.targetNamespace(), rendering.kubernetesVersion(), images.values(), values);
     images.refusePlaceholders(objects, Json.tree(values));
-    return objects;
+    return objects.stream().map(HelmChart::keptIfCrd).toList();
+  }
+
+  /** The users' objects would go with a CRD, so it stays unless its chart says otherwise. */
+  private static AnyObject keptIfCrd(AnyObject object) {
+    if (!object.getKind().equals("CustomResourceDefinition")
+        || object.annotations().containsKey(KEEP)) {
+      return object;
+    }
+    ObjectNode json = object.json().deepCopy();
+    json.withObjectProperty("metadata").withObjectProperty("annotations").put(KEEP, "true");
+    return AnyObject.of(json);
   }
 
   private List<AnyObject> objects(

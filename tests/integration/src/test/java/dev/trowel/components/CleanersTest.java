@@ -11,6 +11,7 @@ import dev.trowel.testkit.ResourceManager.Health;
 import dev.trowel.testkit.WithSeed;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -115,6 +116,19 @@ class CleanersTest extends DeclarationStories {
 
     assertThat(deletion.events()).anyMatch(event -> event.contains("is a cleaner"));
     assertThat(managedResources()).isEmpty();
+  }
+
+  @Test
+  void aCleanerIsNotSkippedForAnIoError() {
+    Component<Extension> cleaner =
+        Component.of(
+            ManagedObjects.forSeed("cleaner"),
+            (extension, shoot) -> {
+              throw new IOException("no answer");
+            });
+
+    assertThatThrownBy(() -> call().run(named("acme").with(cleaner.onlyDuringDeletion())::delete))
+        .hasRootCauseMessage("no answer");
   }
 
   /** Writes the status that the Job controller would. */

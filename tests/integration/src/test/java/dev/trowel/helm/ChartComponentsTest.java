@@ -53,6 +53,12 @@ class ChartComponentsTest {
     assertThat(data(inShoot, "first")).contains("example.com/cache:v1");
     assertThat(data(inShoot, "second")).contains("\"mine\"");
     assertThat(inShoot).map(AnyObject::name).contains("pears.sample.example.com");
+    assertThat(inShoot)
+        .allSatisfy(
+            object ->
+                assertThat(object.annotations().get("resources.gardener.cloud/keep-object"))
+                    .isEqualTo(
+                        object.getKind().equals("CustomResourceDefinition") ? "true" : null));
   }
 
   @Test
