@@ -53,28 +53,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <!-- Runs the tests on Gardener's own CRDs, where a copy lies beside the checkout. -->
-      <id>gardener-crds</id>
-      <activation>
-        <file>
-          <exists>${basedir}/../../../shared/data/gardener/crds</exists>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <trowel.crds>${shared.directory}/data/gardener/crds,${shared.directory}/data/gardener/resource-crds</trowel.crds>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -21,6 +21,7 @@ import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,12 @@ import org.junit.jupiter.api.Test;
 /** No controller runs here: the objects look as any extension, Go's too, leaves them. */
 @WithSeed
 class ExtensionStatusTest {
+  private static final Map<Class<?>, String> SPECS =
+      Map.of(
+          Network.class,
+          "{type: acme, podCIDR: 10.1.0.0/16, serviceCIDR: 10.2.0.0/16}",
+          Worker.class,
+          "{type: acme, pools: []}");
   private static final String PROCESSING =
       "lastOperation: {type: Create, state: Processing, progress: 1, description: Working,"
           + " lastUpdateTime: '2020-01-01T00:00:00Z'}";
@@ -77,7 +84,7 @@ class ExtensionStatusTest {
     var worker = taken(seed, Worker.class, PROCESSING);
     seed.machineManager().close();
     report(
-        store(DEPLOYMENTS, "pool-z1", "{}", "{\"replicas\": 2}"),
+        store(DEPLOYMENTS, "pool-z1", "{}", "{\"replicas\": 2, \"template\": {}}"),
         """
         {"failedMachines": [{"name": "m1", "lastOperation": {"description": "no capacity"}}]}\
         """);
@@ -124,12 +131,14 @@ class ExtensionStatusTest {
   @Test
   void withTooFewRightsItShowsWhatItCanReadAndNamesTheRest() {
     var readable = seed.create(Infrastructure.class, "type: acme");
-    var hidden = seed.create(Network.class, "type: acme");
+    var hidden = seed.create(Network.class, SPECS.get(Network.class));
     seed.client()
         .load(
             new ByteArrayInputStream(
                 """
-                {apiVersion: v1, kind: ServiceAccount, metadata: {name: reader}}
+                apiVersion: v1
+                kind: ServiceAccount
+                metadata: {name: reader}
                 ---
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: Role
@@ -165,7 +174,7 @@ class ExtensionStatusTest {
 
   private static <R extends ExtensionResource<?, ?>> R taken(
       Gardenlet shoot, Class<R> kind, String status) {
-    R resource = shoot.create(kind, "type: acme");
+    R resource = shoot.create(kind, SPECS.getOrDefault(kind, "type: acme"));
     shoot.patch(resource, "metadata: {annotations: {gardener.cloud/operation: null}}");
     shoot.patchStatus(resource, status);
     return resource;

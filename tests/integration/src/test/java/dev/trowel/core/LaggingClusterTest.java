@@ -97,7 +97,11 @@ class LaggingClusterTest extends Stage {
     seed.start(
         builder()
             .eventFilter(
-                (before, after, byDefault) -> byDefault || Annotations.operation(after).isPresent())
+                (before, after, byDefault) ->
+                    byDefault
+                        || (before != null
+                            && Annotations.operation(before).isEmpty()
+                            && Annotations.operation(after).isPresent()))
             .build());
     Infrastructure infrastructure = created();
     seed.updateShoot("status: {lastOperation: {state: Failed}}");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -60,7 +61,9 @@ abstract class TwoClusters {
       new AppenderBase<>() {
         @Override
         protected void append(ILoggingEvent event) {
-          logs.add(event.getFormattedMessage());
+          if (event.getLevel().isGreaterOrEqual(Level.INFO)) {
+            logs.add(event.getFormattedMessage());
+          }
         }
       };
 

@@ -11,6 +11,7 @@ import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.ControllerBuilder;
 import dev.trowel.core.controller.PlainController;
 import dev.trowel.core.internal.shared.client.ClientPool;
+import dev.trowel.core.internal.shared.metrics.Meters;
 import dev.trowel.core.reconcile.Cache;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.QueueOptions;
@@ -112,6 +113,7 @@ class BuildersTest {
                   switch (method.getName()) {
                     case "client" -> ApiClient.of(client);
                     case "tasks" -> tasks;
+                    case "meters" -> standIn(Meters.class);
                     case "clients" -> pool;
                     case "cache" -> standIn(Cache.class);
                     case "queue" -> {

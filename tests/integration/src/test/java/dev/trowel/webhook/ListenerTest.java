@@ -263,7 +263,9 @@ class ListenerTest {
 
   @Test
   void aShootIsKnownByAnyAddressOfItsApiServer(TestSeed seed) throws Exception {
-    serve(seed, ASKING.withTarget(Webhook.Target.SHOOT));
+    serve(
+        seed,
+        ASKING.withTarget(Webhook.Target.SHOOT).withFailurePolicy(Webhook.FailurePolicy.FAIL));
     ApiClient api = ApiClient.of(seed.client());
     String pods = "/api/v1/namespaces/" + seed.namespace() + "/pods";
     String address = InetAddresses.toAddrString(LOOPBACK);

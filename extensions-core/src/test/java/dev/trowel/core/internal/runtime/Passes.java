@@ -8,6 +8,11 @@ public final class Passes {
   private Passes() {}
 
   public static Pass fresh() {
-    return new RunningReconcile("test", ObjectKey.clusterScoped("test"), null, Runnable::run, null);
+    return new RunningReconcile(
+        "test",
+        ObjectKey.clusterScoped("test"),
+        null,
+        Runnable::run,
+        new ReconcileWaits(null, null));
   }
 }

@@ -1,5 +1,6 @@
 package dev.trowel.actuators.worker;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -40,7 +41,7 @@ final class Zones {
   static void requireKept(List<Group> groups, List<Existing> existing, Predicate<String> hasVms) {
     Map<String, List<Group>> byName = groups.stream().collect(groupingBy(Group::name));
     Map<String, List<Group>> byPool = groups.stream().collect(groupingBy(it -> poolOf(it.name())));
-    for (Existing deployment : existing) {
+    for (Existing deployment : existing.stream().sorted(comparing(Existing::name)).toList()) {
       String name = deployment.name();
       boolean wanted = byName.containsKey(name);
       for (Group group :
