@@ -59,7 +59,7 @@ final class CsiMigrationRunCommand implements Callable<Integer> {
             });
     process.configureLogs();
     return new ControllerProcess(
-            "trowel-csi-migration-" + providerType, process, List.of(controller), Map.of())
+            "trowel-csi-migration-" + providerType, process, List.of(controller))
         .run(() -> {});
   }
 }

@@ -12,7 +12,6 @@ import dev.trowel.runner.internal.ControllerProcess;
 import dev.trowel.runner.internal.ProcessFlags;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -110,7 +109,7 @@ final class MaintenanceRunCommand implements Callable<Integer> {
                         .hashString(scope.toString(), UTF_8)
                         .toString()
                         .substring(0, 8));
-    return new ControllerProcess(name, process, List.of(controller), Map.of())
+    return new ControllerProcess(name, process, List.of(controller))
         .run(() -> LOG.info("{} {}", observeOnly ? "Observing" : "Maintaining", scope));
   }
 

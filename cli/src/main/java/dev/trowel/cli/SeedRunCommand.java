@@ -65,8 +65,7 @@ final class SeedRunCommand implements Callable<Integer> {
               return (config == null ? builder : builder.configFile(config)).build();
             });
     process.configureLogs();
-    return new ControllerProcess("trowel-seed-" + name, process, List.of(controller), Map.of())
-        .run(() -> {});
+    return new ControllerProcess("trowel-seed-" + name, process, List.of(controller)).run(() -> {});
   }
 
   private SeedClientProvider clients() {

@@ -194,7 +194,7 @@ final class StorageClassCommands {
                 return builder.build();
               });
       process.configureLogs();
-      return new ControllerProcess("trowel-storageclass", process, List.of(controller), Map.of())
+      return new ControllerProcess("trowel-storageclass", process, List.of(controller))
           .run(() -> first.warnings().forEach(warning -> LOG.warn("{}", warning)));
     }
   }

@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -54,15 +55,13 @@ final class EngineProcess implements AutoCloseable {
     try {
       unpackClasses(scratch.resolve("classes"));
       String library = unpackLibrary(scratch);
-      ProcessBuilder builder =
-          new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      builder.command().addAll(JVM_FLAGS);
-      builder.command().addAll(List.of("-Djna.tmpdir=" + scratch, "-cp", "classes"));
-      builder
-          .command()
-          .addAll(
-              List.of(
-                  EngineMain.class.getName(), scratch.toString(), library, idleLimit.toString()));
+      List<String> command = new ArrayList<>();
+      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+      command.addAll(JVM_FLAGS);
+      command.addAll(
+          List.of("-Djna.tmpdir=" + scratch, "-cp", "classes", EngineMain.class.getName()));
+      command.addAll(List.of(scratch.toString(), library, idleLimit.toString()));
+      ProcessBuilder builder = new ProcessBuilder(command);
       // Helm must see no cluster and no registry login, and the JVM no JAVA_TOOL_OPTIONS.
       builder.environment().keySet().retainAll(Set.of("SystemRoot", "LANG", "LC_ALL"));
       builder.environment().put("HOME", scratch.toString());

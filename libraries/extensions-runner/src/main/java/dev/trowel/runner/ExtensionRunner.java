@@ -2,12 +2,12 @@ package dev.trowel.runner;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.admission.WebhookSet;
 import dev.trowel.core.admission.WebhookSettings;
 import dev.trowel.core.controller.Controller;
+import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.internal.shared.host.GardenConnection;
 import dev.trowel.core.internal.shared.host.Switches;
 import dev.trowel.core.internal.shared.name.Names;
@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -182,17 +183,7 @@ public final class ExtensionRunner {
                 first,
                 () -> {
                   flags.process.configureLogs();
-                  Flags own =
-                      new Flags(
-                          flags,
-                          ownFlags.stream()
-                              .collect(
-                                  toMap(
-                                      OwnFlag::name,
-                                      flag ->
-                                          String.valueOf(
-                                              parsed.<Object>matchedOptionValue(
-                                                  flag.name(), flag.defaultValue())))));
+                  Flags own = new Flags(flags, ownValues(parsed));
                   List<Controller> controllers =
                       factories.stream().flatMap(factory -> factory.apply(own).stream()).toList();
                   CommandLine second = commandLine(new ExtensionFlags(), controllers);
@@ -206,6 +197,15 @@ public final class ExtensionRunner {
                   return Commands.execute(second, args);
                 }));
     return first.execute(args);
+  }
+
+  private Map<String, String> ownValues(CommandLine.ParseResult parsed) {
+    Map<String, String> values = new HashMap<>();
+    for (OwnFlag flag : ownFlags) {
+      Object value = parsed.matchedOptionValue(flag.name(), (Object) flag.defaultValue());
+      values.put(flag.name(), String.valueOf(value));
+    }
+    return values;
   }
 
   private static int guarded(CommandLine command, Supplier<Integer> action) {
@@ -286,15 +286,13 @@ public final class ExtensionRunner {
             Commands.checked(
                 () -> served.get(0).server(webhookSettings(flags, own, garden), served)));
       }
-      return new ControllerProcess(
-              name,
-              flags.process,
-              selected,
-              workers,
-              builder ->
-                  flags.applyTo(
-                      builder.name(name).gardenOnDemand(connection::forCall),
-                      wantsHeartbeat && !silenced))
+      Consumer<Controllers.Builder> options =
+          builder -> {
+            builder.name(name).gardenOnDemand(connection::forCall);
+            workers.forEach(builder::workers);
+            flags.applyTo(builder, wantsHeartbeat && !silenced);
+          };
+      return new ControllerProcess(name, flags.process, selected, options)
           .run(
               () -> {
                 if (silenced) {

@@ -16,6 +16,7 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.secret.Secrets;
 import dev.trowel.core.internal.shared.error.Redactor;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.model.Cluster;
@@ -27,7 +28,6 @@ import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.internal.Yaml;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.time.Instant;
@@ -307,8 +307,7 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
             "annotations",
             secret.annotations());
     return SecretData.of(
-        ResourceKind.untyped(Secret.class)
-            .read(Json.tree(Map.of("metadata", metadata, "data", secret.values()))));
+        Kinds.SECRETS.read(Json.tree(Map.of("metadata", metadata, "data", secret.values()))));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.trowel.testkit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.resource.AnyObject;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -15,37 +16,30 @@ import java.util.Optional;
  *
  * @param <R> the extension kind
  */
-public final class Handover<R extends ExtensionResource<?, ?>> {
+public final class Handover<R extends ExtensionResource<?, ?>> extends Copyable<Handover<R>> {
   final R source;
   final List<GenericKubernetesResource> objects;
-  final List<AnyObject> secrets;
+  List<AnyObject> secrets = List.of();
 
   /** Whether the object has its shoot's name. */
   final boolean namedAsShoot;
 
-  final Optional<JsonNode> machineState;
+  Optional<JsonNode> machineState = Optional.empty();
 
-  /** What is known before the migration. */
+  /** Takes what is known before the migration. */
   Handover(R source, List<GenericKubernetesResource> objects, boolean namedAsShoot) {
-    this(source, objects, namedAsShoot, List.of(), Optional.empty());
-  }
-
-  private Handover(
-      R source,
-      List<GenericKubernetesResource> objects,
-      boolean namedAsShoot,
-      List<AnyObject> secrets,
-      Optional<JsonNode> machineState) {
     this.source = source;
     this.objects = objects;
     this.namedAsShoot = namedAsShoot;
-    this.secrets = secrets;
-    this.machineState = machineState;
   }
 
-  /** A copy with what the migration has left to carry. */
+  /** Returns a copy with the Secrets and machines that the migration has left to carry. */
   Handover<R> with(List<AnyObject> secretsLeft, Optional<JsonNode> machinesLeft) {
-    return new Handover<>(source, objects, namedAsShoot, secretsLeft, machinesLeft);
+    return copyWith(
+        copy -> {
+          copy.secrets = secretsLeft;
+          copy.machineState = machinesLeft;
+        });
   }
 
   /** The spec for the new seed. A null keeps a field absent that the kit would fill in. */

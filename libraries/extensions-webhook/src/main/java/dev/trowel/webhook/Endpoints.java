@@ -20,6 +20,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import org.apache.commons.lang3.ClassUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,14 +51,9 @@ final class Endpoints {
     meters = replica.meters();
     for (Webhook webhook : webhooks) {
       String path = webhook.path();
-      checkArgument(
-          byPath.put(
-                  path,
-                  new Endpoint(
-                      webhook, new AtomicInteger(), new Semaphore(MOST_CALLS), new ReviewMemory()))
-              == null,
-          "two webhooks have the path %s",
-          path);
+      Endpoint endpoint =
+          new Endpoint(webhook, new AtomicInteger(), new Semaphore(MOST_CALLS), new ReviewMemory());
+      checkArgument(byPath.put(path, endpoint) == null, "two webhooks have the path %s", path);
       meters.count(REQUESTS, Map.of("webhook", path, "code", "200"), 0);
       meters.count(REQUESTS, Map.of("webhook", path, "code", "500"), 0);
     }
@@ -105,11 +101,7 @@ final class Endpoints {
     } catch (TimeoutException e) {
       return failed("the %s gave no answer within %s ms".formatted(webhook, limit.toMillis()));
     } catch (ExecutionException e) {
-      return failed(
-          "the %s failed with %s"
-              .formatted(
-                  webhook,
-                  String.valueOf(e.getCause() == null ? null : e.getCause().getClass().getName())));
+      return failed("the %s failed with %s".formatted(webhook, ClassUtils.getName(e.getCause())));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return Response.text(503, "the server is shutting down");

@@ -118,18 +118,12 @@ final class Review {
     String group = request.at("/kind/group").asText("");
     String kindVersion = request.at("/kind/version").asText("");
     String kind = request.at("/kind/kind").asText("");
+    String unexpected =
+        "unexpected request kind %s/%s, Kind=%s".formatted(group, kindVersion, kind);
     return webhook.handlers().stream()
         .filter(handler -> handler.handles(group, kindVersion, kind))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    400,
-                    Ascii.truncate(
-                        "unexpected request kind %s/%s, Kind=%s"
-                            .formatted(group, kindVersion, kind),
-                        500,
-                        "...")));
+        .orElseThrow(() -> new Refusal(400, Ascii.truncate(unexpected, 500, "...")));
   }
 
   private <T extends HasMetadata> JsonNode patch(Webhook webhook, Handler<T> handler, Caller caller)

@@ -10,15 +10,9 @@ import dev.trowel.webhook.EnsurerContext;
 import dev.trowel.webhook.edit.Items;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
-import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
-import io.fabric8.kubernetes.api.model.HTTPGetActionBuilder;
-import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Probe;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
-import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
-import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.List;
 
@@ -77,27 +71,26 @@ public final class MachineSidecar implements Ensurer {
             .withImage(image)
             .withImagePullPolicy("IfNotPresent")
             .withArgs(arguments(namespace, target(namespace, selfHosted)))
-            .withPorts(
-                new ContainerPortBuilder()
-                    .withName("providermetrics")
-                    .withContainerPort(PORT)
-                    .withProtocol("TCP")
-                    .build())
+            .addNewPort()
+            .withName("providermetrics")
+            .withContainerPort(PORT)
+            .withProtocol("TCP")
+            .endPort()
             .withLivenessProbe(liveness())
-            .withResources(
-                new ResourceRequirementsBuilder()
-                    .addToRequests("cpu", new Quantity("10m"))
-                    .addToRequests("memory", new Quantity("20Mi"))
-                    .build())
-            .withSecurityContext(
-                new SecurityContextBuilder().withAllowPrivilegeEscalation(false).build());
+            .withNewResources()
+            .addToRequests("cpu", new Quantity("10m"))
+            .addToRequests("memory", new Quantity("20Mi"))
+            .endResources()
+            .withNewSecurityContext()
+            .withAllowPrivilegeEscalation(false)
+            .endSecurityContext();
     if (!selfHosted) {
-      container.withVolumeMounts(
-          new VolumeMountBuilder()
-              .withName("kubeconfig")
-              .withMountPath(GenericKubeconfig.DIRECTORY)
-              .withReadOnly(true)
-              .build());
+      container
+          .addNewVolumeMount()
+          .withName("kubeconfig")
+          .withMountPath(GenericKubeconfig.DIRECTORY)
+          .withReadOnly(true)
+          .endVolumeMount();
     }
     return container.build();
   }
@@ -105,7 +98,7 @@ public final class MachineSidecar implements Ensurer {
   /** A self-hosted shoot is the cluster that the driver runs in, or else it does not exist yet. */
   static String target(String namespace, boolean selfHosted) {
     if (!selfHosted) {
-      return GenericKubeconfig.DIRECTORY + "/kubeconfig";
+      return GenericKubeconfig.PATH;
     }
     return namespace.equals("kube-system") ? "" : "none";
   }
@@ -129,12 +122,11 @@ public final class MachineSidecar implements Ensurer {
 
   private static Probe liveness() {
     return new ProbeBuilder()
-        .withHttpGet(
-            new HTTPGetActionBuilder()
-                .withPath("/healthz")
-                .withPort(new IntOrString(PORT))
-                .withScheme("HTTP")
-                .build())
+        .withNewHttpGet()
+        .withPath("/healthz")
+        .withNewPort(PORT)
+        .withScheme("HTTP")
+        .endHttpGet()
         .withInitialDelaySeconds(30)
         .withTimeoutSeconds(5)
         .withPeriodSeconds(10)

@@ -22,7 +22,7 @@ final class StoredKubeconfig {
 
   static StoredKubeconfig parse(String secretName, String yaml) {
     String source = secretName + ": kubeconfig";
-    ObjectNode config = read(source, yaml.getBytes(UTF_8));
+    ObjectNode config = Yaml.object(source, yaml);
     String user =
         named(config.path("contexts"), config.path("current-context").asText())
             .map(context -> context.at("/context/user").asText())
@@ -48,14 +48,10 @@ final class StoredKubeconfig {
 
   private static ObjectNode readStored(String stored) {
     try {
-      return read("kubeconfig", Base64.getDecoder().decode(stored));
+      return Yaml.object("kubeconfig", Base64.getDecoder().decode(stored));
     } catch (IllegalArgumentException damaged) {
       return Json.object(); // All that is lost with it is a token, which is issued again.
     }
-  }
-
-  private static ObjectNode read(String source, byte[] yaml) {
-    return Yaml.object(source, yaml);
   }
 
   /** The token requestor writes the file anew, and adds {@code preferences: {}} as it does. */
@@ -70,11 +66,6 @@ final class StoredKubeconfig {
   }
 
   private static Optional<JsonNode> named(JsonNode list, String name) {
-    for (JsonNode element : list) {
-      if (name.equals(element.path("name").textValue())) {
-        return Optional.of(element);
-      }
-    }
-    return Optional.empty();
+    return list.valueStream().filter(it -> name.equals(it.path("name").textValue())).findFirst();
   }
 }

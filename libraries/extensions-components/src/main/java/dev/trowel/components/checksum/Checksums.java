@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import dev.trowel.components.internal.json.GoJson;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.json.Json;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -98,17 +100,9 @@ public final class Checksums {
   }
 
   private static String ofJson(Map<String, String> data) {
+    ObjectNode json = Json.object();
+    data.forEach((key, value) -> json.put(key, requireNonNullElse(value, "")));
     // The API server does not store an empty map, so Go reads it as null.
-    return sha256(
-        data.isEmpty()
-            ? "null"
-            : new TreeMap<>(data)
-                .entrySet().stream()
-                    .map(entry -> quoted(entry.getKey()) + ":" + quoted(entry.getValue()))
-                    .collect(joining(",", "{", "}")));
-  }
-
-  private static String quoted(@Nullable String text) {
-    return GoJson.quoted(requireNonNullElse(text, ""));
+    return sha256(data.isEmpty() ? "null" : GoJson.text(json));
   }
 }

@@ -9,8 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalInt;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,13 +42,9 @@ record Entry(
     if (ref != null && (repository != null || tag != null)) {
       problems.add("ref: Forbidden: it cannot go with repository or tag");
     }
-    Map.of("ref", "".equals(ref), "repository", "".equals(repository), "tag", "".equals(tag))
-        .forEach(
-            (field, empty) -> {
-              if (empty) {
-                problems.add(field + ": must not be empty");
-              }
-            });
+    checkNotEmpty("ref", ref, problems);
+    checkNotEmpty("repository", repository, problems);
+    checkNotEmpty("tag", tag, problems);
     checkConstraint("runtimeVersion", runtimeVersion, problems);
     checkConstraint("targetVersion", targetVersion, problems);
     Collections.sort(problems);
@@ -71,28 +66,29 @@ record Entry(
         architectures);
   }
 
-  /** How well it fits; empty if it does not. */
-  OptionalInt score(@Nullable String runtime, @Nullable String target, String architecture) {
+  /** Returns how well the entry fits, or -1 if it does not fit. */
+  int score(@Nullable String runtime, @Nullable String target, String architecture) {
     List<String> supported = architectures.isEmpty() ? List.of("amd64", "arm64") : architectures;
     int[] scores = {
       score(runtimeVersion, runtime),
       score(targetVersion, target),
       !supported.contains(architecture) ? -1 : supported.size() == 1 ? 2 : 1
     };
-    return IntStream.of(scores).anyMatch(score -> score < 0)
-        ? OptionalInt.empty()
-        : OptionalInt.of(IntStream.of(scores).sum());
+    return IntStream.of(scores).anyMatch(score -> score < 0) ? -1 : IntStream.of(scores).sum();
   }
 
   Image resolve(@Nullable String target) {
     if (ref != null) {
-      return new Image(ref, null, null, version);
+      return new Image(ref, Optional.empty(), Optional.empty(), Optional.ofNullable(version));
     }
     String label =
         tag != null || target == null ? tag : "v" + CharMatcher.is('v').trimLeadingFrom(target);
     String suffix = label == null ? "" : (label.startsWith("sha256:") ? "@" : ":") + label;
     return new Image(
-        requireNonNull(repository) + suffix, repository, label, version != null ? version : label);
+        requireNonNull(repository) + suffix,
+        Optional.of(repository),
+        Optional.ofNullable(label),
+        Optional.ofNullable(version != null ? version : label));
   }
 
   private static int score(@Nullable String constraint, @Nullable String version) {
@@ -102,6 +98,12 @@ record Entry(
     return !Versions.satisfies(version, constraint)
         ? -1
         : EXACT.matcher(constraint).lookingAt() ? 2 : 1;
+  }
+
+  private static void checkNotEmpty(String field, @Nullable String value, List<String> problems) {
+    if ("".equals(value)) {
+      problems.add(field + ": must not be empty");
+    }
   }
 
   private static void checkConstraint(

@@ -11,7 +11,6 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.manifest.Yaml;
 import dev.trowel.core.json.Json;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,8 +57,9 @@ public final class ImageVector {
 
   /** As {@link #load(String)}, with the given environment variables. */
   public static ImageVector load(String resource, Map<String, String> environment) {
-    try (InputStream input = Resources.getResource(resource).openStream()) {
-      return of(resource, document(resource, input.readAllBytes())).withEnvironment(environment);
+    try {
+      byte[] yaml = Resources.toByteArray(Resources.getResource(resource));
+      return of(resource, document(resource, yaml)).withEnvironment(environment);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read " + resource + " from the class path", e);
     }
@@ -151,9 +151,7 @@ public final class ImageVector {
     int highest = -1;
     for (Entry entry : entries) {
       int score =
-          name.equals(entry.name())
-              ? entry.score(runtimeVersion, targetVersion, architecture).orElse(-1)
-              : -1;
+          name.equals(entry.name()) ? entry.score(runtimeVersion, targetVersion, architecture) : -1;
       if (score > highest) {
         best = entry;
         highest = score;

@@ -68,13 +68,7 @@ record Labels(Map<String, String> values) {
 
   /** A copy with a further label, unless its value is null. */
   Labels with(String key, @Nullable Object value) {
-    return value == null
-        ? this
-        : new Labels(
-            ImmutableMap.<String, String>builder()
-                .putAll(values)
-                .put(key, value.toString())
-                .buildKeepingLast());
+    return value == null ? this : plus(Map.of(key, value.toString()));
   }
 
   Labels plus(Map<String, String> more) {

@@ -42,18 +42,14 @@ final class SecretStore {
   /** Secrets that another declaration keeps under the same identity. They are never touched. */
   private final List<Stored> foreign = new ArrayList<>();
 
-  SecretStore(@Nullable ApiClient client, String namespace, Labels identity) {
-    this(client, namespace, identity, null);
-  }
-
   SecretStore(
       @Nullable ApiClient client, String namespace, Labels identity, @Nullable Owner owner) {
     this.client = client;
     this.namespace = namespace;
     this.identity = identity;
     this.owner = owner;
-    this.offered = Suppliers.memoize(() -> list(client, namespace, Labels.USE_DATA_FOR));
-    for (Stored each : list(client, namespace, identity.selector())) {
+    this.offered = Suppliers.memoize(() -> list(Labels.USE_DATA_FOR));
+    for (Stored each : list(identity.selector())) {
       if (isForeign(each)) {
         foreign.add(each);
       } else {
@@ -196,7 +192,7 @@ final class SecretStore {
     return stored;
   }
 
-  private static List<Stored> list(@Nullable ApiClient client, String namespace, String selector) {
+  private List<Stored> list(String selector) {
     if (client == null) {
       return List.of();
     }

@@ -56,12 +56,8 @@ public final class Commands {
 
   /** Prints one line on standard error, whatever characters the message has. */
   public static void warn(CommandLine command, String message) {
-    command
-        .getErr()
-        .println(
-            command.getCommandSpec().root().name()
-                + ": "
-                + CharMatcher.javaIsoControl().trimAndCollapseFrom(message, ' '));
+    String line = CharMatcher.javaIsoControl().trimAndCollapseFrom(message, ' ');
+    command.getErr().println(command.getCommandSpec().root().name() + ": " + line);
     command.getErr().flush();
   }
 }

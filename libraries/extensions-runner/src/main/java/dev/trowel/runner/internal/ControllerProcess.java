@@ -9,7 +9,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -19,21 +18,18 @@ import org.slf4j.LoggerFactory;
 /**
  * Runs controllers as the whole job of this process.
  *
- * @param workers overrides the number of workers, by controller name
  * @param options sets what the {@link ProcessFlags} do not
  */
 public record ControllerProcess(
     String name,
     ProcessFlags flags,
     List<Controller> controllers,
-    Map<String, Integer> workers,
     Consumer<Controllers.Builder> options) {
   private static final Logger LOG = LoggerFactory.getLogger(ControllerProcess.class);
 
   /** A process that is no extension, and so sends no heartbeat. */
-  public ControllerProcess(
-      String name, ProcessFlags flags, List<Controller> controllers, Map<String, Integer> workers) {
-    this(name, flags, controllers, workers, Controllers.Builder::withoutHeartbeat);
+  public ControllerProcess(String name, ProcessFlags flags, List<Controller> controllers) {
+    this(name, flags, controllers, Controllers.Builder::withoutHeartbeat);
   }
 
   /**
@@ -58,7 +54,7 @@ public record ControllerProcess(
           Controllers.builder(client)
               .with(Controllers.combine(name, controllers))
               .onLeaseLost(() -> exitCode.complete(1));
-      workers.forEach(builder::workers);
+
       metrics.ifPresent(builder::metrics);
       allOptions.accept(builder);
       started.complete(builder.start());

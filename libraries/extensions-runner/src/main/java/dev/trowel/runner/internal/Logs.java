@@ -9,7 +9,8 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.ConsoleAppender;
-import ch.qos.logback.core.encoder.EncoderBase;
+import ch.qos.logback.core.LayoutBase;
+import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.internal.text.Excerpts;
 import dev.trowel.core.json.Json;
@@ -54,7 +55,7 @@ public final class Logs {
     ConsoleAppender<ILoggingEvent> appender = new ConsoleAppender<>();
     appender.setContext(context);
     appender.setTarget("System.err");
-    appender.setEncoder(new Lines(format));
+    appender.setEncoder(encoder(format));
     appender.start();
     // Libraries stay at info, since HTTP clients and cloud SDKs log credentials at debug.
     context
@@ -98,26 +99,16 @@ public final class Logs {
         .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }
 
-  private static final class Lines extends EncoderBase<ILoggingEvent> {
-    private final Format format;
-
-    Lines(Format format) {
-      this.format = format;
-    }
-
-    @Override
-    public byte[] encode(ILoggingEvent event) {
-      return line(event, format).getBytes(UTF_8);
-    }
-
-    @Override
-    public byte[] headerBytes() {
-      return new byte[0];
-    }
-
-    @Override
-    public byte[] footerBytes() {
-      return new byte[0];
-    }
+  private static LayoutWrappingEncoder<ILoggingEvent> encoder(Format format) {
+    LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
+    encoder.setCharset(UTF_8);
+    encoder.setLayout(
+        new LayoutBase<>() {
+          @Override
+          public String doLayout(ILoggingEvent event) {
+            return line(event, format);
+          }
+        });
+    return encoder;
   }
 }

@@ -550,7 +550,7 @@ class SecretsManagerTest {
 
   private List<Stored> stored(String name) {
     return new SecretStore(
-            ApiClient.of(seed.client()), seed.namespace(), Labels.ofIdentity(IDENTITY))
+            ApiClient.of(seed.client()), seed.namespace(), Labels.ofIdentity(IDENTITY), null)
         .named(name);
   }
 

@@ -1,9 +1,10 @@
 package dev.trowel.actuators.internal.pool;
 
+import static com.google.common.base.Strings.nullToEmpty;
+
 import com.google.common.base.CharMatcher;
 import dev.trowel.core.resource.ApiObject;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +57,7 @@ public final class DeploymentHealth {
   private static String failure(FailedMachine machine) {
     return "machine \"%s\" failed: %s"
         .formatted(
-            text(machine.name()),
+            nullToEmpty(machine.name()),
             Optional.ofNullable(machine.lastOperation()).map(Operation::description).orElse(""));
   }
 
@@ -80,17 +81,13 @@ public final class DeploymentHealth {
         .filter(condition -> !expected.status().equals(condition.status()))
         .map(
             wrong ->
-                CharMatcher.is('.').trimFrom(text(wrong.message()))
+                CharMatcher.is('.').trimFrom(nullToEmpty(wrong.message()))
                     + " ("
-                    + text(wrong.reason())
+                    + nullToEmpty(wrong.reason())
                     + ")");
   }
 
   private static Status statusOf(ApiObject deployment) {
     return deployment.field(Status.class, "status").orElse(new Status(0, List.of(), List.of()));
-  }
-
-  private static String text(@Nullable String value) {
-    return Objects.toString(value, "");
   }
 }

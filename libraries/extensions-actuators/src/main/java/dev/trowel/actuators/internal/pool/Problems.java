@@ -5,10 +5,10 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.kinds.Worker;
 
 /** Words the errors in a pool. */
-final class Problems {
+public final class Problems {
   private Problems() {}
 
-  static ExtensionException in(Worker.Pool pool, String field, String cause) {
+  public static ExtensionException in(Worker.Pool pool, String field, String cause) {
     return new ExtensionException(
         "worker pool \"%s\": %s: %s".formatted(pool.name(), field, cause),
         ErrorCode.CONFIGURATION_PROBLEM);

@@ -2,9 +2,9 @@ package dev.trowel.actuators.worker.pool;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Ints;
+import dev.trowel.actuators.internal.pool.Problems;
 import dev.trowel.actuators.internal.pool.Quantities;
 import dev.trowel.components.internal.json.GoJson;
-import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.kinds.Worker;
 import java.math.BigDecimal;
@@ -51,9 +51,9 @@ public final class Pools {
         .map(bytes -> Ints.tryParse(bytes.divide(GIB).stripTrailingZeros().toPlainString()))
         .orElseThrow(
             () ->
-                new ExtensionException(
-                    "worker pool \"%s\": %s: \"%s\" is not a whole number of GiB, such as 50Gi"
-                        .formatted(pool.name(), field, text),
-                    ErrorCode.CONFIGURATION_PROBLEM));
+                Problems.in(
+                    pool,
+                    field,
+                    "\"%s\" is not a whole number of GiB, such as 50Gi".formatted(text)));
   }
 }

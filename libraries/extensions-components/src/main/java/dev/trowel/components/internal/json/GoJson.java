@@ -40,7 +40,7 @@ public final class GoJson {
     };
   }
 
-  public static String quoted(String text) {
+  private static String quoted(String text) {
     return '"' + ESCAPES.escape(text) + '"';
   }
 
