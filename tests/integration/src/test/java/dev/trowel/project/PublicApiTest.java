@@ -24,10 +24,20 @@ class PublicApiTest {
         sourcesThatMatch("(?m)^public ").stream()
             .filter(file -> !file.getParent().toString().contains("internal"))
             .collect(groupingBy(file -> file.getFileName().toString()));
-    byName.values().removeIf(files -> files.size() == 1);
+    List<String> sharingAName =
+        byName.values().stream()
+            .filter(files -> files.size() > 1)
+            .flatMap(List::stream)
+            .map(file -> file.toString().replaceFirst(".*/dev/trowel/", ""))
+            .toList();
 
     // Programs that follow the released docs depend on both types of each of these names.
-    assertThat(byName).containsOnlyKeys("CaRotation.java", "Flags.java");
+    assertThat(sharingAName)
+        .containsExactlyInAnyOrder(
+            "components/secrets/CaRotation.java",
+            "testkit/CaRotation.java",
+            "runner/Flags.java",
+            "webhook/edit/Flags.java");
   }
 
   @Test
