@@ -114,7 +114,7 @@ final class StuckNamespace implements Diagnosis.Site {
         .condition("ResourcesApplied")
         .filter(applied -> !applied.status().equals(ConditionStatus.TRUE))
         .map(applied -> applied.reason() + ": " + applied.message())
-        .or(resource::healthProblem)
+        .or(resource::reasonUnhealthy)
         .or(
             () ->
                 resource
@@ -131,7 +131,7 @@ final class StuckNamespace implements Diagnosis.Site {
     String counts =
         "%s machines are wanted, %s exist, %s are updated and %s available"
             .formatted(wanted, present, updated, available);
-    return DeploymentHealth.firstProblem(List.of(deployment))
+    return DeploymentHealth.firstReasonUnhealthy(List.of(deployment))
         .map(problem -> problem + " (" + counts + ")")
         .or(
             () ->

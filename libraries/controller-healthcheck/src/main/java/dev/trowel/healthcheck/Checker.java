@@ -44,7 +44,8 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 
 /**
- * The reconciler: it runs all checks of one object, and writes the conditions that have changed.
+ * The reconciler of a health-check controller. It runs all checks of one object, and writes the
+ * conditions that have changed.
  */
 final class Checker<R extends ExtensionResource<?, ?>> {
   /** What a builder has collected. Each check is paired with the type of its condition. */
@@ -56,7 +57,7 @@ final class Checker<R extends ExtensionResource<?, ?>> {
       QueueOptions queue,
       Duration period,
       Clock clock) {
-    /** Leaves the pass time to report a check that hangs. */
+    /** Leaves the reconcile enough time to report a check that hangs. */
     Duration timeForChecks() {
       return Comparators.min(period, queue.timeLimit().dividedBy(2));
     }

@@ -2,16 +2,16 @@ package dev.trowel.healthcheck;
 
 /** The types of condition that the gardenlet merges into the Shoot's. */
 public final class ConditionTypes {
-  /** For what runs in the shoot's namespace in the seed. */
+  /** The condition for what runs in the shoot's namespace in the seed. */
   public static final String CONTROL_PLANE_HEALTHY = "ControlPlaneHealthy";
 
-  /** For what runs in the shoot. */
+  /** The condition for what runs in the shoot. */
   public static final String SYSTEM_COMPONENTS_HEALTHY = "SystemComponentsHealthy";
 
-  /** For the shoot's machines. */
+  /** The condition for the shoot's machines. */
   public static final String EVERY_NODE_READY = "EveryNodeReady";
 
-  /** For monitoring and logging. */
+  /** The condition for monitoring and logging. */
   public static final String OBSERVABILITY_COMPONENTS_HEALTHY = "ObservabilityComponentsHealthy";
 
   private ConditionTypes() {}

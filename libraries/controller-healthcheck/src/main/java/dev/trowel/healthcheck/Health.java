@@ -7,7 +7,10 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one check has found. Immutable. The shoot's owner reads the detail. */
+/**
+ * The result of one {@link HealthCheck}. The shoot's owner reads its detail in the Shoot's
+ * conditions. Immutable.
+ */
 public final class Health {
   /** In the order in which their details are listed. */
   enum State {
@@ -29,18 +32,18 @@ public final class Health {
     this.threshold = threshold;
   }
 
-  /** All is well. */
+  /** Reports that the check has found nothing wrong. */
   public static Health healthy() {
     return new Health(State.HEALTHY, "", List.of(), null);
   }
 
-  /** Something is wrong. */
+  /** Reports a failure, which makes the condition {@code False}. */
   public static Health unhealthy(String detail, ErrorCode... codes) {
     return new Health(State.UNHEALTHY, detail, List.of(codes), null);
   }
 
   /**
-   * Something is not right yet, but is expected to be soon.
+   * Reports something that is not healthy yet, but is expected to be soon.
    *
    * @param threshold for how long the condition may be {@code Progressing} before it turns {@code
    *     False}
@@ -51,8 +54,8 @@ public final class Health {
   }
 
   /**
-   * Not healthy yet, and with no time to spare: it counts as unhealthy unless another check grants
-   * some.
+   * Reports something that is not healthy yet, without a threshold. It counts as unhealthy unless
+   * another check of the same condition gives a threshold.
    */
   public static Health progressing(String detail, ErrorCode... codes) {
     return new Health(State.PROGRESSING, detail, List.of(codes), null);

@@ -25,14 +25,14 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Builds a controller that checks the objects of one kind and type again and again. It writes only
- * {@code status.conditions}. The gardenlet trusts those only while the extension's heartbeat is
- * fresh, which the runner sees to.
+ * Builds a controller that periodically checks the health of the objects of one kind and type. It
+ * writes only {@code status.conditions}. The gardenlet trusts the conditions only while the
+ * extension's heartbeat is fresh; the runner sends the heartbeat.
  */
 public final class HealthCheckController {
   private HealthCheckController() {}
 
-  /** Starts the description of a controller for a kind and a {@code spec.type}. */
+  /** Returns a builder of a controller for a kind and a {@code spec.type}. */
   public static <R extends ExtensionResource<?, ?>> Builder<R> builder(Class<R> kind, String type) {
     checkArgument(!type.isBlank(), "the provider type must not be blank");
     return new Builder<>(kind, type);
@@ -79,8 +79,8 @@ public final class HealthCheckController {
     }
 
     /**
-     * The time between runs. The checks of one run get that long, but at most half of the time
-     * limit. The default is 30 s.
+     * Sets the time between two runs of the checks. The default is 30 s. A run may take one period,
+     * but at most half of the time limit.
      */
     @CanIgnoreReturnValue
     public Builder<R> syncPeriod(Duration period) {
@@ -88,7 +88,9 @@ public final class HealthCheckController {
       return this;
     }
 
-    /** The values of {@code spec.class} that are served. The default is {@code shoot} alone. */
+    /**
+     * Sets the values of {@code spec.class} that are served. The default is {@code shoot} alone.
+     */
     @CanIgnoreReturnValue
     public Builder<R> extensionClasses(ExtensionClass... classes) {
       checkArgument(classes.length > 0, "at least one extension class is needed");

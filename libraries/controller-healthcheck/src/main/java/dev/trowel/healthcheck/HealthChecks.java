@@ -19,9 +19,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ready-made checks, as in {@code HealthChecks.inSeed().deployment("csi-driver")}. An object that
- * does not exist is unhealthy. One whose controller has not yet seen its present spec is
- * progressing, for five minutes. Otherwise Gardener's rules apply.
+ * Ready-made checks for workloads and ManagedResources, as in {@code
+ * HealthChecks.inSeed().deployment("csi-driver")}. An object that does not exist is unhealthy. An
+ * object whose controller has not yet seen its current spec is progressing, for five minutes.
+ * Otherwise Gardener's rules apply.
  */
 public final class HealthChecks {
   private static final Duration TIME_TO_OBSERVE = Duration.ofMinutes(5);
@@ -36,38 +37,41 @@ public final class HealthChecks {
     this.shootNamespace = shootNamespace;
   }
 
-  /** For objects in the seed, in the namespace of the extension object. */
+  /** Returns the checks for objects in the seed, in the namespace of the extension object. */
   public static HealthChecks inSeed() {
     return new HealthChecks(null);
   }
 
-  /** For objects in a namespace of the shoot. */
+  /** Returns the checks for objects in a namespace of the shoot. */
   public static HealthChecks inShoot(String namespace) {
     return new HealthChecks(requireNonNull(namespace, "namespace"));
   }
 
   /**
-   * Healthy if it is {@code Available}, has not stopped progressing, and has no {@code
+   * Checks that a Deployment is {@code Available}, has not stopped progressing, and has no {@code
    * ReplicaFailure}.
    */
   public <R extends ExtensionResource<?, ?>> HealthCheck<R> deployment(String name) {
     return workload(Deployment.class, name);
   }
 
-  /** Healthy if all replicas are ready, of whichever revision. */
+  /** Checks that all replicas of a StatefulSet are ready, whatever their revision. */
   public <R extends ExtensionResource<?, ?>> HealthCheck<R> statefulSet(String name) {
     return workload(StatefulSet.class, name);
   }
 
   /**
-   * Healthy if it has a pod on each of its nodes and on no other, and all are available. During a
-   * rolling update, {@code maxUnavailable} of them need not be.
+   * Checks that a DaemonSet has a pod on each of its nodes and on no other, and that all pods are
+   * available. During a rolling update, {@code maxUnavailable} pods may be unavailable.
    */
   public <R extends ExtensionResource<?, ?>> HealthCheck<R> daemonSet(String name) {
     return workload(DaemonSet.class, name);
   }
 
-  /** Healthy if gardener-resource-manager has applied its present spec and finds that healthy. */
+  /**
+   * Checks that gardener-resource-manager has applied the current spec of a ManagedResource, and
+   * finds its objects healthy.
+   */
   public <R extends ExtensionResource<?, ?>> HealthCheck<R> managedResource(String name) {
     return of(MANAGED_RESOURCES, name, HealthChecks::ofManagedResource);
   }
@@ -82,7 +86,7 @@ public final class HealthChecks {
         .or(
             () ->
                 Workloads.reasonUnhealthy(object.getKind(), object.json())
-                    .map(fault -> Health.unhealthy(object + " " + fault)))
+                    .map(reason -> Health.unhealthy(object + " " + reason)))
         .orElseGet(Health::healthy);
   }
 

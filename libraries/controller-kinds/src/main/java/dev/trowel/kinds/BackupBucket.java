@@ -49,7 +49,7 @@ public final class BackupBucket extends ExtensionResource<BackupBucket.Spec, Bac
     super(json, Spec.class, Status.class);
   }
 
-  /** Where Gardener expects a Secret that the provider makes for this bucket. */
+  /** Returns where Gardener expects a Secret that the provider makes for this bucket. */
   public ObjectKey generatedSecretKey() {
     return new ObjectKey(
         annotations()

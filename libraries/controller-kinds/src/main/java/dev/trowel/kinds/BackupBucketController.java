@@ -8,13 +8,14 @@ import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.internal.lifecycle.ExtensionKind;
 
 /**
- * Builds the controller that serves the {@link BackupBucket} objects of one provider type. It only
- * reconciles and deletes, and keeps a finalizer on their Secrets.
+ * Builds the controller that serves the {@link BackupBucket} objects of one provider type. Buckets
+ * take no part in a control plane migration, so it only reconciles and deletes. A bucket needs its
+ * credentials to be deleted, so the controller keeps a finalizer on the Secret.
  */
 public final class BackupBucketController {
   private BackupBucketController() {}
 
-  /** Starts the description of a controller for this {@code spec.type}. */
+  /** Returns a builder of a controller for this {@code spec.type}. */
   public static ExtensionControllerBuilder<BackupBucket> builder(
       String type, Actuator<BackupBucket> actuator) {
     return new ExtensionControllerBuilder<>(

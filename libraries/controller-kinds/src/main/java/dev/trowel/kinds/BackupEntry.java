@@ -14,8 +14,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One shoot's place in a bucket. It is cluster-scoped, and named {@code [source-]NAMESPACE--UID}
- * after the shoot.
+ * The request for one shoot's place in a backup bucket. It is cluster-scoped, and named {@code
+ * [source-]NAMESPACE--UID} after the shoot.
  */
 @Group(ExtensionResource.GROUP)
 @Version(ExtensionResource.VERSION)
@@ -43,19 +43,20 @@ public final class BackupEntry extends ExtensionResource<BackupEntry.Spec, NoFie
   }
 
   /**
-   * The name under which the shoot's backups lie in the bucket: the entry's name without a leading
-   * {@code source-}. While a shoot moves, the gardenlet of the new seed makes an entry with that
-   * prefix for the old bucket, and deletes it once the backups are copied. Use this name and not
-   * {@link #name()} for paths, or they stay in the old bucket.
+   * Returns the name under which the shoot's backups are stored in the bucket: the entry's name
+   * without a leading {@code source-}. In a control plane migration, the new seed's gardenlet
+   * creates an entry with this prefix for the old bucket, and deletes the entry once the backups
+   * are copied. Build paths from this name and not from {@link #name()}, or the backups will stay
+   * in the old bucket.
    */
   public String backupName() {
     return name().startsWith(SOURCE_PREFIX) ? name().substring(SOURCE_PREFIX.length()) : name();
   }
 
   /**
-   * The shoot's namespace in the seed, such as {@code shoot--dev--web}: the {@link #backupName()}
-   * up to its last {@code --}, or all of it if it has none. The namespace need not exist, since an
-   * entry outlives its shoot.
+   * Returns the shoot's namespace in the seed, such as {@code shoot--dev--web}: the {@link
+   * #backupName()} up to its last {@code --}, or all of it if it has none. The namespace need not
+   * exist, since an entry outlives its shoot.
    */
   public String shootNamespace() {
     String name = backupName();

@@ -7,13 +7,14 @@ import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.internal.lifecycle.ExtensionKind;
 
 /**
- * Builds the controller that serves the {@link BackupEntry} objects of one provider type. It keeps
- * a finalizer on their Secrets. An entry whose Secret is gone is deleted without a call.
+ * Builds the controller that serves the {@link BackupEntry} objects of one provider type. An entry
+ * needs its credentials to delete the backups, so the controller keeps a finalizer on the Secret.
+ * If the Secret is gone anyway, the entry is deleted without a call of the actuator.
  */
 public final class BackupEntryController {
   private BackupEntryController() {}
 
-  /** Starts the description of a controller for this {@code spec.type}. */
+  /** Returns a builder of a controller for this {@code spec.type}. */
   public static ExtensionControllerBuilder<BackupEntry> builder(
       String type, Actuator<BackupEntry> actuator) {
     return new ExtensionControllerBuilder<>(

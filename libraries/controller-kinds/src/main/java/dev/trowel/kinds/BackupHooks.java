@@ -88,9 +88,10 @@ record BackupHooks<R extends ExtensionResource<?, ?>>(Class<R> type, Verdict wit
   }
 
   /**
-   * Each object has its own finalizer before it protects the Secret, and reports its success or
-   * names another Secret before it releases that. So the second look finds whichever object has
-   * come meanwhile.
+   * Removes the finalizer unless another object needs the Secret. It checks twice, because another
+   * object may start to use the Secret meanwhile. The second check finds such an object, since each
+   * object gets its own finalizer before it protects a Secret, and reports its success or names
+   * another Secret before it releases one.
    */
   private void releaseSecret(ApiClient api, R resource, ObjectKey key) {
     for (int look = 0; look < 2; look++) {

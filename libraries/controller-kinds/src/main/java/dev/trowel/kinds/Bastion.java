@@ -67,7 +67,7 @@ public final class Bastion extends ExtensionResource<Bastion.Spec, Bastion.Statu
     super(json, Spec.class, Status.class);
   }
 
-  /** The script for the host's first start, decoded. */
+  /** Returns the script for the host's first start, decoded. */
   public Optional<String> userData() {
     return field(byte[].class, "spec", "userData").map(bytes -> new String(bytes, UTF_8));
   }

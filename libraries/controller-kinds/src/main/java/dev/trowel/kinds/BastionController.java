@@ -8,13 +8,13 @@ import dev.trowel.core.internal.lifecycle.ExtensionKind;
 import java.time.Duration;
 
 /**
- * Builds the controller that serves the {@link Bastion} objects of one provider type. They never
- * move to another seed.
+ * Builds the controller that serves the {@link Bastion} objects of one provider type. Bastions take
+ * no part in a control plane migration.
  */
 public final class BastionController {
   private BastionController() {}
 
-  /** Starts the description of a controller for this {@code spec.type}. */
+  /** Returns a builder of a controller for this {@code spec.type}. */
   public static ExtensionControllerBuilder<Bastion> builder(
       String type, Actuator<Bastion> actuator) {
     return new ExtensionControllerBuilder<>(

@@ -8,7 +8,7 @@ import dev.trowel.core.internal.lifecycle.ExtensionKind;
 public final class ContainerRuntimeController {
   private ContainerRuntimeController() {}
 
-  /** Starts the description of a controller for this {@code spec.type}. */
+  /** Returns a builder of a controller for this {@code spec.type}. */
   public static ExtensionControllerBuilder<ContainerRuntime> builder(
       String type, Actuator<ContainerRuntime> actuator) {
     return new ExtensionControllerBuilder<>(

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class ControlPlane extends ExtensionResource<ControlPlane.Spec, NoFields>
     implements Namespaced {
   /**
-   * If true, a reconcile or restore is reported as a success and runs again after two seconds, also
-   * if the process restarts meanwhile.
+   * Asks for another reconcile. If true, a reconcile or restore is reported as a success and runs
+   * again after two seconds, even if the process restarts meanwhile.
    */
   public static final ResultField<Boolean> REQUEUE =
       ResultField.handled(ControlPlane.class, "requeue");
@@ -55,7 +55,7 @@ public final class ControlPlane extends ExtensionResource<ControlPlane.Spec, NoF
   }
 
   /**
-   * Like {@link #infrastructureProviderStatus}, for a provider that cannot do without it.
+   * Works like {@link #infrastructureProviderStatus}, for a provider that cannot do without it.
    *
    * @throws ExtensionException that names the field, if it is absent
    */

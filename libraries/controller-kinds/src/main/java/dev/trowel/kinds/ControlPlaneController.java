@@ -8,7 +8,7 @@ import dev.trowel.core.internal.lifecycle.ExtensionKind;
 public final class ControlPlaneController {
   private ControlPlaneController() {}
 
-  /** Starts the description of a controller for this {@code spec.type}. */
+  /** Returns a builder of a controller for this {@code spec.type}. */
   public static ExtensionControllerBuilder<ControlPlane> builder(
       String type, Actuator<ControlPlane> actuator) {
     return new ExtensionControllerBuilder<>(

@@ -5,7 +5,7 @@ import dev.trowel.core.internal.lifecycle.Operation;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Repeats an operation whose actuator asks for that. */
+/** Repeats an operation if its actuator has set {@link ControlPlane#REQUEUE}. */
 final class ControlPlaneHooks implements Hooks<ControlPlane> {
   @Override
   public void outcome(Operation<ControlPlane> operation, @Nullable Throwable failure) {

@@ -62,12 +62,15 @@ public final class DNSRecord extends ExtensionResource<DNSRecord.Spec, DNSRecord
     super(json, Spec.class, Status.class);
   }
 
-  /** The time to live. Gardener's default is two minutes. */
+  /** Returns the time to live. Gardener's default is two minutes. */
   public Duration ttl() {
     return Duration.ofSeconds(requireNonNullElse(spec().ttl(), 120L));
   }
 
-  /** A shoot's records are usually in the operator's zone. */
+  /**
+   * Returns true: a shoot's records are usually in the operator's zone, so even a forced deletion
+   * tries to delete them.
+   */
   @Override
   public boolean isDeletedEvenByForce() {
     return true;

@@ -7,12 +7,12 @@ import dev.trowel.core.internal.lifecycle.ExtensionKind;
 
 /**
  * Builds the controller that serves the {@link DNSRecord} objects of one provider type. A record
- * that was never created is deleted without a call.
+ * that was never created is deleted without a call of the actuator.
  */
 public final class DNSRecordController {
   private DNSRecordController() {}
 
-  /** Starts the description of a controller for this {@code spec.type}. */
+  /** Returns a builder of a controller for this {@code spec.type}. */
   public static ExtensionControllerBuilder<DNSRecord> builder(
       String type, Actuator<DNSRecord> actuator) {
     return new ExtensionControllerBuilder<>(

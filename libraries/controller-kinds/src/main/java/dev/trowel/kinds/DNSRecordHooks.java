@@ -19,7 +19,10 @@ import java.util.concurrent.TimeoutException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the condition {@code Created}, which spares a record that never was from its deletion. */
+/**
+ * Maintains the condition {@code Created}, so that a record that was never created needs no
+ * deletion in the cloud.
+ */
 final class DNSRecordHooks implements Hooks<DNSRecord> {
   private static final String CREATED = "Created";
   private static final List<Class<? extends Exception>> NO_ANSWER =

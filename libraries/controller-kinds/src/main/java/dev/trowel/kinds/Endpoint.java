@@ -3,7 +3,7 @@ package dev.trowel.kinds;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a bastion or a load balancer can be reached. One of the two is enough.
+ * Where a bastion or a load balancer can be reached. Either the address or the name is enough.
  *
  * @param ip its address
  * @param hostname its DNS name

@@ -4,7 +4,10 @@ import dev.trowel.core.internal.lifecycle.Hooks;
 import dev.trowel.core.internal.lifecycle.Operation;
 import org.jspecify.annotations.Nullable;
 
-/** Reports where the load balancer is, and never takes that back. */
+/**
+ * Reports the load balancer's address. An empty result never removes an address that was reported
+ * earlier.
+ */
 final class ExposureHooks implements Hooks<SelfHostedShootExposure> {
   @Override
   public void outcome(Operation<SelfHostedShootExposure> operation, @Nullable Throwable failure) {

@@ -11,8 +11,8 @@ public final class ExtensionController {
   private ExtensionController() {}
 
   /**
-   * Starts the description of a controller for this {@code spec.type}, which also ends its
-   * finalizer.
+   * Returns a builder of a controller for this {@code spec.type}. Its finalizer is {@code
+   * extensions.gardener.cloud/<type>}.
    */
   public static ExtensionControllerBuilder<Extension> builder(
       String type, Actuator<Extension> actuator) {
@@ -20,8 +20,9 @@ public final class ExtensionController {
   }
 
   /**
-   * Starts the description of a controller with the finalizer {@code
-   * extensions.gardener.cloud/<finalizerSuffix>}, as an earlier provider had it.
+   * Returns a builder of a controller with the finalizer {@code
+   * extensions.gardener.cloud/<finalizerSuffix>}. Use it to take over from an extension whose
+   * finalizer is not named after its type.
    */
   public static ExtensionControllerBuilder<Extension> builder(
       String type, String finalizerSuffix, Actuator<Extension> actuator) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Notices the end of a manual in-place update. Nobody asks for a reconcile then, yet the gardenlet
- * learns of it only from the Worker's status.
+ * learns that the update is over only from the Worker's status.
  */
 final class ManualUpdates {
   private ManualUpdates() {}

@@ -8,7 +8,7 @@ import dev.trowel.core.internal.lifecycle.ExtensionKind;
 public final class NetworkController {
   private NetworkController() {}
 
-  /** Starts the description of a controller for this {@code spec.type}. */
+  /** Returns a builder of a controller for this {@code spec.type}. */
   public static ExtensionControllerBuilder<Network> builder(
       String type, Actuator<Network> actuator) {
     return new ExtensionControllerBuilder<>(new ExtensionKind<>(Network.class), type, actuator);

@@ -20,7 +20,10 @@ import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the operating system of a pool's nodes must hold. */
+/**
+ * The request for the files and systemd units on a pool's nodes, or for the user data of its new
+ * machines.
+ */
 @Group(ExtensionResource.GROUP)
 @Version(ExtensionResource.VERSION)
 public final class OperatingSystemConfig
@@ -30,15 +33,22 @@ public final class OperatingSystemConfig
   public static final ResultField<byte[]> USER_DATA =
       ResultField.handled(OperatingSystemConfig.class, "userData");
 
-  /** Further units. A successful call that sets none removes the earlier ones. */
+  /**
+   * The units that the extension adds. A successful call that sets none removes the earlier ones.
+   */
   public static final ResultField<List<Unit>> UNITS =
       ResultField.handled(OperatingSystemConfig.class, "extensionUnits");
 
-  /** Further files; otherwise as {@link #UNITS}. */
+  /**
+   * The files that the extension adds. A successful call that sets none removes the earlier ones.
+   */
   public static final ResultField<List<File>> FILES =
       ResultField.handled(OperatingSystemConfig.class, "extensionFiles");
 
-  /** How a node updates its system in place; otherwise as {@link #UNITS}. */
+  /**
+   * The way that a node updates its system in place. A successful call that does not set it removes
+   * the earlier value.
+   */
   public static final ResultField<InPlaceUpdates> IN_PLACE_UPDATES =
       ResultField.handled(OperatingSystemConfig.class, "inPlaceUpdates");
 
@@ -49,7 +59,7 @@ public final class OperatingSystemConfig
    * @param command such as {@code start}
    * @param enable whether it is enabled
    * @param content the unit file
-   * @param dropIns additions to that
+   * @param dropIns additions to the unit file
    * @param filePaths the files whose change restarts it
    */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -98,7 +108,7 @@ public final class OperatingSystemConfig
     }
 
     /**
-     * A file with this text, in base64.
+     * Returns a file with this text, in base64.
      *
      * @param permissions such as {@code 0644}
      */
@@ -109,7 +119,7 @@ public final class OperatingSystemConfig
   }
 
   /**
-   * What a file holds: one of the first three.
+   * The content of a file. Set one of {@code inline}, {@code secretRef} and {@code imageRef}.
    *
    * @param inline the content itself
    * @param secretRef a value of a Secret
@@ -136,8 +146,8 @@ public final class OperatingSystemConfig
     }
 
     /**
-     * Bytes as content. Those that are not UTF-8 become base64, since plain content would lose
-     * them.
+     * Encodes bytes as content. Bytes that are not UTF-8 always become base64, since plain content
+     * would lose them.
      *
      * @throws ExtensionException if the encoding is unknown
      */
@@ -148,13 +158,13 @@ public final class OperatingSystemConfig
           : new Inline("b64", Base64.getEncoder().encodeToString(bytes));
     }
 
-    /** Text as content, which is the reverse of {@link #text}. */
+    /** Encodes text as content. This is the reverse of {@link #text}. */
     public static Inline of(String text, String encoding) {
       return of(LosslessText.encode(text), encoding);
     }
 
     /**
-     * The decoded content. Base64 needs its padding, and may have line breaks.
+     * Returns the decoded content. Base64 needs its padding, and may have line breaks.
      *
      * @throws ExtensionException if the encoding is unknown, or the data does not fit it
      */
@@ -174,8 +184,8 @@ public final class OperatingSystemConfig
     }
 
     /**
-     * The {@link #bytes}, read as UTF-8. A byte that is not UTF-8 becomes a placeholder, which
-     * {@link #of(String, String)} and {@link File#of} turn back into that byte.
+     * Returns the {@link #bytes}, read as UTF-8. A byte that is not UTF-8 becomes a placeholder,
+     * which {@link #of(String, String)} and {@link File#of} turn back into the original byte.
      */
     public String text() {
       return LosslessText.decode(bytes());
@@ -290,19 +300,23 @@ public final class OperatingSystemConfig
     super(json, Spec.class, Status.class);
   }
 
-  /** Whether this asks for the {@link #USER_DATA} of new machines, and not for a running node. */
+  /**
+   * Returns whether this asks for the {@link #USER_DATA} of new machines, and not for a running
+   * node.
+   */
   public boolean provisions() {
     return spec().purpose().equals("provision");
   }
 
-  /** The provisioning script with only this object's files and units. */
+  /** Returns the provisioning script with only this object's files and units. */
   public byte[] provisioningScript(Surroundings context) {
     return provisioningScript(context, List.of(), "");
   }
 
   /**
-   * A bash script for {@link #USER_DATA}. It writes the files and the units, runs the commands, and
-   * starts the units. It stops at the first failure, and does nothing once it has succeeded.
+   * Returns a bash script for {@link #USER_DATA}. It writes the files and the units, runs the
+   * commands, and starts the units. It stops at the first failure, and does nothing once it has
+   * succeeded.
    *
    * <p>Paths, names and contents stay data in the script, whatever they hold. For a test, the
    * variable {@code PROVISION_ROOT} names a directory that it writes to in place of {@code /}.

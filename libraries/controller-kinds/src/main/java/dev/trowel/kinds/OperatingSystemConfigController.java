@@ -10,7 +10,7 @@ import dev.trowel.core.internal.lifecycle.ExtensionKind;
 public final class OperatingSystemConfigController {
   private OperatingSystemConfigController() {}
 
-  /** Starts the description of a controller for this {@code spec.type}. */
+  /** Returns a builder of a controller for this {@code spec.type}. */
   public static ExtensionControllerBuilder<OperatingSystemConfig> builder(
       String type, Actuator<OperatingSystemConfig> actuator) {
     return new ExtensionControllerBuilder<>(

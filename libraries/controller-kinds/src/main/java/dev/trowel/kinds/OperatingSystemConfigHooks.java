@@ -83,7 +83,10 @@ final class OperatingSystemConfigHooks implements Hooks<OperatingSystemConfig> {
                     }));
   }
 
-  /** An owner of the same kind and name is a namesake from before, and is replaced. */
+  /**
+   * An owner reference with the same kind and name is from before the object was recreated, and is
+   * replaced.
+   */
   private static void fill(ObjectNode secret, byte[] userData, OperatingSystemConfig owner) {
     secret.withObjectProperty("data").set("cloud_config", Json.tree(userData));
     secret

@@ -14,7 +14,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The request for a load balancer before the API servers of a self-hosted shoot. */
+/** The request for a load balancer in front of the API servers of a self-hosted shoot. */
 @Group(ExtensionResource.GROUP)
 @Version(ExtensionResource.VERSION)
 public final class SelfHostedShootExposure

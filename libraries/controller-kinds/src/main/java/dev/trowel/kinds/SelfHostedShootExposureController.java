@@ -9,12 +9,12 @@ import java.time.temporal.ChronoUnit;
 
 /**
  * Builds the controller that serves the {@link SelfHostedShootExposure} objects of one provider
- * type. They never move to another seed, and have no time limit by default.
+ * type. They take no part in a control plane migration, and have no time limit by default.
  */
 public final class SelfHostedShootExposureController {
   private SelfHostedShootExposureController() {}
 
-  /** Starts the description of a controller for this {@code spec.type}. */
+  /** Returns a builder of a controller for this {@code spec.type}. */
   public static ExtensionControllerBuilder<SelfHostedShootExposure> builder(
       String type, Actuator<SelfHostedShootExposure> actuator) {
     return new ExtensionControllerBuilder<>(

@@ -38,26 +38,28 @@ public final class Worker extends ExtensionResource<Worker.Spec, Worker.Status>
   public static final ResultField<List<MachineDeployment>> MACHINE_DEPLOYMENTS =
       ResultField.of(Worker.class, "machineDeployments");
 
-  /** When those were last set. The gardenlet waits for it to move. */
+  /**
+   * The time at which the machine deployments were last set. The gardenlet waits for it to advance.
+   */
   public static final ResultField<Instant> MACHINE_DEPLOYMENTS_UPDATED =
       ResultField.of(Worker.class, "machineDeploymentsLastUpdateTime");
 
-  /** How far the in-place pools are. The gardenlet learns from it that an update is over. */
+  /** The progress of the in-place pools. The gardenlet learns from it that an update is over. */
   public static final ResultField<InPlaceUpdates> IN_PLACE_UPDATES =
       ResultField.of(Worker.class, "inPlaceUpdates");
 
   /**
-   * A pool of like nodes.
+   * A pool of nodes with the same settings.
    *
    * @param name as in the Shoot
    * @param machineType a machine type of the CloudProfile
    * @param machineImage the operating system
    * @param architecture such as {@code amd64}
-   * @param kubernetesVersion that of its kubelets
+   * @param kubernetesVersion the version of its kubelets
    * @param minimum the fewest nodes
    * @param maximum the most nodes
    * @param maxSurge how many more there may be during an update
-   * @param maxUnavailable how many may be missing then
+   * @param maxUnavailable how many may be missing during an update
    * @param zones the zones that the nodes are spread over
    * @param volume the root disk
    * @param dataVolumes further disks
@@ -113,12 +115,12 @@ public final class Worker extends ExtensionResource<Worker.Spec, Worker.Status>
       taints = List.copyOf(taints);
     }
 
-    /** Whether its nodes are updated where they are, instead of being replaced. */
+    /** Returns whether its nodes are updated where they are, instead of being replaced. */
     public boolean updatesInPlace() {
       return "AutoInPlaceUpdate".equals(updateStrategy) || updatesManually();
     }
 
-    /** Whether a user picks the nodes that are updated in place. */
+    /** Returns whether a user picks the nodes that are updated in place. */
     public boolean updatesManually() {
       return "ManualInPlaceUpdate".equals(updateStrategy);
     }
@@ -234,7 +236,7 @@ public final class Worker extends ExtensionResource<Worker.Spec, Worker.Status>
    * @param name its name
    * @param minimum the fewest machines
    * @param maximum the most machines
-   * @param priority that of its pool
+   * @param priority the priority of its pool
    */
   public record MachineDeployment(
       String name, int minimum, int maximum, @Nullable Integer priority) {
@@ -298,7 +300,7 @@ public final class Worker extends ExtensionResource<Worker.Spec, Worker.Status>
     return decode(json -> ProviderJson.decode(json, type), "spec", "infrastructureProviderStatus");
   }
 
-  /** The key for the nodes, decoded. */
+  /** Returns the key for the nodes, decoded. */
   public Optional<String> sshPublicKeyText() {
     return field(byte[].class, "spec", "sshPublicKey").map(bytes -> new String(bytes, UTF_8));
   }

@@ -15,7 +15,7 @@ import java.time.Duration;
 public final class WorkerController {
   private WorkerController() {}
 
-  /** Starts the description of a controller for this {@code spec.type}. */
+  /** Returns a builder of a controller for this {@code spec.type}. */
   public static ExtensionControllerBuilder<Worker> builder(String type, Actuator<Worker> actuator) {
     return new ExtensionControllerBuilder<>(
         new ExtensionKind<>(Worker.class)

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The CAs and certificates of one pass. Until they are issued, it answers with placeholders. */
+/**
+ * The CAs and certificates of one reconcile. Until they are issued, it answers with placeholders.
+ */
 final class Certificates {
   private final Map<String, CaSpec> authoritySpecs = new LinkedHashMap<>();
   private final Map<String, CertificateSpec> specs = new LinkedHashMap<>();

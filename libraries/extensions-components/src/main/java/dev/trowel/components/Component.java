@@ -9,7 +9,8 @@ import dev.trowel.core.internal.shared.options.Copyable;
 import java.time.Duration;
 
 /**
- * One ManagedResource of {@link Components}, with a name and options of its own. Immutable.
+ * One ManagedResource of {@link Components}, for objects that need their own name, waits or order
+ * of deletion. Immutable; each option returns a copy.
  *
  * @param <R> the extension kind
  */
@@ -35,7 +36,7 @@ public final class Component<R> extends Copyable<Component<R>> {
   }
 
   /**
-   * A component.
+   * Returns a component whose objects come from a renderer.
    *
    * @param form the ManagedResource's name, target and options, as in {@code
    *     ManagedObjects.forSeed("acme")}. Objects that it already has are deployed as they are.
@@ -45,9 +46,9 @@ public final class Component<R> extends Copyable<Component<R>> {
   }
 
   /**
-   * How long a reconcile waits until the objects are healthy in the seed, or applied in the shoot.
-   * The default is two minutes. With zero it does not wait, except that old certificates are never
-   * deleted before the seed's workloads have rolled out.
+   * Sets how long a reconcile waits until the objects are healthy in the seed, or applied in the
+   * shoot. The default is two minutes. With zero it does not wait, except that old certificates are
+   * never deleted before the seed's workloads have rolled out.
    */
   public Component<R> withReadinessWait(Duration limit) {
     checkArgument(!limit.isNegative(), "%s: a wait cannot be negative", form);
@@ -55,8 +56,8 @@ public final class Component<R> extends Copyable<Component<R>> {
   }
 
   /**
-   * How long a deletion or migration waits for it to go. The default is two minutes. With zero it
-   * does not wait.
+   * Sets how long a deletion or migration waits for the component to go. The default is two
+   * minutes. With zero it does not wait.
    */
   public Component<R> withDeletionWait(Duration limit) {
     checkArgument(!limit.isNegative(), "%s: a wait cannot be negative", form);
@@ -64,15 +65,19 @@ public final class Component<R> extends Copyable<Component<R>> {
   }
 
   /**
-   * When it is deleted. The components of one stage are deleted together, and awaited before the
-   * next higher stage begins. By default those in the shoot have stage 0 and those in the seed 1,
-   * so that controllers outlive the objects that they must finalize.
+   * Sets the stage in which the component is deleted. The components of one stage are deleted
+   * together, and awaited before the next higher stage begins. By default components in the shoot
+   * have stage 0 and components in the seed have stage 1, so that controllers outlive the objects
+   * that they must finalize.
    */
   public Component<R> deletedInStage(int stage) {
     return deletedInStages(stage, stage);
   }
 
-  /** Like {@link #deletedInStage}, but it is deleted in the first and awaited only in the last. */
+  /**
+   * Works like {@link #deletedInStage}, but the component is deleted in the first stage and awaited
+   * only in the last.
+   */
   public Component<R> deletedInStages(int first, int last) {
     checkArgument(last >= first, "%s cannot be awaited before it is deleted", form);
     return copyWith(
@@ -83,19 +88,19 @@ public final class Component<R> extends Copyable<Component<R>> {
   }
 
   /**
-   * Renders and writes it once more before a deletion or migration, so that corrected credentials
-   * reach the controllers that must clean up. If the renderer fails, or asks for a certificate, it
-   * stays as it is and the object gets a warning.
+   * Renders and writes the component once more before a deletion or migration, so that corrected
+   * credentials reach the controllers that must clean up. If the renderer fails, or asks for a
+   * certificate, the component stays as it is and the extension object gets a warning.
    */
   public Component<R> updatedBeforeDeletion() {
     return copyWith(copy -> copy.updatedBeforeDeletion = true);
   }
 
   /**
-   * Puts it in force before anything else is written, as a webhook must be that is to see the other
-   * objects. The reconcile waits until it is rolled out, except in a shoot that is to hibernate.
-   * Its renderer cannot ask for certificates. While it has no objects, it has no ManagedResource.
-   * The other renderers can read what the cluster adds to its objects; see {@link
+   * Applies the component before anything else is written, for example a webhook that must see the
+   * other objects. The reconcile waits until it is rolled out, except in a shoot that is to
+   * hibernate. Its renderer cannot ask for certificates. While it has no objects, it has no
+   * ManagedResource. The other renderers can read what the cluster adds to its objects; see {@link
    * Rendering#applied}.
    */
   public Component<R> appliedFirst() {
@@ -103,21 +108,21 @@ public final class Component<R> extends Copyable<Component<R>> {
   }
 
   /**
-   * Deletes its objects from the shoot in a migration, where they would otherwise stay. This is for
-   * objects that point to the old seed.
+   * Deletes the component's objects from the shoot in a migration, where they would otherwise stay.
+   * This is for objects that point to the old seed.
    */
   public Component<R> deletedInMigration() {
     return copyWith(copy -> copy.leavesInMigration = true);
   }
 
   /**
-   * Makes it a cleaner, which exists only during a deletion. Once all other components are gone, it
-   * is applied, awaited until its workloads are rolled out and its Jobs are complete, and deleted.
-   * After a crash it may run again. Its renderer cannot ask for certificates, a kubeconfig or
-   * applied objects.
+   * Makes the component a cleaner, which exists only during a deletion. Once all other components
+   * are gone, it is applied, awaited until its workloads are rolled out and its Jobs are complete,
+   * and deleted. After a crash it may run again. Its renderer cannot ask for certificates, a
+   * kubeconfig or applied objects.
    *
-   * <p>It does not run in a migration or a forced deletion. One for the shoot does not run while
-   * the shoot is hibernated or being deleted either, since there are no nodes then.
+   * <p>It does not run in a migration or a forced deletion. A cleaner for the shoot does not run
+   * while the shoot is hibernated or being deleted either, since there are no nodes then.
    */
   public Component<R> onlyDuringDeletion() {
     return copyWith(copy -> copy.cleaner = true);

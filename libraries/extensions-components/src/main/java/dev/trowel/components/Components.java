@@ -23,8 +23,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * An actuator that follows from what should run in the seed and in the shoot. Immutable and
- * thread-safe; each declaring method returns a copy.
+ * An actuator for an extension that deploys objects to the seed and the shoot. You declare the
+ * objects, and it reconciles, deletes, migrates and restores them. Immutable and thread-safe; each
+ * declaring method returns a copy.
  *
  * <pre>{@code
  * Components.<Extension>named("acme")
@@ -34,12 +35,12 @@ import java.util.stream.Stream;
  *     .inShoot("acme/rbac.yaml");
  * }</pre>
  *
- * <p>All that it writes is labelled with its name and the extension object. By those labels it
+ * <p>Everything that it writes is labelled with its name and the extension object. By the labels it
  * removes what a later version no longer declares, and leaves other extensions' objects alone. Two
  * declarations for one extension object therefore need two names.
  *
- * <p>For an object without a Cluster, as those of the classes {@code seed} and {@code garden} are,
- * there is no shoot: its components and access Secrets are left out.
+ * <p>An object of the class {@code seed} or {@code garden} has no Cluster and no shoot. For such an
+ * object, the shoot's components and the access Secrets are left out.
  *
  * @param <R> the extension kind
  */
@@ -68,7 +69,10 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
     return declared.changed(copy -> copy.inSeed = plus(copy.inSeed, renderer));
   }
 
-  /** Adds the objects of a YAML file on the class path, which is read at once, to the seed's. */
+  /**
+   * Adds the objects of a YAML file on the class path, which is read at once, to the seed's
+   * ManagedResource.
+   */
   public Components<R> inSeed(String resource) {
     return inSeed(fixed(resource));
   }
@@ -78,25 +82,32 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
     return declared.changed(copy -> copy.inShoot = plus(copy.inShoot, renderer));
   }
 
-  /** Adds the objects of a YAML file on the class path, which is read at once, to the shoot's. */
+  /**
+   * Adds the objects of a YAML file on the class path, which is read at once, to the shoot's
+   * ManagedResource.
+   */
   public Components<R> inShoot(String resource) {
     return inShoot(fixed(resource));
   }
 
-  /** Adds a further ManagedResource. These are rendered and applied last, in their order. */
+  /**
+   * Adds a further ManagedResource. Such components are rendered and applied last, in the order in
+   * which they were added.
+   */
   public Components<R> with(Component<R> component) {
     return declared.changed(copy -> copy.further = plus(copy.further, component));
   }
 
   /**
    * Sets the provider status, results or conditions through the context. It is called at the end of
-   * each successful reconcile or restore, also in hibernation. Several are called in turn.
+   * each successful reconcile or restore, also in hibernation. Several are called in the order in
+   * which they were added.
    */
   public Components<R> results(BiConsumer<? super R, Context> report) {
     return declared.changed(copy -> copy.results = copy.results.andThen(report));
   }
 
-  /** The images that {@link Rendering#image} chooses from. */
+  /** Sets the images that {@link Rendering#image} chooses from. */
   public Components<R> images(ImageVector vector) {
     return declared.changed(copy -> copy.images = requireNonNull(vector));
   }
@@ -131,8 +142,8 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
   }
 
   /**
-   * Chooses the secrets manager's identity, such as that of a Go predecessor. Every Secret of that
-   * identity which is not declared here is deleted.
+   * Chooses the secrets manager's identity, for example to take over from a Go predecessor. Every
+   * Secret of the identity that is not declared here is deleted.
    */
   public Components<R> identity(String identity) {
     return declared.changed(copy -> copy.identity = requireNonNull(identity));
@@ -147,7 +158,7 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
         copy -> copy.servedNamespaces = plusAll(copy.servedNamespaces, List.of(namespaces)));
   }
 
-  /** Takes over all that was declared under an earlier {@linkplain #named name}. */
+  /** Takes over everything that was declared under an earlier {@linkplain #named name}. */
   public Components<R> formerlyNamed(String name) {
     return declared.changed(copy -> copy.formerNames = plus(copy.formerNames, checked(name)));
   }
@@ -169,7 +180,7 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
         copy -> copy.formerAccessSecrets = plusAll(copy.formerAccessSecrets, secrets));
   }
 
-  /** Changes the secrets manager's settings in each pass, such as its clock or its keys. */
+  /** Changes the secrets manager's settings in each reconcile, such as its clock or its keys. */
   public Components<R> secretsManager(Consumer<SecretsManager.Builder> settings) {
     return declared.changed(copy -> copy.managerSettings = copy.managerSettings.andThen(settings));
   }
@@ -177,7 +188,7 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
   /**
    * Says when the shoot's control plane counts as scaled down; by default, when hibernation is
    * enabled. Then {@link Rendering#replicas} is 0, and no operation waits for a ManagedResource of
-   * the shoot, since nothing serves those. The rule is asked once in a call.
+   * the shoot, since the shoot's resource manager does not run. The rule is asked once in a call.
    */
   public Components<R> scaledDownWhen(BiPredicate<? super R, Context> rule) {
     return declared.changed(copy -> copy.asleep = requireNonNull(rule));
@@ -186,8 +197,8 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
   /**
    * Renders and checks everything before the first write. Then it writes the certificates, the
    * access Secrets and the ManagedResources, and waits until the seed's objects are healthy and the
-   * shoot's are applied. What is no longer declared is removed after that. Old certificates are
-   * deleted last, once the seed's workloads have rolled.
+   * shoot's are applied. Next it removes what is no longer declared. Old certificates are deleted
+   * last, once the seed's workloads have rolled.
    */
   @Override
   public void reconcile(R resource, Context context) throws Exception {
@@ -211,7 +222,10 @@ public final class Components<R extends ExtensionResource<?, ?>> implements Actu
     new Removal<>(new Call<>(declared, resource, context), Removal.Kind.FORCE_DELETE).remove();
   }
 
-  /** Like a deletion, but the shoot keeps its objects, and the gardenlet takes the CAs along. */
+  /**
+   * Works like a deletion, but the shoot keeps its objects, and the gardenlet carries the CAs to
+   * the new seed.
+   */
   @Override
   public void migrate(R resource, Context context) throws InterruptedException {
     new Removal<>(new Call<>(declared, resource, context), Removal.Kind.MIGRATE).remove();

@@ -92,7 +92,7 @@ final class Declaration<R extends ExtensionResource<?, ?>> extends Copyable<Decl
         Owner.idOf(resource));
   }
 
-  /** The objects that a renderer returns, or an error that says whose renderer is at fault. */
+  /** The objects that a renderer returns, or an error that says whose renderer has failed. */
   static <R> List<? extends HasMetadata> render(
       ManagedObjects form, Renderer<? super R> renderer, R resource, Rendering rendering)
       throws Exception {

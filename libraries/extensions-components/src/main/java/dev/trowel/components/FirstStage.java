@@ -56,13 +56,15 @@ final class FirstStage {
     }
     if (remembered(place, type, field).isEmpty()) {
       ApiClient cluster = place.inShoot() ? site.context.shoot() : site.context.seed();
-      String lack =
+      String reason =
           "%s %s does not yet have the value that %s needs"
               .formatted(HasMetadata.getKind(type), place.key(), reader);
       await(
           () -> {
             cluster.get(type, place.key()).ifPresent(object -> read.put(place, object));
-            return remembered(place, type, field).isEmpty() ? Optional.of(lack) : Optional.empty();
+            return remembered(place, type, field).isEmpty()
+                ? Optional.of(reason)
+                : Optional.empty();
           });
     }
     return remembered(place, type, field);

@@ -106,7 +106,8 @@ final class Removal<R extends ExtensionResource<?, ?>> {
     List<String> declared = call.managedResourceNames();
     List<ManagedResource> stored =
         survey.managedResources().stream().filter(it -> !declared.contains(it.name())).toList();
-    // Without owner labels it may be a sibling declaration's, whose objects must outlast the move.
+    // Without owner labels it may be a sibling declaration's, whose objects must outlast the
+    // migration.
     List<ManagedResource> toSplit =
         stored.stream()
             .filter(it -> kind == Kind.MIGRATE && it.resourceClass().isEmpty())

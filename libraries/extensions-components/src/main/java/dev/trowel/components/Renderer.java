@@ -12,9 +12,10 @@ import java.util.List;
 @FunctionalInterface
 public interface Renderer<R> {
   /**
-   * The objects. One without a namespace goes to that of the extension object in the seed, and to
-   * {@code kube-system} in the shoot. Workloads get the annotations that keep their unique Secrets
-   * and ConfigMaps. What an earlier pass has returned and this one does not is deleted.
+   * Returns the objects. An object without a namespace goes to the extension object's namespace in
+   * the seed, and to {@code kube-system} in the shoot. Workloads get the annotations that keep
+   * their unique Secrets and ConfigMaps. What an earlier reconcile has returned and this one does
+   * not is deleted.
    */
   List<? extends HasMetadata> render(R resource, Rendering rendering) throws Exception;
 }

@@ -8,7 +8,7 @@ import dev.trowel.components.access.ShootAccess;
 import dev.trowel.components.access.WorkloadIdentity;
 import dev.trowel.components.checksum.Checksums;
 import dev.trowel.components.internal.Namespaces;
-import dev.trowel.components.internal.Workloads;
+import dev.trowel.components.internal.WorkloadJson;
 import dev.trowel.components.managed.ManagedObjects;
 import dev.trowel.components.secrets.CertificateSpec;
 import dev.trowel.core.Context;
@@ -32,12 +32,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link Renderer} builds its objects from. It is valid until that returns, and is not
- * thread-safe.
+ * Gives a {@link Renderer} what it needs to build its objects: images, certificates, checksums and
+ * the Cluster. It is valid until the renderer returns, and is not thread-safe.
  *
  * <p>Nothing is written until all objects have passed their checks, not even a certificate. So if a
- * renderer asks for certificates or {@linkplain #applied applied objects}, all first run with
- * placeholders, whose result is dropped.
+ * renderer asks for certificates or {@linkplain #applied applied objects}, all renderers first run
+ * with placeholders, and the result of this first run is dropped.
  */
 public final class Rendering {
 
@@ -67,13 +67,13 @@ public final class Rendering {
     this.earlier = earlier;
   }
 
-  /** The context of the call, which has the {@code providerConfig}. */
+  /** Returns the context of the call, which has the {@code providerConfig}. */
   public Context context() {
     return site.context;
   }
 
   /**
-   * The shoot's Cluster.
+   * Returns the shoot's Cluster.
    *
    * @throws ExtensionException if there is none; see {@link Context#findCluster}
    */
@@ -81,32 +81,34 @@ public final class Rendering {
     return site.context.cluster();
   }
 
-  /** The namespace of the extension object in the seed. */
+  /** Returns the namespace of the extension object in the seed. */
   public String namespace() {
     return site.namespace;
   }
 
   /**
-   * Where this component's objects go unless they name a namespace: {@code kube-system} in the
-   * shoot, and {@link #namespace} in the seed.
+   * Returns where this component's objects go unless they name a namespace: {@code kube-system} in
+   * the shoot, and {@link #namespace} in the seed.
    */
   public String targetNamespace() {
     return form.isForShoot() ? "kube-system" : site.namespace;
   }
 
-  /** The Kubernetes version of the cluster that gets this component's objects. */
+  /** Returns the Kubernetes version of the cluster that gets this component's objects. */
   public String kubernetesVersion() {
     return form.isForShoot() ? site.targetVersion() : site.seedVersion();
   }
 
-  /** The number of replicas: none while {@linkplain Components#scaledDownWhen scaled down}. */
+  /**
+   * Returns the number of replicas: none while {@linkplain Components#scaledDownWhen scaled down}.
+   */
   public int replicas(int whenAwake) {
     return site.scaledDown ? 0 : whenAwake;
   }
 
   /**
-   * The reference of the image that runs on the Kubernetes version of this component's cluster, and
-   * acts on that of the shoot. Without a shoot, both are the seed's.
+   * Returns the reference of the image that runs on the Kubernetes version of this component's
+   * cluster, and acts on the shoot's version. Without a shoot, both versions are the seed's.
    *
    * @throws IllegalArgumentException if none of {@link Components#images} fits
    */
@@ -114,7 +116,9 @@ public final class Rendering {
     return declared.images.find(name, kubernetesVersion(), site.targetVersion()).reference();
   }
 
-  /** The seed's Secret with {@code tls.crt} and {@code tls.key} of a declared certificate. */
+  /**
+   * Returns the seed's Secret with {@code tls.crt} and {@code tls.key} of a declared certificate.
+   */
   public String certificateSecret(String certificate) {
     usedCertificates = true;
     return certificates.secretName(certificate);
@@ -122,7 +126,7 @@ public final class Rendering {
 
   /**
    * Declares a certificate that only this renderer knows, and returns the name of its Secret in the
-   * seed. Call it once for each certificate. One that is no longer declared is deleted.
+   * seed. Call it once for each certificate. A certificate that is no longer declared is deleted.
    *
    * @param spec its CA must be declared with {@link Components#ca}
    */
@@ -132,20 +136,23 @@ public final class Rendering {
     return certificates.secretName(spec);
   }
 
-  /** The seed's Secret whose {@code bundle.crt} is the {@link #bundle}. */
+  /** Returns the seed's Secret whose {@code bundle.crt} is the {@link #bundle}. */
   public String bundleSecret(String certificateOrCa) {
     usedCertificates = true;
     return certificates.bundleSecretName(certificateOrCa);
   }
 
-  /** What the peers of a certificate must trust, in PEM. During a rotation that is two CAs. */
+  /**
+   * Returns what the peers of a certificate must trust, in PEM. During a rotation the bundle has
+   * two CAs.
+   */
   public String bundle(String certificateOrCa) {
     usedCertificates = true;
     return certificates.bundle(certificateOrCa);
   }
 
   /**
-   * A value that a cluster has given to an object of a component that is {@linkplain
+   * Returns a value that a cluster has given to an object of a component that is {@linkplain
    * Component#appliedFirst applied first}, such as a Service's ClusterIP.
    *
    * <p>Only a component for the shoot can ask for an object in the shoot. In hibernation such a
@@ -180,15 +187,16 @@ public final class Rendering {
   }
 
   /**
-   * The checksum of a Secret in the namespace, for a {@code checksum/…} annotation that rolls pods;
-   * empty if there is none. It is that of an earlier component's Secret, or else of the stored one.
-   * A workload identity's token does not count, since pods read each new one by themselves.
+   * Returns the checksum of a Secret in the namespace, for a {@code checksum/…} annotation that
+   * rolls pods; empty if there is none. A Secret that an earlier component renders takes precedence
+   * over the stored one. A workload identity's token does not count, since pods read each new one
+   * by themselves.
    */
   public Optional<String> secretChecksum(String name) {
     return find(Secret.class, name).map(Rendering::withoutRenewedToken).map(Checksums::of);
   }
 
-  /** Like {@link #secretChecksum}, for a ConfigMap. */
+  /** Works like {@link #secretChecksum}, for a ConfigMap. */
   public Optional<String> configMapChecksum(String name) {
     return find(ConfigMap.class, name).map(Checksums::of);
   }
@@ -205,7 +213,7 @@ public final class Rendering {
   }
 
   /**
-   * Like {@link #rollWithSecret}, by {@code checksum/configmap-<name>}.
+   * Works like {@link #rollWithSecret}, by {@code checksum/configmap-<name>}.
    *
    * @throws ExtensionException if no earlier component renders the ConfigMap, and none is stored
    */
@@ -221,7 +229,8 @@ public final class Rendering {
   }
 
   /**
-   * A new copy of the one object of a kind in a YAML file on the class path, to be filled in.
+   * Returns a new copy of the one object of a kind in a YAML file on the class path, to be filled
+   * in.
    *
    * @param type a model class; {@code GenericKubernetesResource} takes any kind
    * @throws IllegalArgumentException if the file has none or several
@@ -237,7 +246,8 @@ public final class Rendering {
   }
 
   /**
-   * All objects of a YAML file on the class path, for a renderer that returns them among others.
+   * Returns all objects of a YAML file on the class path, for a renderer that returns them among
+   * others.
    */
   public List<AnyObject> loadAll(String resource) {
     return read(resource);
@@ -268,7 +278,7 @@ public final class Rendering {
     if (object.namespace().isEmpty() && !Namespaces.isClusterScoped(group, object.getKind())) {
       json.withObjectProperty("metadata").put("namespace", targetNamespace());
     }
-    Workloads.addReferences(json, name -> true);
+    WorkloadJson.addReferences(json, name -> true);
     return AnyObject.of(json);
   }
 

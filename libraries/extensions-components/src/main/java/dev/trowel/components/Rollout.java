@@ -61,7 +61,7 @@ final class Rollout {
    *
    * @param essential whether a certificate is being replaced, and not merely dropped. If not, a
    *     component without a wait of its own cannot fail the reconcile.
-   * @return whether those pods are gone
+   * @return whether the old pods are gone
    */
   boolean awaitOldPodsGone(boolean essential) throws InterruptedException {
     for (Rendered each : unfinished.stream().filter(it -> !it.objects().isForShoot()).toList()) {
@@ -93,7 +93,7 @@ final class Rollout {
     boolean stuck =
         !site.serves(each.objects())
             && managed.find(each.objects().name()).filter(ManagedResource::isDeleting).isPresent();
-    if (!stuck && managed.apply(each.objects()).rolloutProblem().isPresent()) {
+    if (!stuck && managed.apply(each.objects()).reasonNotRolledOut().isPresent()) {
       unfinished.add(each);
     }
   }

@@ -21,8 +21,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Reads what exists of a declaration in the seed, whether or not it is still declared. That is all
- * with its owner labels, and all without any that has one of its names.
+ * Reads what exists of a declaration in the seed, whether or not it is still declared. This covers
+ * each object with its owner labels, and each object without owner labels that has one of its
+ * names.
  */
 final class Survey {
   private static final String IDENTITY = "manager-identity";
@@ -43,7 +44,7 @@ final class Survey {
   /**
    * Reads it all.
    *
-   * @param shootLeaves whether the whole shoot is being deleted or moved to another seed
+   * @param shootLeaves whether the whole shoot is being deleted or migrated to another seed
    */
   static Survey of(Call<?> call, boolean shootLeaves) {
     Survey survey = new Survey(call, call.identity().orElse(""));

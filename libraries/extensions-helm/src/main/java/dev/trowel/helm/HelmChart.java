@@ -21,7 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A Helm chart on the class path, as a renderer. Immutable and thread-safe.
+ * Renders a Helm chart from the class path as the objects of a component. Immutable and
+ * thread-safe.
  *
  * <pre>{@code
  * Components.<Network>named("acme")
@@ -30,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * }</pre>
  *
  * <p>Helm's own engine renders it, without contacting anything or storing a release. The objects
- * include those in {@code crds/}, but no hooks. Each entry under {@code images} in the chart's
+ * include the CRDs in {@code crds/}, but no hooks. Each entry under {@code images} in the chart's
  * defaults is filled in from the component's image vector. No error quotes a value.
  */
 public final class HelmChart implements Renderer<Object> {
@@ -82,14 +83,14 @@ public final class HelmChart implements Renderer<Object> {
     return new HelmChart(chart, chart.name(), Engine.SHARED);
   }
 
-  /** A copy with this {@code .Release.Name}. By default that is the chart's name. */
+  /** Returns a copy with this {@code .Release.Name}. The default is the chart's name. */
   public HelmChart withReleaseName(String name) {
     checkArgument(!name.isEmpty(), "a release name cannot be empty");
     return new HelmChart(chart, name, engine);
   }
 
   /**
-   * A renderer that lays values over the chart's defaults and the images.
+   * Returns a renderer that lays values over the chart's defaults and the images.
    *
    * @param values returns a record or a map. A record's component that is null keeps the chart's
    *     default, and a map's null removes it.

@@ -16,7 +16,7 @@ final class HelmErrors {
 
   private static final String ADVICE = "\n\nUse --debug flag to render out invalid YAML";
 
-  /** Faults of the chart itself, which Helm finds before it looks at a value. */
+  /** Errors in the chart itself, which Helm finds before it looks at a value. */
   private static final Pattern BEFORE_VALUES =
       Pattern.compile(
           "parse error (at|in) \\(|chart requires kubeVersion|validation: |cannot load "

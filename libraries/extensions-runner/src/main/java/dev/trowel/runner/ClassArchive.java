@@ -36,7 +36,10 @@ public final class ClassArchive {
 
   private ClassArchive() {}
 
-  /** Takes the file to write. It appears whole or not at all. */
+  /**
+   * Writes the archive to the file that the only argument names. The file appears whole or not at
+   * all.
+   */
   public static void main(String[] args) throws IOException, InterruptedException {
     checkArgument(args.length == 1, "usage: ClassArchive FILE");
     Path archive = Path.of(args[0]).toAbsolutePath();

@@ -58,7 +58,7 @@ public final class ExtensionRunner {
   }
 
   /**
-   * A runner without controllers.
+   * Returns a runner without controllers.
    *
    * @param name the extension's name, such as {@code provider-acme}; the Leases carry it
    */
@@ -84,7 +84,7 @@ public final class ExtensionRunner {
     return withAll(flags -> List.of(factory.apply(flags)));
   }
 
-  /** Adds webhooks. One server serves and registers all of them, as the webhook flags say. */
+  /** Adds webhooks. One server serves and registers them all, as the webhook flags say. */
   @CanIgnoreReturnValue
   public ExtensionRunner with(WebhookSet... more) {
     List<WebhookSet> copy = List.of(more);
@@ -100,7 +100,8 @@ public final class ExtensionRunner {
 
   /**
    * Disables all webhooks unless a condition holds, such as {@link Flags#hasWebhookConfig}. By
-   * default only {@code --disable-webhooks} does that, and {@code --controllers} has no say.
+   * default only {@code --disable-webhooks} disables webhooks; {@code --controllers} does not
+   * affect them.
    */
   @CanIgnoreReturnValue
   public ExtensionRunner webhooksOnlyIf(Predicate<Flags> condition) {
@@ -110,8 +111,8 @@ public final class ExtensionRunner {
 
   /**
    * Makes this an admission process for the garden, which sends no heartbeat. Its webhooks are
-   * registered in the cluster of {@code $GARDEN_KUBECONFIG}, if that is set, and look objects up
-   * there. The certificates, the Lease and any controllers stay where it runs.
+   * registered in the cluster of {@code $GARDEN_KUBECONFIG}, if the variable is set, and look
+   * objects up there. The certificates, the Lease and any controllers stay where it runs.
    *
    * <p>The variable alone does not do this, since the gardenlet sets it for extensions in seeds
    * too.
@@ -145,7 +146,7 @@ public final class ExtensionRunner {
 
   /**
    * Declares a flag of the provider's own that is on or off, and off by default. {@link Flags#isOn}
-   * tells.
+   * has its value.
    */
   @CanIgnoreReturnValue
   public ExtensionRunner toggle(String flagName, String description) {

@@ -7,7 +7,10 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/** The flags that a provider's own code may need in order to build its controllers. */
+/**
+ * Gives a provider's code the command-line flags that it may need to build its controllers and
+ * webhooks.
+ */
 public final class Flags {
   private final ExtensionFlags standard;
   private final Map<String, String> own;
@@ -18,7 +21,7 @@ public final class Flags {
   }
 
   /**
-   * The value of a flag that was declared with {@link ExtensionRunner#flag}, such as {@code
+   * Returns the value of a flag that was declared with {@link ExtensionRunner#flag}, such as {@code
    * --endpoint}.
    */
   public String get(String name) {
@@ -30,13 +33,13 @@ public final class Flags {
     return value;
   }
 
-  /** Whether a flag that was declared with {@link ExtensionRunner#toggle} is on. */
+  /** Returns whether a flag that was declared with {@link ExtensionRunner#toggle} is on. */
   public boolean isOn(String name) {
     return Boolean.parseBoolean(get(name));
   }
 
   /**
-   * The YAML or JSON file that {@code --config-file} names, read as strictly as a {@code
+   * Returns the YAML or JSON file that {@code --config-file} names, read as strictly as a {@code
    * providerConfig}: an unknown field, a repeated one or a missing required one is refused. Without
    * the flag, the file counts as empty.
    *
@@ -54,17 +57,17 @@ public final class Flags {
     }
   }
 
-  /** The value of {@code --config-file}, for a file that {@link #config} cannot read. */
+  /** Returns the value of {@code --config-file}, for a file that {@link #config} cannot read. */
   public Optional<Path> configFile() {
     return Optional.of(standard.configFile).filter(name -> !name.isEmpty()).map(Path::of);
   }
 
-  /** The value of {@code --gardener-version}. */
+  /** Returns the value of {@code --gardener-version}. */
   public Optional<String> gardenerVersion() {
     return Optional.of(standard.gardenerVersion).filter(version -> !version.isEmpty());
   }
 
-  /** Whether any {@code --webhook-config-…} flag was given a value. */
+  /** Returns whether any {@code --webhook-config-…} flag was given a value. */
   public boolean hasWebhookConfig() {
     return standard.webhooks.isConfigured();
   }

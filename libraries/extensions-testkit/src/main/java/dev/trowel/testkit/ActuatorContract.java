@@ -42,49 +42,55 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
   /** For subclasses. */
   protected ActuatorContract() {}
 
-  /** The kind under test, such as {@code Infrastructure.class}. */
+  /** Returns the kind under test, such as {@code Infrastructure.class}. */
   protected abstract Class<R> kind();
 
   /**
-   * A controller with a new actuator. A second call stands for another seed: it shares only the
-   * cloud.
+   * Returns a controller with a new actuator. A second call stands for another seed: it shares only
+   * the cloud.
    */
   protected abstract Controller controller();
 
-  /** The spec of an object that the provider can create, as YAML. It must hold the {@code type}. */
+  /**
+   * Returns the spec of an object that the provider can create, as YAML. It must hold the {@code
+   * type}.
+   */
   protected abstract String spec();
 
   /**
    * Identifies all that exists in the cloud for a shoot. A resource that is made anew should get a
    * new entry. If it lists other shoots' resources too, the test with a second shoot is skipped.
    *
-   * <p>Only an OperatingSystemConfig may have nothing there. Leave this method out for that kind;
-   * the contract itself compares its user data, units and files.
+   * <p>Only an OperatingSystemConfig may have nothing there. Leave this method out for an
+   * OperatingSystemConfig; the contract itself compares its user data, units and files.
    */
   protected Set<String> cloudResources(String namespace) throws Exception {
     return Set.of();
   }
 
-  /** Runs before each test; the place to set credentials, change the Shoot, or allow more time. */
+  /**
+   * Runs before each test. Override it to set credentials, change the Shoot, or allow more time.
+   */
   protected void prepare(TestSeed seed) throws Exception {}
 
   /**
-   * Runs once an object has been created; the place to put into the cloud what others would, and
-   * what delete must remove. For a BackupEntry, whose reconcile makes nothing there, store a backup
-   * under the entry's name.
+   * Runs once an object has been created. Override it to add what others would put into the cloud,
+   * and what the deletion must remove. For a BackupEntry, whose reconcile makes nothing there,
+   * store a backup under the entry's name.
    */
   protected void use(TestSeed seed, R resource) throws Exception {}
 
   /**
-   * The manifests whose roles the controller runs under, as for {@link TestSeed#restrictTo}. By
-   * default there are none, and it runs as an administrator.
+   * Returns the manifests whose roles the controller runs under, as for {@link
+   * TestSeed#restrictTo}. By default there are none, and it runs as an administrator.
    */
   protected Optional<String> rbac() throws Exception {
     return Optional.empty();
   }
 
   /**
-   * The spec for a second shoot, which exists next to the first. By default it is {@link #spec}.
+   * Returns the spec for a second shoot, which exists next to the first. By default it is {@link
+   * #spec}.
    */
   protected String bystanderSpec() {
     return spec();
@@ -169,7 +175,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
 
   @Test
   final void anotherSeedTakesOverTheSameResourcesFromTheSavedState(TestSeed seed) throws Exception {
-    assumeTrue(described().is(Trait.MOVES), "this kind never moves to another seed");
+    assumeTrue(described().is(Trait.MOVES), "this kind takes no part in a control plane migration");
     R resource = created(seed);
     Set<String> cloud = cloudResources(seed.namespace());
     Map<String, String> results = NodeResults.of(seed.api, resource);
@@ -274,7 +280,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     prepare(seed);
   }
 
-  /** Whether a cloud resource must stay as it is while the shoot moves to another seed. */
+  /** Whether a cloud resource must stay as it is during a control plane migration. */
   boolean outlastsMigration(String cloudResource) {
     return true;
   }

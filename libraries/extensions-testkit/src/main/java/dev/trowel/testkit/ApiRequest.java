@@ -8,12 +8,12 @@ package dev.trowel.testkit;
  * @param body empty if there is none
  */
 public record ApiRequest(String method, String path, String body) {
-  /** Whether it asks for a stream of changes. */
+  /** Returns whether it asks for a stream of changes. */
   public boolean isWatch() {
     return path.contains("watch=true");
   }
 
-  /** Whether it can change anything; a dry run or a question about permissions cannot. */
+  /** Returns whether it can change anything; a dry run or a question about permissions cannot. */
   public boolean isWrite() {
     return !method.equals("GET")
         && !isAccessReview()

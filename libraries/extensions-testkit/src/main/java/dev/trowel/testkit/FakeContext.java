@@ -88,8 +88,9 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
   }
 
   /**
-   * A context for a new object with this spec, given as YAML. Its {@code secretRef} defaults to the
-   * Secret of {@link #withCredentials}. A namespaced object is in {@code shoot--test--unit}.
+   * Returns a context for a new object with this spec, given as YAML. Its {@code secretRef}
+   * defaults to the Secret of {@link #withCredentials}. A namespaced object is in {@code
+   * shoot--test--unit}.
    */
   public static <R extends ExtensionResource<?, ?>> FakeContext<R> of(Class<R> type, String spec) {
     ResourceKind<R> kind = ResourceKind.of(type);
@@ -118,7 +119,7 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
 
   /**
    * Gives the object the Cluster that a {@link TestSeed} starts with, changed by a merge patch in
-   * YAML, which may be empty. Until then there is none.
+   * YAML, which may be empty. By default there is no Cluster.
    */
   @CanIgnoreReturnValue
   public FakeContext<R> withCluster(String patch) {
@@ -222,23 +223,31 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
     }
   }
 
-  /** The object, with the state, provider status, results and conditions so far in its status. */
+  /**
+   * Returns the object, with the state, provider status, results and conditions so far in its
+   * status.
+   */
   public R resource() {
     return resource;
   }
 
-  /** What was last {@linkplain #set set} for a result, be it stored in the status or not. */
+  /**
+   * Returns what was last {@linkplain #set set} for a result, be it stored in the status or not.
+   */
   @SuppressWarnings("unchecked") // It was set under this field.
   public <T> Optional<T> result(ResultField<T> field) {
     return Optional.ofNullable((T) results.get(field));
   }
 
-  /** The Events so far, oldest first, such as {@code Warning QuotaLow: 2 addresses are left}. */
+  /**
+   * Returns the Events so far, oldest first, such as {@code Warning QuotaLow: 2 addresses are
+   * left}.
+   */
   public List<String> events() {
     return List.copyOf(events);
   }
 
-  /** Every report of progress so far, oldest first, such as {@code 50% subnet}. */
+  /** Returns every report of progress so far, oldest first, such as {@code 50% subnet}. */
   public List<String> progressReports() {
     return List.copyOf(progress);
   }

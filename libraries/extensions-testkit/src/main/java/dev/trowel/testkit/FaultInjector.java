@@ -25,9 +25,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands between one process and its API servers, notes its requests, and disturbs those that a
- * test chooses. Each server gets a proxy on loopback, so the process can be this JVM or another.
- * Thread-safe.
+ * Injects faults into a controller's requests, to test how it recovers. It stands between one
+ * process and its API servers, records the requests, and disturbs the ones that a test chooses.
+ * Each server gets a proxy on loopback, so the process can be this JVM or another. Thread-safe.
  */
 public final class FaultInjector implements AutoCloseable {
   private record Rule(Fault fault, Predicate<ApiRequest> which) {}
@@ -43,15 +43,15 @@ public final class FaultInjector implements AutoCloseable {
   private volatile Predicate<ApiRequest> heldWatches = watch -> false;
   private volatile boolean watchesDisturbed;
 
-  /** Disturbs nothing yet. */
+  /** Creates an injector that disturbs nothing yet. */
   public FaultInjector() {}
 
-  /** An administrator's client whose requests pass this injector. The caller closes it. */
+  /** Returns an administrator's client whose requests pass this injector. The caller closes it. */
   public KubernetesClient newClient(LocalApiServer server) {
     return Kubeconfig.fromFile(kubeconfig(server)).connect();
   }
 
-  /** An administrator's kubeconfig whose requests pass this injector. */
+  /** Returns an administrator's kubeconfig whose requests pass this injector. */
   public Path kubeconfig(LocalApiServer server) {
     return proxy(server).kubeconfig();
   }
@@ -118,7 +118,10 @@ public final class FaultInjector implements AutoCloseable {
         });
   }
 
-  /** Whether a fault has stopped the process. All its requests then fail, until {@link #heal}. */
+  /**
+   * Returns whether a fault has stopped the process. All its requests then fail, until {@link
+   * #heal}.
+   */
   public boolean isStopped() {
     return stopped;
   }
@@ -130,7 +133,7 @@ public final class FaultInjector implements AutoCloseable {
     stopped = false;
   }
 
-  /** The requests so far, oldest first, but for those of a stopped process. */
+  /** Returns the requests so far, oldest first, except the requests of a stopped process. */
   public List<ApiRequest> requests() {
     return List.copyOf(requests);
   }

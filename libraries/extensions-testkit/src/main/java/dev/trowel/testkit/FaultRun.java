@@ -54,7 +54,10 @@ public final class FaultRun {
     var unused = tasks.every(Duration.ofMillis(10), this::restartIfStopped);
   }
 
-  /** The run's shoot and gardenlet. Reach further servers through its {@link TestSeed#faults}. */
+  /**
+   * Returns the run's shoot and gardenlet. Reach further servers through its {@link
+   * TestSeed#faults}.
+   */
   public TestSeed seed() {
     return seed;
   }
@@ -148,7 +151,7 @@ public final class FaultRun {
     return List.copyOf(counted);
   }
 
-  /** Tells the story, cleans up, and returns the end state. */
+  /** Runs the story, cleans up, and returns the end state. */
   Object tell(FaultSweep.Story story) throws Exception {
     Object end;
     try (seed;

@@ -17,13 +17,14 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Runs a story undisturbed and notes its requests. Then it runs the story again for each fault at
- * each of those requests. Every run must keep the invariants and reach the same end state.
+ * Tests that a controller survives a fault at any of its requests. It runs a story undisturbed and
+ * records the requests. Then it runs the story again for each fault at each request. Every run must
+ * keep the invariants and reach the same end state.
  *
- * <p>By default it tries a sample of those fault points. The sample follows the Git commit that is
+ * <p>By default it tries a sample of the fault points. The sample follows the Git commit that is
  * checked out, so a commit always gets the same one, and later commits try other faults. The system
  * property {@code trowel.faults} is the size of the sample, or {@code all}. The sweep prints its
- * seed, and {@code trowel.faults.seed} repeats the sample of that seed.
+ * seed, and {@code trowel.faults.seed} repeats the sample of a given seed.
  */
 public final class FaultSweep {
   private static final int SAMPLE = 3;
@@ -48,10 +49,13 @@ public final class FaultSweep {
   private static final List<Fault> ONLY_AT_WRITES =
       List.of(Fault.STOP_AFTER, Fault.LOSE_REQUEST, Fault.CONFLICT);
 
-  /** Something that happens to a controller, from an empty shoot on. It cleans up after itself. */
+  /** A scenario for a controller, which starts from an empty shoot and cleans up after itself. */
   @FunctionalInterface
   public interface Story {
-    /** Returns the end state, without what differs between runs, such as names and times. */
+    /**
+     * Runs the scenario and returns its end state, without what differs between runs, such as names
+     * and times.
+     */
     Object tell(FaultRun run) throws Exception;
   }
 
@@ -82,17 +86,17 @@ public final class FaultSweep {
     this.alwaysStopped = alwaysStopped;
   }
 
-  /** A sweep of this story. */
+  /** Returns a sweep of this story. */
   public static FaultSweep of(String name, Story story) {
     return new FaultSweep(name, story, request -> false);
   }
 
-  /** Whether all fault points are asked for, and not a sample. */
+  /** Returns whether all fault points are asked for, and not a sample. */
   public static boolean isFull() {
     return "all".equals(System.getProperty("trowel.faults"));
   }
 
-  /** A copy whose sample also has a stop before and a stop after each matching request. */
+  /** Returns a copy whose sample also has a stop before and a stop after each matching request. */
   public FaultSweep alwaysStoppingAround(Predicate<ApiRequest> which) {
     return new FaultSweep(name, story, which);
   }

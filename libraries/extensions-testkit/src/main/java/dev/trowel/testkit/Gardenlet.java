@@ -46,8 +46,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays the gardenlet for one shoot: it makes the real one's writes to extension objects, and waits
- * for what that waits for. Not thread-safe.
+ * Stands in for the gardenlet of one shoot. It writes to extension objects as the real gardenlet
+ * does, and waits for the same results. Not thread-safe.
  *
  * <p>An object that is passed in only names the target; it may be out of date. A wait that runs out
  * raises an {@link AssertionError} with the object's last status.
@@ -94,8 +94,8 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   }
 
   /**
-   * Creates the shoot's object of a kind with a value of the operation annotation, or with none if
-   * that is null.
+   * Creates the shoot's object of a kind with a value of the operation annotation, or without the
+   * annotation if the value is null.
    */
   @CanIgnoreReturnValue
   public final <R extends ExtensionResource<?, ?>> R create(
@@ -212,8 +212,8 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
    * that it refers to.
    *
    * <p>After the shoot's last object it waits until no ManagedResource without a class is left.
-   * Then it deletes the others, and the access Secrets, generated Secrets and unique objects. Of
-   * those, {@link #restore} brings back only the Secrets labelled {@code persist=true}.
+   * Then it deletes the others, and the access Secrets, generated Secrets and unique objects.
+   * {@link #restore} brings back only the Secrets labelled {@code persist=true}.
    *
    * <p>If a Worker has MachineDeployments, it scales machine-controller-manager to 0, saves the
    * state of the machines and removes their objects. The VMs stay.
@@ -283,7 +283,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     return resource;
   }
 
-  /** The object as the server has it now. */
+  /** Returns the object as the server has it now. */
   public final <R extends ExtensionResource<?, ?>> R get(R resource) {
     return seen(require(resource));
   }
@@ -300,8 +300,8 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
   }
 
   /**
-   * Waits until the gardenlet would accept the result, and that is of this type. For a migration it
-   * looks only at the last operation, as the gardenlet does.
+   * Waits until the gardenlet would accept the result of an operation of this type. For a migration
+   * it looks only at the last operation, as the gardenlet does.
    *
    * <p>It fails at once on an error whose code {@linkplain ErrorCode#failsShoot fails the shoot},
    * unless the test has seen an error of the object since it last asked for a reconcile.
@@ -337,7 +337,7 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
                           .filter(last -> last.succeeded() && last.type().equals(type))
                           .isPresent()
                       ? Optional.empty()
-                      : Optional.of("its last operation is another"));
+                      : Optional.of("its last operation is not a successful " + type));
         });
   }
 

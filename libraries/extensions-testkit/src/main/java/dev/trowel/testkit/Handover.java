@@ -10,9 +10,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What Gardener carries from one seed to the next for an extension object: its spec, its state, the
- * objects that its status refers to, and the Secrets labelled {@code persist=true}. For a Worker it
- * also has the state of the machines. The provider status is not part of it.
+ * What a control plane migration carries from one seed to the next for an extension object: its
+ * spec, its state, the objects that its status refers to, and the Secrets labelled {@code
+ * persist=true}. For a Worker it also has the state of the machines. The provider status is not
+ * part of it.
  *
  * @param <R> the extension kind
  */

@@ -43,8 +43,9 @@ import org.jspecify.annotations.Nullable;
  * controller manager, no nodes. They end with the JVM, even a killed one. It needs Linux or macOS.
  *
  * <p>The programs come from {@code $KUBEBUILDER_ASSETS}, else {@code PATH}, else {@code
- * ~/.cache/trowel}. That cache fills itself once: from conda-forge if {@code micromamba} is
- * installed, otherwise from the envtest release. {@code TROWEL_DOWNLOAD=false} forbids that.
+ * ~/.cache/trowel}. The cache fills itself once: from conda-forge if {@code micromamba} is
+ * installed, otherwise from the envtest release. {@code TROWEL_DOWNLOAD=false} forbids the
+ * download.
  */
 public final class LocalApiServer implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
@@ -104,16 +105,17 @@ public final class LocalApiServer implements AutoCloseable {
   }
 
   /**
-   * Why no server can be started on this machine, if so. The first call may download the programs.
+   * Returns why no server can be started on this machine, if so. The first call may download the
+   * programs.
    */
   public static Optional<String> whyUnavailable() {
     return UNAVAILABLE.get();
   }
 
   /**
-   * The one server of this JVM, started on first use. Do not close it. If the system property
-   * {@code trowel.crds} names directories, separated by commas or colons, the CRDs in them are
-   * installed and take the place of the kit's own.
+   * Returns the one server of this JVM, started on first use. Do not close it. If the system
+   * property {@code trowel.crds} names directories, separated by commas or colons, the CRDs in them
+   * are installed and take the place of the kit's own.
    */
   public static LocalApiServer shared() {
     return SHARED.get();
@@ -168,8 +170,8 @@ public final class LocalApiServer implements AutoCloseable {
   }
 
   /**
-   * Where {@code etcd}, {@code kube-apiserver} or {@code kubectl} is, if it has been found or
-   * fetched.
+   * Returns where {@code etcd}, {@code kube-apiserver} or {@code kubectl} is, if it has been found
+   * or fetched.
    */
   public static Optional<Path> program(String name) {
     try {
@@ -181,17 +183,19 @@ public final class LocalApiServer implements AutoCloseable {
     }
   }
 
-  /** An administrator's client. It is closed with the server. */
+  /** Returns an administrator's client. It is closed with the server. */
   public KubernetesClient client() {
     return client.get();
   }
 
-  /** An administrator's kubeconfig. */
+  /** Returns an administrator's kubeconfig. */
   public Path kubeconfig() {
     return kubeconfig;
   }
 
-  /** A kubeconfig for an existing ServiceAccount, to test with no more than its permissions. */
+  /**
+   * Returns a kubeconfig for an existing ServiceAccount, to test with no more than its permissions.
+   */
   public Path kubeconfigFor(String namespace, String serviceAccount) {
     String token =
         client()

@@ -98,7 +98,7 @@ public final class MachineManager implements AutoCloseable {
 
   /**
    * Keeps Machines from finishing, until {@link #release}: they stay {@code Pending}, {@code
-   * Terminating}, or {@code ReadyForUpdate} in place. Those that are running go on running.
+   * Terminating}, or {@code ReadyForUpdate} in place. Machines that are running go on running.
    *
    * @param prefix of the Machines' names, such as their deployment's name; empty for all
    */
@@ -138,17 +138,17 @@ public final class MachineManager implements AutoCloseable {
     sync();
   }
 
-  /** The MachineDeployments, as the server has them now. */
+  /** Returns the MachineDeployments, as the server has them now. */
   public List<AnyObject> deployments() {
     return MachineKind.DEPLOYMENT.list(api, scope);
   }
 
-  /** The Machines, as the server has them now. */
+  /** Returns the Machines, as the server has them now. */
   public List<AnyObject> machines() {
     return MachineKind.MACHINE.list(api, scope);
   }
 
-  /** The VMs that exist, by the names of their Machines. A VM outlasts a migration. */
+  /** Returns the VMs that exist, by the names of their Machines. A VM outlasts a migration. */
   public Set<String> vms() {
     return vms.names();
   }

@@ -26,20 +26,20 @@ public abstract class MutatorContract {
   /** For subclasses. */
   protected MutatorContract() {}
 
-  /** The webhook. Each call should build it anew, as a restart would. */
+  /** Returns the webhook. Each call should build it anew, as a restart would. */
   protected abstract Webhook webhook();
 
   /** Objects as their writer sends them, in YAML with {@code apiVersion} and {@code kind}. */
   protected abstract List<String> samples();
 
-  /** How the webhook is called. Override it to change the Cluster or to add clients. */
+  /** Returns how the webhook is called. Override it to change the Cluster or to add clients. */
   protected WebhookCall call() {
     return WebhookCall.to(webhook());
   }
 
   /**
-   * Whether the webhook owns a part, and so may replace it with its unknown fields. By default it
-   * owns none.
+   * Returns whether the webhook owns a part, and so may replace it with its unknown fields. By
+   * default it owns none.
    *
    * @param path with list items by name, such as {@code /spec/template/spec/containers/sidecar}
    */
@@ -47,7 +47,9 @@ public abstract class MutatorContract {
     return false;
   }
 
-  /** The other tests prove nothing with samples that the webhook ignores. */
+  /**
+   * Checks that the webhook changes at least one sample. The other tests prove nothing otherwise.
+   */
   @Test
   public void changesASample() {
     WebhookCall call = call();
@@ -58,7 +60,7 @@ public abstract class MutatorContract {
         "the webhook changes none of the samples");
   }
 
-  /** An update with its own output has the same content afterwards. */
+  /** Checks that an update with its own output has the same content afterwards. */
   @Test
   public void isIdempotent() {
     forEachSample(
@@ -70,7 +72,10 @@ public abstract class MutatorContract {
                 unordered(call().review(first, first).json())));
   }
 
-  /** The result is the same each time, whether the writer sends the original or that result. */
+  /**
+   * Checks that the result is the same each time, whether the writer sends the original or that
+   * result.
+   */
   @Test
   public void keepsItsOrder() {
     forEachSample(
@@ -105,12 +110,12 @@ public abstract class MutatorContract {
         .forEach(sample -> check.accept(sample, call.review(sample, null).json()));
   }
 
-  private static void requireSame(String fault, JsonNode sample, JsonNode first, JsonNode later) {
+  private static void requireSame(String failure, JsonNode sample, JsonNode first, JsonNode later) {
     assertTrue(
         first.equals(later),
         () ->
             "the webhook %s for %s; a later write differs by %s"
-                .formatted(fault, describe(sample), JsonDiff.asJson(first, later)));
+                .formatted(failure, describe(sample), JsonDiff.asJson(first, later)));
   }
 
   private static String describe(JsonNode sample) {

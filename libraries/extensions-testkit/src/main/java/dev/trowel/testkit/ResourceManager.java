@@ -41,8 +41,9 @@ import java.util.function.Supplier;
 
 /**
  * Plays gardener-resource-manager for one shoot's namespace. It applies ManagedResources of the
- * class {@code seed} to the seed and those without a class to the {@linkplain TestShoot shoot}, and
- * gives access Secrets real tokens. Its requests pass no {@link FaultInjector}. Thread-safe.
+ * class {@code seed} to the seed and ManagedResources without a class to the {@linkplain TestShoot
+ * shoot}, and gives access Secrets real tokens. Its requests pass no {@link FaultInjector}.
+ * Thread-safe.
  *
  * <p>No pods run, so each object counts as healthy and rolled out until {@link #setHealth} says
  * otherwise. While the shoot is hibernated, and neither being deleted nor migrated, only the class
@@ -120,8 +121,8 @@ public final class ResourceManager {
   }
 
   /**
-   * Sets what is reported about the objects of this kind and name, also those yet to be applied.
-   * Unless it is paused, the conditions show it when this returns.
+   * Sets what is reported about the objects of this kind and name, even if they are not applied
+   * yet. Unless it is paused, the conditions show it when this returns.
    */
   public synchronized void setHealth(String kind, String name, Health reported) {
     health.put(List.of(kind, name), requireNonNull(reported, "reported"));
@@ -146,12 +147,18 @@ public final class ResourceManager {
     }
   }
 
-  /** What it has applied to the seed and still exists, once it has caught up with all changes. */
+  /**
+   * Returns what it has applied to the seed and still exists, once it has caught up with all
+   * changes.
+   */
   public List<AnyObject> objectsInSeed() {
     return objectsIn(SEED);
   }
 
-  /** What it has applied to the shoot and still exists, once it has caught up with all changes. */
+  /**
+   * Returns what it has applied to the shoot and still exists, once it has caught up with all
+   * changes.
+   */
   public List<AnyObject> objectsInShoot() {
     return objectsIn(SHOOT);
   }

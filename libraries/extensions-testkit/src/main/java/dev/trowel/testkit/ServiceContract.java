@@ -51,7 +51,8 @@ public abstract class ServiceContract<R extends ExtensionResource<?, ?>>
   protected ServiceContract() {}
 
   /**
-   * How the extension's registration departs from the default lifecycle. By default it does not.
+   * Returns how the extension's registration departs from the default lifecycle. By default it does
+   * not.
    */
   protected Set<Lifecycle> lifecycle() {
     return Set.of();
@@ -85,8 +86,8 @@ public abstract class ServiceContract<R extends ExtensionResource<?, ?>>
   }
 
   /**
-   * What is deployed, but for what the garbage collector sees to or is marked to be kept. Override
-   * it to add more.
+   * What is deployed, except objects that are left to the garbage collector or marked to be kept.
+   * Override it to add more.
    */
   @Override
   protected Set<String> cloudResources(String namespace) throws Exception {

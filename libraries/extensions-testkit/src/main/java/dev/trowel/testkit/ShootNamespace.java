@@ -88,17 +88,17 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
     setCredentials(Map.of());
   }
 
-  /** An administrator's client for the seed. Do not close it. */
+  /** Returns an administrator's client for the seed. Do not close it. */
   public final KubernetesClient client() {
     return client;
   }
 
-  /** The shoot's name, which its extension objects have too. */
+  /** Returns the shoot's name, which its extension objects have too. */
   public final String shootName() {
     return shootName;
   }
 
-  /** The shoot's namespace, which is also the name of its Cluster. */
+  /** Returns the shoot's namespace, which is also the name of its Cluster. */
   public final String namespace() {
     return "shoot--test--" + shootName;
   }
@@ -131,15 +131,15 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   public final void updateCluster(String patch) {
     ObjectKey key = ObjectKey.clusterScoped(namespace());
     if (api.get(CLUSTERS, key).isPresent()) {
-      clusterNews.tell(merge(CLUSTERS, key, "", Yaml.object(patch)));
+      clusterNews.deliver(merge(CLUSTERS, key, "", Yaml.object(patch)));
     } else {
       api.create(CLUSTERS, "", newCluster(namespace(), shootName, patch));
     }
   }
 
   /**
-   * The shoot's API server. The first call gets one, and writes the Secrets with its kubeconfigs:
-   * {@code gardener}, {@code gardener-internal} and the generic one.
+   * Returns the shoot's API server. The first call gets one, and writes the Secrets with its
+   * kubeconfigs: {@code gardener}, {@code gardener-internal} and the generic one.
    */
   @CanIgnoreReturnValue
   public final TestShoot shoot() {
@@ -154,8 +154,8 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   }
 
   /**
-   * The stand-in for gardener-resource-manager in this namespace. It runs from the first call on,
-   * and calls {@link #shoot} when it first needs to.
+   * Returns the stand-in for gardener-resource-manager in this namespace. It runs from the first
+   * call on, and calls {@link #shoot} when it first needs to.
    */
   @CanIgnoreReturnValue
   public final synchronized ResourceManager resourceManager() {
@@ -166,8 +166,8 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   }
 
   /**
-   * The stand-in for machine-controller-manager in this namespace. The first call installs its CRDs
-   * and starts it.
+   * Returns the stand-in for machine-controller-manager in this namespace. The first call installs
+   * its CRDs and starts it.
    */
   @CanIgnoreReturnValue
   public final synchronized MachineManager machineManager() {
@@ -197,8 +197,9 @@ public sealed class ShootNamespace implements AutoCloseable permits Gardenlet {
   }
 
   /**
-   * Sets the Shoot's spec and status apart. They differ while it falls asleep or wakes up. Unless
-   * both are true, the Deployment {@code machine-controller-manager} is scaled up, if there is one.
+   * Sets hibernation in the Shoot's spec and status separately. They differ while it falls asleep
+   * or wakes up. Unless both are true, the Deployment {@code machine-controller-manager} is scaled
+   * up, if there is one.
    */
   public final void setHibernation(boolean enabled, boolean hibernated) {
     updateShoot(

@@ -129,7 +129,7 @@ public final class TestSeed extends Gardenlet {
    * until {@link #stop}. Whatever their failure policy, a failed call fails the write.
    *
    * <p>A seed's webhook sees only this shoot's namespace, and cluster-scoped objects. The namespace
-   * gets those of Gardener's provider and extension labels that the webhook selects, unless it has
+   * gets each of Gardener's provider and extension labels that the webhook selects, unless it has
    * the key already. A shoot's webhook is registered with {@link #shoot}. CRDs are installed for
    * Trowel's models; for another custom kind, call {@link #install} first.
    *
@@ -164,19 +164,19 @@ public final class TestSeed extends Gardenlet {
     }
   }
 
-  /** A further shoot on the same seed, which is cleaned up with this one. */
+  /** Returns a further shoot on the same seed, which is cleaned up with this one. */
   public Gardenlet anotherShoot() {
     Gardenlet neighbour = new Gardenlet(client(), newShootName(), clusterNews);
     neighbours.add(neighbour);
     return neighbour;
   }
 
-  /** The requests that the controllers have tried to send so far, oldest first. */
+  /** Returns the requests that the controllers have tried to send so far, oldest first. */
   public List<ApiRequest> requests() {
     return faults.requests();
   }
 
-  /** What stands between the controllers and the server. */
+  /** Returns the fault injector between the controllers and the server. */
   public FaultInjector faults() {
     return faults;
   }

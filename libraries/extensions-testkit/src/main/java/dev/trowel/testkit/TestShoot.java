@@ -24,9 +24,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
 /**
- * A shoot's own API server, real and with RBAC. No other shoot has it during the test, and
- * afterwards all that was done to it is undone. It stays when the shoot moves to another seed.
- * Thread-safe.
+ * A real API server with RBAC that plays the test's shoot. No other shoot uses it during the test,
+ * and all changes are undone afterwards. It stays through a control plane migration. Thread-safe.
  */
 public final class TestShoot {
   private static final String GENERIC =
@@ -56,14 +55,15 @@ public final class TestShoot {
     this.namespace = namespace;
   }
 
-  /** An administrator's client. Do not close it. */
+  /** Returns an administrator's client. Do not close it. */
   public KubernetesClient client() {
     return server().client();
   }
 
   /**
-   * A client with the token in an access Secret, which may do what the component may. It waits for
-   * the {@link ResourceManager} to issue the token. The client is closed when the test ends.
+   * Returns a client with the token in an access Secret, which may do what the component may. It
+   * waits for the {@link ResourceManager} to issue the token. The client is closed when the test
+   * ends.
    *
    * @param accessSecret the whole name, such as {@code shoot-access-descheduler}
    */

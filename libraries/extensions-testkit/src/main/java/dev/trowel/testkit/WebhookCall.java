@@ -49,29 +49,29 @@ public final class WebhookCall extends Copyable<WebhookCall> {
       this.response = response;
     }
 
-    /** Whether the write may go ahead. */
+    /** Returns whether the write may go ahead. */
     public boolean allowed() {
       return response.path("allowed").asBoolean();
     }
 
-    /** The status code, such as 403 for a handler's refusal. */
+    /** Returns the status code, such as 403 for a handler's refusal. */
     public int code() {
       return response.at("/status/code").asInt();
     }
 
-    /** What the writer is told of a refusal; otherwise empty. */
+    /** Returns what the writer is told of a refusal; otherwise empty. */
     public String message() {
       return response.at("/status/message").asText();
     }
 
-    /** The operations of the JSON patch; none if nothing is changed. */
+    /** Returns the operations of the JSON patch; none if nothing is changed. */
     public JsonNode patch() {
       byte[] patch = Base64.getDecoder().decode(response.path("patch").asText());
       return Json.read(patch.length == 0 ? "[]" : new String(patch, UTF_8), JsonNode.class);
     }
 
     /**
-     * The object with the patch applied.
+     * Returns the object with the patch applied.
      *
      * @throws AssertionError if the write is refused
      */
@@ -82,7 +82,7 @@ public final class WebhookCall extends Copyable<WebhookCall> {
       return (ObjectNode) JsonPatch.apply(patch(), sent);
     }
 
-    /** {@link #json} as a fabric8 class or one of Trowel's models. */
+    /** Returns the {@link #json} as a fabric8 class or one of Trowel's models. */
     public <T extends HasMetadata> T object(Class<T> type) {
       return ApiObject.class.isAssignableFrom(type)
           ? ResourceKind.of(type).read(json())
@@ -108,19 +108,19 @@ public final class WebhookCall extends Copyable<WebhookCall> {
     return new WebhookCall(webhook);
   }
 
-  /** A copy whose Cluster is changed by a merge patch in YAML. */
+  /** Returns a copy whose Cluster is changed by a merge patch in YAML. */
   @CheckReturnValue
   public WebhookCall withCluster(String patch) {
     return copyWith(copy -> copy.clusterPatch = patch);
   }
 
-  /** A copy whose handlers can look things up in the seed or the garden. */
+  /** Returns a copy whose handlers can look things up in the seed or the garden. */
   @CheckReturnValue
   public WebhookCall withClient(KubernetesClient client) {
     return copyWith(copy -> copy.seed = client);
   }
 
-  /** A copy whose handlers can look things up in the calling shoot. */
+  /** Returns a copy whose handlers can look things up in the calling shoot. */
   @CheckReturnValue
   public WebhookCall withShootClient(KubernetesClient client) {
     return copyWith(copy -> copy.shoot = client);

@@ -9,7 +9,10 @@ import dev.trowel.core.resource.AnyObject;
 import java.util.Base64;
 import java.util.Optional;
 
-/** A shoot's {@code cloudprovider} Secret while it is being written. Not thread-safe. */
+/**
+ * Lets a webhook read and add to a shoot's {@code cloudprovider} Secret while the Secret is being
+ * written; see {@link Webhooks#cloudProvider}. Not thread-safe.
+ */
 public final class CloudProviderSecret {
   /**
    * Adds the keys that a provider derives from the credentials. The gardenlet's writes lack them,
@@ -27,12 +30,15 @@ public final class CloudProviderSecret {
     this.draft = draft;
   }
 
-  /** What it holds, with the changes made so far. */
+  /** Returns the Secret's content, with the changes made so far. */
   public SecretData data() {
     return SecretData.of(draft.object());
   }
 
-  /** Present if it stands for a workload identity. The token comes later, so do not ask for it. */
+  /**
+   * Returns the workload identity that the Secret stands for, if any. The token is written later,
+   * so do not ask for it.
+   */
   public Optional<WorkloadIdentity> workloadIdentity() {
     return WorkloadIdentity.of(data());
   }

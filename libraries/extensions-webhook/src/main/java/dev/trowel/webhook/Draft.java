@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The object under admission, open to change. Not thread-safe.
+ * Lets an {@link Editor} change the object under admission. Not thread-safe.
  *
  * <p>A path is a list of field names, as in {@code set("5Gi", "spec", "storageCapacity")}. In a
  * list, a step such as {@code "0"} is the index of an element that exists.
@@ -33,12 +33,12 @@ public final class Draft<T extends HasMetadata> {
     this.json = json;
   }
 
-  /** A copy of the object, with the changes made so far. */
+  /** Returns a copy of the object, with the changes made so far. */
   public T object() {
     return kind.read(json);
   }
 
-  /** The object's JSON itself. What you change in it is changed in the object. */
+  /** Returns the object's JSON itself. What you change in it is changed in the object. */
   public ObjectNode json() {
     return json;
   }

@@ -11,6 +11,6 @@ import org.jspecify.annotations.Nullable;
  */
 @FunctionalInterface
 public interface Editor<T extends HasMetadata> {
-  /** Changes the draft. There is no old object on creation. */
+  /** Changes the draft. On creation, {@code old} is null. */
   void edit(Draft<T> draft, @Nullable T old, RequestContext context) throws Exception;
 }

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * What a method of an {@link Ensurer} may know besides its argument. Nothing is read or decoded
- * before it is asked for. Do not keep it beyond the call.
+ * Gives a method of an {@link Ensurer} the stored object, the Cluster and a client. Nothing is read
+ * or decoded before it is asked for. Do not keep the context beyond the call.
  *
  * @param <T> the type of the part that the method is about
  */
@@ -29,32 +29,32 @@ public final class EnsurerContext<T> {
     this.old = Suppliers.memoize(old::get);
   }
 
-  /** The part as it is stored; empty on creation, or if the stored object lacks it. */
+  /** Returns the part as it is stored; empty on creation, or if the stored object lacks it. */
   public Optional<T> old() {
     return old.get();
   }
 
-  /** The object's namespace. */
+  /** Returns the object's namespace. */
   public String namespace() {
     return request.namespace();
   }
 
-  /** The seed. */
+  /** Returns a client for the seed. */
   public ApiClient client() {
     return request.client();
   }
 
   /**
-   * The Cluster that is named after the namespace. If there is none, as for the virtual garden, it
-   * throws, and the write is refused.
+   * Returns the Cluster that is named after the namespace. If there is none, as for the virtual
+   * garden, it throws, and the write is refused.
    */
   public Cluster cluster() {
     return request.cluster();
   }
 
   /**
-   * The Kubernetes version of the worker pool that an OperatingSystemConfig is for, or else the
-   * Shoot's. It needs the {@link #cluster}.
+   * Returns the Kubernetes version of the worker pool that an OperatingSystemConfig is for, or else
+   * the Shoot's. It needs the {@link #cluster}.
    */
   public String kubeletVersion() {
     String pool = object.at("/metadata/labels").path(POOL_LABEL).asText("");

@@ -48,7 +48,7 @@ final class Listener {
     }
   }
 
-  /** Shows this certificate to new connections. Those that are open go on. */
+  /** Shows this certificate to new connections. Open connections are not affected. */
   void use(SignedCertificate certificate) {
     https.use(certificate.privateKey(), certificate.chain());
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 @FunctionalInterface
 public interface Mutator<T> {
-  /** Changes the object. There is no old one on creation. */
+  /** Changes the object. On creation, {@code old} is null. */
   void mutate(T object, @Nullable T old) throws Exception;
 
   /**
@@ -24,7 +24,7 @@ public interface Mutator<T> {
    */
   @FunctionalInterface
   interface InContext<T> {
-    /** Changes the object. There is no old one on creation. */
+    /** Changes the object. On creation, {@code old} is null. */
     void mutate(T object, @Nullable T old, RequestContext context) throws Exception;
   }
 }

@@ -16,7 +16,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The leader's passes of one term, which keep certificates and configurations in step.
+ * Keeps the certificates and the webhook configurations in step, for as long as this replica is the
+ * leader.
  *
  * <p>A new CA is first published, and signs one interval later, when the API servers have learnt of
  * it. The old certificate is deleted after two more, when each replica has loaded the new one, and
@@ -66,7 +67,7 @@ final class Publisher {
     this.shoots = shoots;
   }
 
-  /** Whether the seed's configurations have been written in this term. */
+  /** Whether the seed's configurations have been written since this replica became the leader. */
   boolean hasRegistered() {
     return registered;
   }

@@ -17,8 +17,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Why a write is not allowed. A message is passed on only if it was written for the user. Those of
- * parsers and of crashes tend to quote their input, which may be a Secret's data.
+ * Why a write is not allowed. A message is passed on only if it was written for the user. The
+ * messages of parsers and of crashes tend to quote their input, which may be a Secret's data.
  */
 final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;

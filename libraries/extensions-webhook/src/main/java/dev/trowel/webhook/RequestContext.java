@@ -10,11 +10,14 @@ import dev.trowel.webhook.internal.Caller;
 import java.util.function.Supplier;
 
 /**
- * What a handler may know besides the object. Each lookup is made on first use, once for each
- * request. Thread-safe. Do not keep it, or its clients, beyond the call.
+ * Gives a webhook's handler the details of the request, the Cluster and clients. Each lookup is
+ * made on first use, once for each request. Thread-safe. Do not keep the context or its clients
+ * beyond the call.
  */
 public final class RequestContext {
-  /** What the writer is doing. Trowel registers webhooks for the first two. */
+  /**
+   * The operation under admission. Trowel registers webhooks for {@code CREATE} and {@code UPDATE}.
+   */
   public enum Operation {
     CREATE,
     UPDATE,
@@ -61,44 +64,46 @@ public final class RequestContext {
             });
   }
 
-  /** What the writer is doing. */
+  /** Returns the operation under admission. */
   public Operation operation() {
     return operation;
   }
 
-  /** Whether the write is only tried out. A handler must have no side effects either way. */
+  /**
+   * Returns whether the write is only tried out. A handler must have no side effects either way.
+   */
   public boolean dryRun() {
     return dryRun;
   }
 
-  /** The object's namespace; empty for a cluster-scoped object. */
+  /** Returns the object's namespace; empty for a cluster-scoped object. */
   public String namespace() {
     return namespace;
   }
 
-  /** Such as {@code status}; empty if the object itself is written. */
+  /** Returns the subresource, such as {@code status}; empty if the object itself is written. */
   public String subresource() {
     return subresource;
   }
 
   /**
-   * The seed or garden whose API server calls. In a shoot webhook it is the seed; see {@link
-   * #shootClient}.
+   * Returns a client for the seed or garden whose API server calls. In a shoot webhook it is the
+   * seed; see {@link #shootClient}.
    */
   public ApiClient client() {
     return caller.client();
   }
 
   /**
-   * The Cluster that is named after the object's namespace, or in a shoot webhook that of the
-   * calling shoot. If there is none, as for the namespace {@code garden}, it throws, and the write
-   * is refused.
+   * Returns the Cluster that is named after the object's namespace, or in a shoot webhook the
+   * calling shoot's Cluster. If there is none, as for the namespace {@code garden}, it throws, and
+   * the write is refused.
    */
   public Cluster cluster() {
     return cluster.get();
   }
 
-  /** In a shoot webhook, an uncached client for the calling shoot. */
+  /** Returns an uncached client for the calling shoot. Only a shoot webhook has one. */
   public ApiClient shootClient() {
     return shootClient.get();
   }

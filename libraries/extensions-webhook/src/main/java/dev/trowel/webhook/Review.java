@@ -25,21 +25,21 @@ final class Review {
   private final String version;
   private final JsonNode request;
 
-  /** Why this is no review. */
-  private final @Nullable String flaw;
+  /** The decode error, if the body is not an AdmissionReview. */
+  private final @Nullable String decodeError;
 
-  private Review(JsonNode review, @Nullable String flaw) {
+  private Review(JsonNode review, @Nullable String decodeError) {
     String given = review.path("apiVersion").asText(V1);
     this.version = VERSIONS.contains(given) ? given : V1;
     this.request = review.path("request");
-    this.flaw = flaw;
+    this.decodeError = decodeError;
   }
 
   /** Never fails: what is no review is refused when it is answered. */
   static Review of(byte[] body) {
     try {
       JsonNode review = Mappers.parseExactly(body);
-      return new Review(review, flawOf(review));
+      return new Review(review, decodeErrorOf(review));
     } catch (StreamConstraintsException e) {
       return unread(
           "the request body exceeds the limit of %s levels of nesting, or holds an oversized value"
@@ -49,11 +49,11 @@ final class Review {
     }
   }
 
-  private static Review unread(String flaw) {
-    return new Review(Json.object(), flaw);
+  private static Review unread(String decodeError) {
+    return new Review(Json.object(), decodeError);
   }
 
-  private static @Nullable String flawOf(JsonNode review) {
+  private static @Nullable String decodeErrorOf(JsonNode review) {
     if (review.isMissingNode()) {
       return "the request body is empty";
     }
@@ -112,8 +112,8 @@ final class Review {
   }
 
   private Handler<?> handlerIn(Webhook webhook) {
-    if (flaw != null) {
-      throw new Refusal(400, flaw);
+    if (decodeError != null) {
+      throw new Refusal(400, decodeError);
     }
     String group = request.at("/kind/group").asText("");
     String kindVersion = request.at("/kind/version").asText("");

@@ -22,15 +22,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The CA and the certificate of a webhook server, under the names that Go gives them. Calls take
- * turns, so that a leader makes no key twice.
+ * The CA and the certificate of a webhook server, under the names that Go gives them. Calls run one
+ * at a time, so that a leader makes no key twice.
  *
  * <p>A replica holds on to the certificate that it serves until callers trust another, so it
  * outlives the deletion of its Secrets.
  */
 final class ServerCertificates {
   /**
-   * What one pass has found or issued.
+   * What one reconcile has found or issued.
    *
    * @param certificate the one to serve. Its CA may be one whose Secret has been deleted.
    * @param cleanUp deletes all other Secrets of the server

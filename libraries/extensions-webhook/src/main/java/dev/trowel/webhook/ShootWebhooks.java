@@ -58,7 +58,7 @@ public final class ShootWebhooks implements WebhookSet {
   }
 
   /**
-   * For the shoots of a provider type, in the ManagedResource {@code
+   * Returns webhooks for the shoots of a provider type, in the ManagedResource {@code
    * extension-controlplane-shoot-webhooks}.
    */
   public static ShootWebhooks ofProvider(String type, Webhook... webhooks) {
@@ -69,7 +69,7 @@ public final class ShootWebhooks implements WebhookSet {
   }
 
   /**
-   * For the shoots that use an Extension of a type, in the ManagedResource {@code
+   * Returns webhooks for the shoots that use an Extension of a type, in the ManagedResource {@code
    * extension-<type>-shoot-webhooks}.
    */
   public static ShootWebhooks ofExtension(String type, Webhook... webhooks) {
@@ -80,7 +80,7 @@ public final class ShootWebhooks implements WebhookSet {
   }
 
   /**
-   * The general form. Each webhook's target becomes the shoot.
+   * Returns webhooks in a ManagedResource of any name. Each webhook's target becomes the shoot.
    *
    * @param namespaceSelector a label selector for the shoots' namespaces in the seed that may have
    *     the ManagedResource; empty for all
@@ -93,7 +93,7 @@ public final class ShootWebhooks implements WebhookSet {
         List.of(webhooks).stream().map(it -> it.withTarget(Webhook.Target.SHOOT)).toList());
   }
 
-  /** The name of the ManagedResource in each shoot's namespace, as for a health check. */
+  /** Returns the name of the ManagedResource in each shoot's namespace, as for a health check. */
   public String managedResourceName() {
     return form.name();
   }
@@ -101,7 +101,8 @@ public final class ShootWebhooks implements WebhookSet {
   /**
    * Registers the webhooks in the context's shoot. Unless hibernation is enabled, it then waits up
    * to two minutes until they are in force, so call it before deploying what they must see. For a
-   * self-hosted shoot, or if all of them are disabled, it only takes out those registered earlier.
+   * self-hosted shoot, or if all of them are disabled, it only removes the webhooks that were
+   * registered earlier.
    */
   public void reconcile(Context context) throws InterruptedException {
     List<AnyObject> wanted = configurationsFor(context);
@@ -113,13 +114,16 @@ public final class ShootWebhooks implements WebhookSet {
       return;
     }
     ManagedObjects objects = form.withStandaloneLabel().with(wanted);
-    boolean inForce = resources(context).apply(objects).rolloutProblem().isEmpty();
+    boolean inForce = resources(context).apply(objects).reasonNotRolledOut().isEmpty();
     if (!inForce && !context.cluster().isHibernationEnabled()) {
       resources(context).awaitRolledOut(context, objects, WAIT);
     }
   }
 
-  /** Removes the webhooks, for a deletion or a migration, and waits up to two minutes for that. */
+  /**
+   * Removes the webhooks, for a deletion or a migration, and waits up to two minutes until they are
+   * gone.
+   */
   public void delete(Context context) throws InterruptedException {
     if (mayRemove(context) && resources(context).delete(form)) {
       resources(context).awaitDeleted(context, form, WAIT);
@@ -134,8 +138,8 @@ public final class ShootWebhooks implements WebhookSet {
   }
 
   /**
-   * The ManagedResource as a part of {@code Components}, which then creates and removes it. The
-   * webhooks are in force before the other components are written, and leave the shoot in a
+   * Returns the ManagedResource as a part of {@code Components}, which then creates and removes it.
+   * The webhooks are in force before the other components are written, and leave the shoot in a
    * migration. There is no ManagedResource while the shoot is to get no webhooks.
    */
   public <R> Component<R> component() {
@@ -153,7 +157,7 @@ public final class ShootWebhooks implements WebhookSet {
     return webhooks;
   }
 
-  /** Begins a term, in which nothing of an earlier one counts. */
+  /** Starts afresh when this replica becomes the leader. */
   void connect(WebhookSettings settings, boolean delivering) {
     leavesShootsAlone = settings.isRuntimeInstance();
     configurations = delivering ? null : List.of();

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 @FunctionalInterface
 public interface Validator<T> {
-  /** What is wrong with the object; nothing allows the write. There is no old one on creation. */
+  /**
+   * Returns what is wrong with the object; an empty list allows the write. On creation, {@code old}
+   * is null.
+   */
   List<FieldError> validate(T object, @Nullable T old) throws Exception;
 
   /**
@@ -23,7 +26,10 @@ public interface Validator<T> {
    */
   @FunctionalInterface
   interface InContext<T> {
-    /** What is wrong with the object; nothing allows the write. There is no old one on creation. */
+    /**
+     * Returns what is wrong with the object; an empty list allows the write. On creation, {@code
+     * old} is null.
+     */
     List<FieldError> validate(T object, @Nullable T old, RequestContext context) throws Exception;
   }
 }

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 @CheckReturnValue
 public final class Webhook extends Copyable<Webhook> implements WebhookSet {
-  /** Whose API server calls. */
+  /** The cluster whose API server calls the webhook. */
   public enum Target {
     /** The cluster that the extension runs against, which for admission is the garden. */
     SEED,
@@ -64,28 +64,28 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
       this.subresource = subresource;
     }
 
-    /** The resource of a class. */
+    /** Returns the resource of a class. */
     public static Type of(Class<? extends HasMetadata> type) {
       return of(ResourceKind.of(type));
     }
 
-    /** The resource of a kind. */
+    /** Returns the resource of a kind. */
     public static Type of(ResourceKind<?> kind) {
       return new Type(kind, "");
     }
 
-    /** A subresource of this resource, such as {@code status}. */
+    /** Returns a subresource of this resource, such as {@code status}. */
     public Type withSubresource(String name) {
       checkArgument(name.matches(LABEL), "\"%s\" is not a subresource's name", name);
       return new Type(kind, name);
     }
 
-    /** The kind. */
+    /** Returns the resource's kind. */
     public ResourceKind<?> kind() {
       return kind;
     }
 
-    /** As a rule names it: {@code shoots} or {@code shoots/status}. */
+    /** Returns the resource as a rule names it: {@code shoots} or {@code shoots/status}. */
     public String resource() {
       return subresource.isEmpty() ? kind.plural() : kind.plural() + "/" + subresource;
     }
@@ -145,22 +145,22 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return new Webhook(false).withName(name);
   }
 
-  /** The name in flags and registrations, such as {@code controlplane}. */
+  /** Returns the name in flags and registrations, such as {@code controlplane}. */
   public String name() {
     return name;
   }
 
-  /** Where it is served. The default is {@code /<name>}. */
+  /** Returns where it is served. The default is {@code /<name>}. */
   public String path() {
     return path.isEmpty() ? "/" + name : path;
   }
 
-  /** Whether it mutates. If not, it validates. */
+  /** Returns whether it mutates. If not, it validates. */
   public boolean isMutating() {
     return mutating;
   }
 
-  /** Whose API server calls. The default is the seed's. */
+  /** Returns the cluster whose API server calls the webhook. The default is the seed. */
   public Target target() {
     return target;
   }
@@ -170,7 +170,7 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return types().stream().map(Type::rule).toList();
   }
 
-  /** The default is to fail in the seed, and to ignore in a shoot. */
+  /** Returns the failure policy. The default is to fail in the seed, and to ignore in a shoot. */
   public FailurePolicy failurePolicy() {
     if (failurePolicy != null) {
       return failurePolicy;
@@ -178,34 +178,43 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return target == Target.SEED ? FailurePolicy.FAIL : FailurePolicy.IGNORE;
   }
 
-  /** How long the API server waits for an answer. The default is 10 seconds. */
+  /** Returns how long the API server waits for an answer. The default is 10 seconds. */
   public Duration timeout() {
     return timeout;
   }
 
-  /** The kinds that it has a mutator or a validator for. */
+  /** Returns the kinds that it has a mutator or a validator for. */
   public List<ResourceKind<?>> kinds() {
     return handlers.stream().<ResourceKind<?>>map(Handler::kind).toList();
   }
 
-  /** What it is registered for. The default is each of its kinds, in the order of their adding. */
+  /**
+   * Returns what it is registered for. The default is each of its kinds, in the order in which they
+   * were added.
+   */
   public List<Type> types() {
     return types.isEmpty() ? kinds().stream().map(Type::of).toList() : types;
   }
 
   /**
-   * Alternatives, each of which is registered as an entry of its own. None means all namespaces.
+   * Returns the namespace selectors. They are alternatives, and each is registered as its own
+   * entry. An empty list means all namespaces.
    */
   public List<LabelSelector> namespaceSelectors() {
     return namespaceSelectors.stream().map(Webhook::copy).toList();
   }
 
-  /** Alternatives, each of which is registered as an entry of its own. None means all objects. */
+  /**
+   * Returns the object selectors. They are alternatives, and each is registered as its own entry.
+   * An empty list means all objects.
+   */
   public List<LabelSelector> objectSelectors() {
     return objectSelectors.stream().map(Webhook::copy).toList();
   }
 
-  /** A copy with another name, which is a DNS name in lower case. A default path follows it. */
+  /**
+   * Returns a copy with another name, which is a DNS name in lower case. A default path follows it.
+   */
   public Webhook withName(String name) {
     checkArgument(
         NAME.matcher(name).matches(),
@@ -214,7 +223,9 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return copyWith(copy -> copy.name = name);
   }
 
-  /** A copy that is served at a path, which gains a leading slash. Empty means the default. */
+  /**
+   * Returns a copy that is served at a path, which gains a leading slash. Empty means the default.
+   */
   public Webhook withPath(String path) {
     String absolute = path.isEmpty() || path.startsWith("/") ? path : "/" + path;
     checkArgument(
@@ -225,17 +236,17 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return copyWith(copy -> copy.path = absolute);
   }
 
-  /** A copy that another API server calls. */
+  /** Returns a copy that another API server calls. */
   public Webhook withTarget(Target target) {
     return copyWith(copy -> copy.target = target);
   }
 
-  /** A copy with this policy, whatever its target. */
+  /** Returns a copy with this policy, whatever its target. */
   public Webhook withFailurePolicy(FailurePolicy policy) {
     return copyWith(copy -> copy.failurePolicy = policy);
   }
 
-  /** A copy with a timeout of 1 to 30 whole seconds. */
+  /** Returns a copy with a timeout of 1 to 30 whole seconds. */
   public Webhook withTimeout(Duration timeout) {
     checkArgument(
         timeout.getNano() == 0 && timeout.getSeconds() >= 1 && timeout.getSeconds() <= 30,
@@ -245,26 +256,28 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return copyWith(copy -> copy.timeout = timeout);
   }
 
-  /** A copy that is registered for just these, such as fewer kinds or a subresource. */
+  /**
+   * Returns a copy that is registered for just these types, such as fewer kinds or a subresource.
+   */
   public Webhook withTypes(Type... types) {
     checkArgument(types.length > 0, "webhook %s: it needs at least one type", name());
     return copyWith(copy -> copy.types = List.of(types));
   }
 
-  /** A copy for the namespaces that match any of these; with none, for all namespaces. */
+  /** Returns a copy for the namespaces that match any of these; with none, for all namespaces. */
   public Webhook withNamespaceSelectors(LabelSelector... alternatives) {
     List<LabelSelector> copies = List.of(alternatives).stream().map(Webhook::copy).toList();
     return copyWith(copy -> copy.namespaceSelectors = copies);
   }
 
-  /** A copy for the namespaces that have all of these labels. */
+  /** Returns a copy for the namespaces that have all of these labels. */
   public Webhook withNamespaceLabels(Map<String, String> labels) {
     return withNamespaceSelectors(expressions(labels));
   }
 
   /**
-   * A copy for the namespaces where an extension is at work: those of the shoots that use it for
-   * the class {@code shoot} or no class, and {@code garden} for the other classes.
+   * Returns a copy for the namespaces where an extension is at work: the namespaces of the shoots
+   * that use it for the class {@code shoot} or no class, and {@code garden} for the other classes.
    */
   public Webhook withNamespacesOfExtension(String type, Set<ExtensionClass> classes) {
     List<LabelSelector> selectors = new ArrayList<>();
@@ -277,67 +290,73 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return withNamespaceSelectors(selectors.toArray(LabelSelector[]::new));
   }
 
-  /** A copy for the objects that match; with null, for all objects. */
+  /** Returns a copy for the objects that match; with null, for all objects. */
   public Webhook withObjectSelector(@Nullable LabelSelector selector) {
     return withObjectSelectors(selector == null ? List.of() : List.of(selector));
   }
 
-  /** A copy for the objects that have all of these labels. */
+  /** Returns a copy for the objects that have all of these labels. */
   public Webhook withObjectLabels(Map<String, String> labels) {
     return withObjectSelector(
         new LabelSelectorBuilder().withMatchLabels(new TreeMap<>(labels)).build());
   }
 
-  /** A copy that lets an object pass untouched unless this and all earlier predicates hold. */
+  /**
+   * Returns a copy that lets an object pass untouched unless this and all earlier predicates hold.
+   */
   public Webhook withPredicate(Predicate<HasMetadata> predicate) {
     return copyWith(copy -> copy.predicate = this.predicate.and(predicate));
   }
 
   /**
-   * A copy that lets an update pass if only metadata or status change, so that an object which is
-   * no longer valid can still lose its finalizers. With false, handlers see every update.
+   * Returns a copy that lets an update pass if only metadata or status change, so that an object
+   * which is no longer valid can still lose its finalizers. With false, handlers see every update.
    */
   public Webhook withSpecChangesOnly(boolean only) {
     return copyWith(copy -> copy.specChangesOnly = only);
   }
 
-  /** A copy that has no predicates. */
+  /** Returns a copy that has no predicates. */
   public Webhook withoutPredicates() {
     return copyWith(copy -> copy.predicate = object -> true);
   }
 
-  /** A copy that also mutates a fabric8 class. It replaces an earlier handler of that kind. */
+  /**
+   * Returns a copy that also mutates a fabric8 class. It replaces an earlier handler of that kind.
+   */
   public <T extends HasMetadata> Webhook withMutator(Class<T> type, Mutator<T> mutator) {
     return withMutator(type, (object, old, context) -> mutator.mutate(object, old));
   }
 
-  /** A copy that also mutates a fabric8 class. It replaces an earlier handler of that kind. */
+  /**
+   * Returns a copy that also mutates a fabric8 class. It replaces an earlier handler of that kind.
+   */
   public <T extends HasMetadata> Webhook withMutator(Class<T> type, Mutator.InContext<T> mutator) {
     return withHandler(true, Handler.mutating(type, mutator));
   }
 
-  /** A copy that also edits a kind. It replaces an earlier handler of that kind. */
+  /** Returns a copy that also edits a kind. It replaces an earlier handler of that kind. */
   public <T extends HasMetadata> Webhook withEditor(Class<T> type, Editor<T> editor) {
     return withEditor(ResourceKind.of(type), editor);
   }
 
-  /** A copy that also edits a kind. It replaces an earlier handler of that kind. */
+  /** Returns a copy that also edits a kind. It replaces an earlier handler of that kind. */
   public <T extends HasMetadata> Webhook withEditor(ResourceKind<T> kind, Editor<T> editor) {
     return withHandler(true, Handler.editing(kind, editor));
   }
 
-  /** A copy that also validates a kind. It replaces an earlier handler of that kind. */
+  /** Returns a copy that also validates a kind. It replaces an earlier handler of that kind. */
   public <T extends HasMetadata> Webhook withValidator(Class<T> type, Validator<T> validator) {
     return withValidator(type, (object, old, context) -> validator.validate(object, old));
   }
 
-  /** A copy that also validates a kind. It replaces an earlier handler of that kind. */
+  /** Returns a copy that also validates a kind. It replaces an earlier handler of that kind. */
   public <T extends HasMetadata> Webhook withValidator(
       Class<T> type, Validator.InContext<T> validator) {
     return withValidator(ResourceKind.of(type), validator);
   }
 
-  /** A copy that also validates a kind. It replaces an earlier handler of that kind. */
+  /** Returns a copy that also validates a kind. It replaces an earlier handler of that kind. */
   public <T extends HasMetadata> Webhook withValidator(
       ResourceKind<T> kind, Validator.InContext<T> validator) {
     return withHandler(false, Handler.validating(kind, validator));

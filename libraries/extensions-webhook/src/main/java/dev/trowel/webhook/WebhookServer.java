@@ -72,14 +72,15 @@ public final class WebhookServer implements Controller {
     this.handles = handles;
   }
 
-  /** See {@link #of(WebhookSettings, List)}. */
+  /** Works like {@link #of(WebhookSettings, List)}. */
   public static WebhookServer of(WebhookSettings settings, WebhookSet... webhooks) {
     return of(settings, List.of(webhooks));
   }
 
   /**
-   * A server for {@link Webhook}s and at most one {@link ShootWebhooks}. If all are disabled it
-   * opens no port, and only removes the configurations that it has left in the seed and in shoots.
+   * Returns a server for {@link Webhook}s and at most one {@link ShootWebhooks}. If all are
+   * disabled it opens no port, and only removes the configurations that it has left in the seed and
+   * in shoots.
    *
    * @throws IllegalArgumentException if two have the same name or path, if one for shoots is not in
    *     a {@link ShootWebhooks}, or if the settings do not fit
@@ -117,7 +118,8 @@ public final class WebhookServer implements Controller {
   }
 
   /**
-   * The port that it listens on, which tells what 0 has become.
+   * Returns the port that the server listens on. If the settings say 0, this is the port that was
+   * chosen.
    *
    * @throws IllegalStateException if it has not been started, or all webhooks are disabled
    */

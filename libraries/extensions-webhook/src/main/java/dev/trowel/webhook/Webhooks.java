@@ -28,53 +28,56 @@ public final class Webhooks {
 
   private Webhooks() {}
 
-  /** A webhook that changes fabric8 objects in place. */
+  /** Returns a webhook that changes fabric8 objects in place. */
   public static <T extends HasMetadata> Webhook mutating(
       String name, Class<T> type, Mutator<T> mutator) {
     return Webhook.mutating(name).withMutator(type, mutator);
   }
 
-  /** A webhook that changes fabric8 objects in place, and needs the request's context. */
+  /** Returns a webhook that changes fabric8 objects in place, and needs the request's context. */
   public static <T extends HasMetadata> Webhook mutating(
       String name, Class<T> type, Mutator.InContext<T> mutator) {
     return Webhook.mutating(name).withMutator(type, mutator);
   }
 
-  /** A mutating webhook for one of Trowel's immutable models. */
+  /** Returns a mutating webhook for one of Trowel's immutable models. */
   public static <T extends HasMetadata> Webhook editing(
       String name, Class<T> type, Editor<T> editor) {
     return Webhook.mutating(name).withEditor(type, editor);
   }
 
-  /** A mutating webhook for a kind that needs no class. */
+  /** Returns a mutating webhook for a kind that needs no class. */
   public static <T extends HasMetadata> Webhook editing(
       String name, ResourceKind<T> kind, Editor<T> editor) {
     return Webhook.mutating(name).withEditor(kind, editor);
   }
 
-  /** A webhook that refuses objects in which it finds errors. */
+  /** Returns a webhook that refuses objects in which it finds errors. */
   public static <T extends HasMetadata> Webhook validating(
       String name, Class<T> type, Validator<T> validator) {
     return Webhook.validating(name).withValidator(type, validator);
   }
 
-  /** A webhook that refuses objects in which it finds errors, and needs the request's context. */
+  /**
+   * Returns a webhook that refuses objects in which it finds errors, and needs the request's
+   * context.
+   */
   public static <T extends HasMetadata> Webhook validating(
       String name, Class<T> type, Validator.InContext<T> validator) {
     return Webhook.validating(name).withValidator(type, validator);
   }
 
-  /** A validating webhook for a kind that needs no class. */
+  /** Returns a validating webhook for a kind that needs no class. */
   public static <T extends HasMetadata> Webhook validating(
       String name, ResourceKind<T> kind, Validator.InContext<T> validator) {
     return Webhook.validating(name).withValidator(kind, validator);
   }
 
   /**
-   * The webhook {@code controlplane}, for the control planes of a provider's shoots. Several
-   * Ensurers are called in turn for each part. It selects only the objects that Gardener labels for
-   * this webhook, unless an Ensurer needs one that lacks the label: an Etcd, the VPN's StatefulSet
-   * or the resource manager.
+   * Returns the webhook {@code controlplane}, for the control planes of a provider's shoots. For
+   * each part, the Ensurers are called in the given order. It selects only the objects that
+   * Gardener labels for this webhook, unless an Ensurer needs one that lacks the label: an Etcd,
+   * the VPN's StatefulSet or the resource manager.
    *
    * @param type the provider, such as {@code aws}
    */
@@ -83,32 +86,37 @@ public final class Webhooks {
   }
 
   /**
-   * The webhook {@code seedprovider}: as {@link #controlPlane}, for shoots on a provider's seeds.
+   * Returns the webhook {@code seedprovider}: as {@link #controlPlane}, for shoots on a provider's
+   * seeds.
    */
   public static Webhook seedProvider(String type, Ensurer... ensurers) {
     return ensuring("seedprovider", "seed.gardener.cloud/provider", type, ensurers);
   }
 
   /**
-   * The webhook {@code controlplanebackup}: as {@link #controlPlane}, for shoots whose backups a
-   * provider stores.
+   * Returns the webhook {@code controlplanebackup}: as {@link #controlPlane}, for shoots whose
+   * backups a provider stores.
    */
   public static Webhook backup(String type, Ensurer... ensurers) {
     return ensuring("controlplanebackup", "backup.gardener.cloud/provider", type, ensurers);
   }
 
   /**
-   * The webhook {@code extension}: as {@link #controlPlane}, for the shoots that use an extension,
-   * whatever their provider. For the classes {@code seed} and {@code garden}, add {@link
+   * Returns the webhook {@code extension}: as {@link #controlPlane}, for the shoots that use an
+   * extension, whatever their provider. For the classes {@code seed} and {@code garden}, add {@link
    * Webhook#withNamespacesOfExtension}.
    *
-   * @param type that of a service extension, a network, an operating system or a container runtime
+   * @param type the type of a service extension, a network, an operating system or a container
+   *     runtime
    */
   public static Webhook extension(String type, Ensurer... ensurers) {
     return ensuring("extension", "extensions.gardener.cloud/" + type, "true", ensurers);
   }
 
-  /** The webhook {@code cloudprovider}, for the Secret of that name unless it is in deletion. */
+  /**
+   * Returns the webhook {@code cloudprovider}, for the Secret {@code cloudprovider} unless it is
+   * being deleted.
+   */
   public static Webhook cloudProvider(String type, CloudProviderSecret.Completer completer) {
     return editing(
             "cloudprovider",
@@ -121,7 +129,8 @@ public final class Webhooks {
   }
 
   /**
-   * The webhook {@code network}, for a provider's Networks of one type unless they are in deletion.
+   * Returns the webhook {@code network}, for a provider's Networks of one type unless they are
+   * being deleted.
    *
    * @param networkType such as {@code calico}
    */
@@ -132,12 +141,12 @@ public final class Webhooks {
         .withPredicate(Webhooks::isAlive);
   }
 
-  /** The webhook {@code shoot}, for objects in the {@code kube-system} of each shoot. */
+  /** Returns the webhook {@code shoot}, for objects in the {@code kube-system} of each shoot. */
   public static <T extends HasMetadata> Webhook shoot(Class<T> kind, Mutator<T> mutator) {
     return shoot(kind, (object, old, context) -> mutator.mutate(object, old));
   }
 
-  /** The webhook {@code shoot}, for a mutator that needs the shoot's Cluster or client. */
+  /** Returns the webhook {@code shoot}, for a mutator that needs the shoot's Cluster or client. */
   public static <T extends HasMetadata> Webhook shoot(Class<T> kind, Mutator.InContext<T> mutator) {
     return mutating("shoot", kind, mutator)
         .withTarget(Webhook.Target.SHOOT)
@@ -145,11 +154,11 @@ public final class Webhooks {
   }
 
   /**
-   * The garden's webhook {@code validator}, for the Shoots, CloudProfiles or the like that use an
-   * extension. For each kind, also one that is added later, an update is validated only if the spec
-   * changes.
+   * Returns the garden's webhook {@code validator}, for the Shoots, CloudProfiles or the like that
+   * use an extension. For each kind, also one that is added later, an update is validated only if
+   * the spec changes.
    *
-   * @param type that of a provider, a service extension, a network, an operating system or a
+   * @param type the type of a provider, a service extension, a network, an operating system or a
    *     container runtime, such as {@code aws} or {@code registry-cache}
    */
   public static <T extends HasMetadata> Webhook gardenValidator(
@@ -157,7 +166,10 @@ public final class Webhooks {
     return gardenValidator(type, kind, (object, old, context) -> validator.validate(object, old));
   }
 
-  /** The garden's webhook {@code validator}, for a validator that looks things up in the garden. */
+  /**
+   * Returns the garden's webhook {@code validator}, for a validator that looks things up in the
+   * garden.
+   */
   public static <T extends HasMetadata> Webhook gardenValidator(
       String type, Class<T> kind, Validator.InContext<T> validator) {
     return inGarden(validating("validator", kind, validator), "/webhooks/validate", type)
@@ -165,7 +177,8 @@ public final class Webhooks {
   }
 
   /**
-   * The garden's webhook {@code mutator}, for the objects that {@link #gardenValidator} selects.
+   * Returns the garden's webhook {@code mutator}, for the objects that {@link #gardenValidator}
+   * selects.
    */
   public static <T extends HasMetadata> Webhook gardenMutator(
       String type, Class<T> kind, Editor<T> editor) {
@@ -173,8 +186,8 @@ public final class Webhooks {
   }
 
   /**
-   * The garden's webhook {@code secrets.validator}, for the credentials that a provider's shoots
-   * use. An update is validated only if the content changes. Put no value into an error.
+   * Returns the garden's webhook {@code secrets.validator}, for the credentials that a provider's
+   * shoots use. An update is validated only if the content changes. Put no value into an error.
    */
   public static Webhook secretsValidator(String type, Validator<SecretData> validator) {
     return validating(

@@ -48,7 +48,7 @@ record Settings(TrowelProperties given, String name, String namespace, String we
         given, name, namespace, environment.getProperty("WEBHOOK_CONFIG_NAMESPACE", ""));
   }
 
-  /** Those of the controllers that are switched on. A name that none of them has is refused. */
+  /** Returns the controllers that are switched on. A name that none of them has is refused. */
   List<Controller> select(List<Controller> all) {
     List<String> names = all.stream().map(Controller::name).toList();
     Switches.requireKnown("trowel.controllers", switches().enabled(), names);

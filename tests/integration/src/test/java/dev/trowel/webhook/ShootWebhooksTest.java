@@ -164,7 +164,7 @@ class ShootWebhooksTest {
 
     registered(new Registering(handle));
 
-    assertThat(managed().orElseThrow().healthProblem()).isPresent();
+    assertThat(managed().orElseThrow().reasonUnhealthy()).isPresent();
   }
 
   @Test

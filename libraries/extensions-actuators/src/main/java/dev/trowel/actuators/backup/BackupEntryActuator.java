@@ -17,9 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps the Secret {@code etcd-backup} in a shoot's namespace, from which etcd learns its bucket
- * and the credentials. An entry named {@code source-…} has {@code source-etcd-backup}. Immutable
- * and thread-safe.
+ * The actuator for BackupEntries. A provider only says how to delete backups. The actuator
+ * maintains the Secret {@code etcd-backup} in the shoot's namespace, from which etcd learns its
+ * bucket and the credentials. For an entry named {@code source-…}, the Secret is {@code
+ * source-etcd-backup}. Immutable and thread-safe.
  *
  * <pre>{@code
  * BackupEntryActuator.deletingWith(
@@ -28,24 +29,24 @@ import java.util.Optional;
  */
 public final class BackupEntryActuator implements Actuator<BackupEntry> {
 
-  /** How a provider deletes backups. */
+  /** The provider's code that deletes backups. */
   @FunctionalInterface
   public interface Deletion {
     /**
-     * Deletes all under {@link BackupEntry#backupName()} in the entry's bucket. It must succeed if
-     * there is nothing, or no bucket.
+     * Deletes everything under {@link BackupEntry#backupName()} in the entry's bucket. It must
+     * succeed if there is nothing, or no bucket.
      */
     void deleteBackups(BackupEntry entry, Context context) throws Exception;
   }
 
-  /** What a provider adds to etcd's Secret, such as the region or an endpoint. */
+  /** The provider's code that adds to etcd's Secret, such as the region or an endpoint. */
   @FunctionalInterface
   public interface SecretChange {
     /**
      * Changes the values in place.
      *
-     * @param data those of {@code spec.secretRef}, and {@code bucketName}. Of a workload identity
-     *     it has only {@code config}; the gardenlet adds the token later.
+     * @param data the values of {@code spec.secretRef}, and {@code bucketName}. Of a workload
+     *     identity it has only {@code config}; the gardenlet adds the token later.
      */
     void change(BackupEntry entry, Context context, Map<String, byte[]> data) throws Exception;
   }
@@ -58,12 +59,15 @@ public final class BackupEntryActuator implements Actuator<BackupEntry> {
     this.secretChange = requireNonNull(secretChange, "secretChange");
   }
 
-  /** An actuator that hands the credentials to etcd as they are. */
+  /** Returns an actuator that hands the credentials to etcd as they are. */
   public static BackupEntryActuator deletingWith(Deletion deletion) {
     return new BackupEntryActuator(deletion, (entry, context, data) -> {});
   }
 
-  /** A copy that has the provider change etcd's Secret, in place of an earlier such change. */
+  /**
+   * Returns a copy that lets the provider change etcd's Secret. It replaces any earlier {@link
+   * SecretChange}.
+   */
   @CheckReturnValue
   public BackupEntryActuator changingSecret(SecretChange change) {
     return new BackupEntryActuator(deletion, change);
@@ -71,7 +75,7 @@ public final class BackupEntryActuator implements Actuator<BackupEntry> {
 
   /**
    * Writes the Secret. It does nothing if the shoot's namespace is absent or terminating, or if the
-   * Secret is that of a newer shoot with the same name.
+   * Secret belongs to a recreated shoot, which has the same name and a new UID.
    */
   @Override
   public void reconcile(BackupEntry entry, Context context) throws Exception {

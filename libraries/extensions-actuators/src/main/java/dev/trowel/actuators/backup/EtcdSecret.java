@@ -38,7 +38,7 @@ final class EtcdSecret {
     return stored.annotations().getOrDefault(CREATED_BY, entry.name()).equals(entry.name());
   }
 
-  /** Whether the namespace has passed to a namesake of our shoot, whose entry made the Secret. */
+  /** Whether the shoot has been recreated, and the new shoot's entry has written the Secret. */
   boolean isSuccessors(AnyObject stored, AnyObject namespace) {
     String uid = namespace.annotations().get("shoot.gardener.cloud/uid");
     String creator = stored.annotations().get(CREATED_BY);
@@ -104,7 +104,7 @@ final class EtcdSecret {
     }
   }
 
-  /** The server stores no empty map, so one would look like a change in each pass. */
+  /** The server stores no empty map, so one would look like a change in each reconcile. */
   private static void replace(ObjectNode parent, String field, Map<String, String> values) {
     parent.remove(field);
     values.forEach((key, value) -> parent.withObjectProperty(field).put(key, value));

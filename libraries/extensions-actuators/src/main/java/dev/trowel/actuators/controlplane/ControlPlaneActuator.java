@@ -27,8 +27,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deploys a provider's parts of a shoot's control plane, under the names and with the options of
- * Gardener's generic actuator, so that it takes over from a Go provider. Immutable and thread-safe.
+ * The actuator for ControlPlanes. It deploys a provider's parts of a shoot's control plane. It uses
+ * the names and options of Gardener's generic actuator, so it can take over from a Go provider.
+ * Immutable and thread-safe.
  *
  * <pre>{@code
  * ControlPlaneActuator.builder("provider-acme")
@@ -42,7 +43,7 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
   /** The ManagedResource in which Go's generic actuator registers a provider's shoot webhooks. */
   private static final String WEBHOOKS = "extension-controlplane-shoot-webhooks";
 
-  /** The stage of a deletion that follows those of all {@link ControlPlanePart}s. */
+  /** The stage of a deletion that follows the stages of all {@link ControlPlanePart}s. */
   private static final int LAST_STAGE = 3;
 
   private final Components<ControlPlane> declared;
@@ -90,7 +91,7 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
   }
 
   /**
-   * Starts a description.
+   * Returns a builder of the actuator.
    *
    * @param providerName such as {@code provider-aws}. The secrets manager's identity is {@code
    *     <providerName>-controlplane}.
@@ -105,7 +106,7 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
    * A part that is not given is removed, also if a Go predecessor has written it.
    *
    * <p>In hibernation, {@link Rendering#replicas} becomes 0 once {@code kube-apiserver} is scaled
-   * down. Until then the call succeeds and asks to be repeated.
+   * down. While the API server still runs, the call succeeds and asks to be repeated.
    */
   @Override
   public void reconcile(ControlPlane controlPlane, Context context) throws Exception {
@@ -134,15 +135,15 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
   }
 
   /**
-   * Like a deletion, but the certificates stay, and so do the shoot's objects. Its webhooks go,
-   * since they point to this seed.
+   * Works like a deletion, but the certificates and the shoot's objects stay. The shoot's webhooks
+   * are removed, since they point to this seed.
    */
   @Override
   public void migrate(ControlPlane controlPlane, Context context) throws InterruptedException {
     removed.migrate(controlPlane, context);
   }
 
-  /** What a provider deploys. Each part is optional, and can be given once. */
+  /** Collects what a provider deploys. Each part is optional, and can be given once. */
   public static final class Builder {
     private final String identity;
     private final Map<ControlPlanePart, Renderer<? super ControlPlane>> renderers =
@@ -156,7 +157,7 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
     }
 
     /**
-     * The ConfigMaps and Secrets in the seed that the other parts use. {@link
+     * Sets the ConfigMaps and Secrets in the seed that the other parts use. {@link
      * Rendering#rollWithConfigMap} sees them before they are stored. They are written once more
      * before a deletion, so this renderer should not ask for certificates.
      */
@@ -165,56 +166,56 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
       return part(ControlPlanePart.CONFIGURATION, renderer);
     }
 
-    /** The controllers in the seed, such as the cloud-controller-manager. */
+    /** Sets the controllers in the seed, such as the cloud-controller-manager. */
     @CanIgnoreReturnValue
     public Builder inSeed(Renderer<? super ControlPlane> renderer) {
       return part(ControlPlanePart.SEED, renderer);
     }
 
-    /** The shoot's objects, such as the controllers' rights and a CSI driver's DaemonSet. */
+    /** Sets the shoot's objects, such as the controllers' rights and a CSI driver's DaemonSet. */
     @CanIgnoreReturnValue
     public Builder inShoot(Renderer<? super ControlPlane> renderer) {
       return part(ControlPlanePart.SHOOT, renderer);
     }
 
-    /** The shoot's objects, from a YAML file on the class path, which is read at once. */
+    /** Sets the shoot's objects from a YAML file on the class path, which is read at once. */
     @CanIgnoreReturnValue
     public Builder inShoot(String resource) {
       return inShoot(fixed(resource));
     }
 
-    /** The shoot's CRDs. They are deleted while all controllers still run. */
+    /** Sets the shoot's CRDs. They are deleted while all controllers still run. */
     @CanIgnoreReturnValue
     public Builder shootCrds(Renderer<? super ControlPlane> renderer) {
       return part(ControlPlanePart.SHOOT_CRDS, renderer);
     }
 
-    /** The shoot's CRDs, from a YAML file on the class path, which is read at once. */
+    /** Sets the shoot's CRDs from a YAML file on the class path, which is read at once. */
     @CanIgnoreReturnValue
     public Builder shootCrds(String resource) {
       return shootCrds(fixed(resource));
     }
 
-    /** The shoot's storage classes. Annotations that others give them are removed. */
+    /** Sets the shoot's storage classes. Annotations that others give them are removed. */
     @CanIgnoreReturnValue
     public Builder storageClasses(Renderer<? super ControlPlane> renderer) {
       return part(ControlPlanePart.STORAGE_CLASSES, renderer);
     }
 
-    /** The storage classes, from a YAML file on the class path, which is read at once. */
+    /** Sets the storage classes from a YAML file on the class path, which is read at once. */
     @CanIgnoreReturnValue
     public Builder storageClasses(String resource) {
       return storageClasses(fixed(resource));
     }
 
-    /** The webhooks that the shoot calls. Give the same instance to the runner. */
+    /** Sets the webhooks that the shoot calls. Give the same instance to the runner. */
     @CanIgnoreReturnValue
     public Builder shootWebhooks(ShootWebhooks inShoots) {
       webhooks = requireNonNull(inShoots);
       return this;
     }
 
-    /** The images that {@link Rendering#image} chooses from. */
+    /** Sets the images that {@link Rendering#image} chooses from. */
     @CanIgnoreReturnValue
     public Builder images(ImageVector vector) {
       common = common.images(vector);
@@ -241,7 +242,7 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
       return this;
     }
 
-    /** Takes over all that was deployed under an earlier provider name. */
+    /** Takes over everything that was deployed under an earlier provider name. */
     @CanIgnoreReturnValue
     public Builder formerlyNamed(String providerName) {
       common = common.formerlyNamed(providerName);
@@ -282,14 +283,14 @@ public final class ControlPlaneActuator implements Actuator<ControlPlane> {
       return this;
     }
 
-    /** Changes the secrets manager's settings in each pass, such as its clock or its keys. */
+    /** Changes the secrets manager's settings in each reconcile, such as its clock or its keys. */
     @CanIgnoreReturnValue
     public Builder secretsManager(Consumer<SecretsManager.Builder> settings) {
       common = common.secretsManager(settings);
       return this;
     }
 
-    /** The actuator. Later changes to this builder do not reach it. */
+    /** Builds the actuator. Later changes to this builder do not affect it. */
     public ControlPlaneActuator build() {
       return new ControlPlaneActuator(this);
     }

@@ -25,7 +25,7 @@ public enum ControlPlanePart {
     this.suffix = suffix;
   }
 
-  /** The name of the ManagedResource in each shoot's namespace, as for a health check. */
+  /** Returns the name of the ManagedResource in each shoot's namespace, as for a health check. */
   public String managedResourceName() {
     return "extension-controlplane-" + suffix;
   }

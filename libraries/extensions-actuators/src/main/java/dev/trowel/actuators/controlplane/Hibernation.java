@@ -31,13 +31,13 @@ enum Hibernation {
     return replicas > 0 ? API_SERVER_STILL_UP : SCALED_DOWN;
   }
 
-  /** The gardenlet wakes a control plane up in order to delete or move it. */
+  /** The gardenlet wakes a control plane up in order to delete or migrate it. */
   private static boolean isWanted(Cluster cluster) {
     return cluster.isHibernationEnabled()
-        && cluster.shoot().filter(shoot -> shoot.isDeleting() || isMoving(shoot)).isEmpty();
+        && cluster.shoot().filter(shoot -> shoot.isDeleting() || isMigrating(shoot)).isEmpty();
   }
 
-  private static boolean isMoving(Shoot shoot) {
+  private static boolean isMigrating(Shoot shoot) {
     return shoot
         .lastOperation()
         .filter(last -> last.type().equals(OperationType.MIGRATE))

@@ -16,7 +16,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The machine of a Bastion, which has no pool to say what it is.
+ * The machine type and image for a Bastion. A Bastion has no pool that names them, so they are
+ * chosen from the CloudProfile.
  *
  * @param machineType its name in the CloudProfile
  * @param image what the profile's {@code providerConfig} has for it, as {@link
@@ -25,9 +26,9 @@ import java.util.stream.Stream;
  */
 public record BastionMachine<I>(String machineType, I image) {
   /**
-   * Chooses what the profile's {@code spec.bastion} names. Where that is silent, it is the usable
-   * machine type with the fewest CPUs for which the region has an image, and the newest version of
-   * the first such image that is supported or not classified.
+   * Chooses what the profile's {@code spec.bastion} names. Where the profile names nothing, it
+   * chooses the usable machine type with the fewest CPUs for which the region has an image, and the
+   * newest version of the first such image that is supported or not classified.
    *
    * @throws ExtensionException a configuration problem, if the profile has no such pair
    */

@@ -102,7 +102,7 @@ record Classes(
     return changed;
   }
 
-  /** Whether there is a class or a Secret with another name than these. */
+  /** Whether there is a class or a Secret whose name is not among the wanted ones. */
   boolean hasOthersThan(Set<String> wanted) {
     return !wanted.containsAll(classes.keySet()) || !wanted.containsAll(secrets.keySet());
   }

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The wanted machines of one pool in one zone, and the objects that stand for them. Pure.
  *
- * @param name that of the MachineDeployment
- * @param className that of the MachineClass and its Secret
+ * @param name the name of the MachineDeployment
+ * @param className the name of the MachineClass and its Secret
  */
 record Group(
     String name,
@@ -46,7 +46,8 @@ record Group(
   /**
    * Makes a MachineDeployment as wanted.
    *
-   * @param restored the count that a new one had before a move, which is not held to the bounds
+   * @param restored the count that a new one had before a control plane migration, which is not
+   *     held to the bounds
    */
   void editDeployment(
       ObjectNode deployment, String worker, Optional<Integer> restored, boolean hibernating) {

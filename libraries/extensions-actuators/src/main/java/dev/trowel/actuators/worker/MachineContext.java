@@ -16,7 +16,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What a provider's part of {@link Machines} can read and store during one call. Thread-safe. */
+/**
+ * Gives a provider's {@link Machines.Specs} and hooks the Worker, its images and its provider
+ * status during one call of the actuator. Thread-safe.
+ */
 public final class MachineContext {
   private static final String IMAGES = "machineImages";
 
@@ -34,22 +37,22 @@ public final class MachineContext {
     this.storedImages = status.path(IMAGES);
   }
 
-  /** The Worker, with the region, the SSH key and the Infrastructure's status. */
+  /** Returns the Worker, with the region, the SSH key and the Infrastructure's status. */
   public Worker worker() {
     return worker;
   }
 
-  /** The shoot, seed and CloudProfile. */
+  /** Returns the shoot, seed and CloudProfile. */
   public Cluster cluster() {
     return call.cluster();
   }
 
-  /** The context of the actuator's call, with the credentials and the clients. */
+  /** Returns the context of the actuator's call, with the credentials and the clients. */
   public Context call() {
     return call;
   }
 
-  /** The shoot's {@code status.technicalID}, or else the Worker's namespace. */
+  /** Returns the shoot's {@code status.technicalID}, or else the Worker's namespace. */
   public String technicalId() {
     return cluster()
         .shoot()
@@ -59,7 +62,8 @@ public final class MachineContext {
   }
 
   /**
-   * The provider status of the shoot's Infrastructure. Fields that the class lacks are ignored.
+   * Returns the provider status of the shoot's Infrastructure. Fields that the class lacks are
+   * ignored.
    *
    * @throws ExtensionException if the Worker has none
    */
@@ -72,13 +76,14 @@ public final class MachineContext {
 
   /**
    * Finds a pool's image in the CloudProfile's {@code providerConfig}, or else in the Worker's
-   * status, where those in use are stored because profiles drop old versions.
+   * status, where the images in use are stored because profiles drop old versions.
    *
    * <p>It reads the layout that Gardener's providers share: {@code machineImages[].versions[]}, in
    * which there may be {@code capabilityFlavors[]}, and in either there may be {@code regions[]}.
-   * An entry inherits the fields of those around it. It is chosen by region, and by its {@code
-   * architecture} or {@code capabilities}. Where the region has no entry, a version or flavour that
-   * itself has a field of the type, such as a name that holds in all regions, is taken.
+   * An entry inherits the fields of the entries around it. It is chosen by region, and by its
+   * {@code architecture} or {@code capabilities}. Where the region has no entry, a version or
+   * flavour that itself has a field of the type, such as a name that holds in all regions, is
+   * taken.
    *
    * @param type the fields that identify an image in the cloud, such as {@code record Ami(String
    *     ami)}
@@ -100,7 +105,10 @@ public final class MachineContext {
     return use(images().find(pool, offers.stream().map(Json::tree).toList(), type), type);
   }
 
-  /** A field of the Worker's provider status, as it was last set in this call or an earlier one. */
+  /**
+   * Returns a field of the Worker's provider status, as it was last set in this call or an earlier
+   * one.
+   */
   public synchronized <T> Optional<T> status(String field, Class<T> type) {
     return Optional.ofNullable(status.get(field))
         .filter(value -> !value.isNull())
@@ -134,7 +142,8 @@ public final class MachineContext {
 
   /**
    * Ends the call if the server has a newer spec or request than the one that it serves. The
-   * Worker's watch would tell too, but it may lag, and a deleted machine does not come back.
+   * Worker's watch would show the change too, but it may lag, and a deleted machine does not come
+   * back.
    */
   void requireCurrent() {
     boolean isStored = !worker.resourceVersion().isEmpty(); // That of a FakeContext is not.

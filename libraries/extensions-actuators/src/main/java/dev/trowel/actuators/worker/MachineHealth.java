@@ -18,16 +18,17 @@ public final class MachineHealth {
   private MachineHealth() {}
 
   /**
-   * A controller that reports {@link #check} as {@code EveryNodeReady} on the Workers of a type.
+   * Returns a controller that reports {@link #check} as {@code EveryNodeReady} on the Workers of a
+   * type.
    */
   public static Controller controller(String type) {
     return controller(type, KnownCodes.none());
   }
 
   /**
-   * The same, with the error codes that a table finds in the message of a failed machine. Pass the
-   * table of the Worker's controller: machines that the autoscaler asks for fail outside any
-   * reconcile, so only this condition can tell Gardener why.
+   * Works like {@link #controller(String)}, and adds the error codes that a table finds in the
+   * message of a failed machine. Pass the table of the Worker's controller: machines that the
+   * autoscaler asks for fail outside any reconcile, so only this condition can tell Gardener why.
    */
   public static Controller controller(String type, KnownCodes codes) {
     return HealthCheckController.builder(Worker.class, type)
@@ -36,22 +37,23 @@ public final class MachineHealth {
   }
 
   /**
-   * The check alone, for a {@link HealthCheckController} with other options or further checks. It
-   * names the first failed machine, or else the first MachineDeployment that is outdated,
-   * unavailable, stalled or frozen. Each run is one list in the seed; the shoot is not asked.
+   * Returns the check alone, for a {@link HealthCheckController} with other options or further
+   * checks. It names the first failed machine, or else the first MachineDeployment that is
+   * outdated, unavailable, stalled or frozen. Each run is one list in the seed; the shoot is not
+   * asked.
    */
   public static HealthCheck<Worker> check() {
     return check(KnownCodes.none());
   }
 
-  /** The check alone, with the error codes that a table finds in its message. */
+  /** Returns the check alone, with the error codes that a table finds in its message. */
   public static HealthCheck<Worker> check(KnownCodes codes) {
     return (worker, surroundings) ->
-        DeploymentHealth.firstProblem(
+        DeploymentHealth.firstReasonUnhealthy(
                 surroundings.seed().list(Mcm.DEPLOYMENTS.in(worker.namespace())).toList())
             .map(
-                problem ->
-                    Health.unhealthy(problem, codes.matching(problem).toArray(ErrorCode[]::new)))
+                reason ->
+                    Health.unhealthy(reason, codes.matching(reason).toArray(ErrorCode[]::new)))
             .orElseGet(Health::healthy);
   }
 }

@@ -17,9 +17,10 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.List;
 
 /**
- * Adds a provider's cloud driver to machine-controller-manager, which creates no machine without
- * one. The container is named {@code machine-controller-manager-<provider>}, and gets a policy in
- * the VerticalPodAutoscaler. An Ensurer that follows this one can change both.
+ * Adds a provider's cloud driver to machine-controller-manager, which cannot create machines
+ * without a driver. The container is named {@code machine-controller-manager-<provider>}, and gets
+ * a policy in the VerticalPodAutoscaler. An Ensurer that follows this one can change the container
+ * and the policy.
  *
  * <pre>{@code
  * Webhooks.controlPlane("acme", MachineSidecar.of("acme", image), new AcmeEnsurer())
@@ -37,7 +38,7 @@ public final class MachineSidecar implements Ensurer {
   }
 
   /**
-   * The sidecar of a provider.
+   * Returns the sidecar of a provider.
    *
    * @param provider such as {@code aws}; to take over from a Go provider, the name that it used
    * @param image the driver's container image

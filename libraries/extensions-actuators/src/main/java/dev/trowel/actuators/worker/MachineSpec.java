@@ -14,7 +14,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is particular to a cloud about the machines of one pool in one zone. Immutable.
+ * Describes the machines of one pool in one zone, in the terms of the provider's cloud. Immutable;
+ * each {@code with} method returns a copy.
  *
  * <p>Running machines are replaced only when the pool's hash changes. Gardener changes it with the
  * Kubernetes version, machine type, image and root volume. Any other change of the provider spec
@@ -35,8 +36,8 @@ public final class MachineSpec extends Copyable<MachineSpec> {
   boolean wholeUpdateLimits;
 
   /**
-   * Machines with this {@code providerSpec} in their MachineClass. Keep credentials out of it: the
-   * class refers to the Worker's Secret.
+   * Describes machines with this {@code providerSpec} in their MachineClass. Keep credentials out
+   * of it: the class refers to the Worker's Secret.
    *
    * @param providerSpec a record, map or tree that is written as a JSON object
    */
@@ -46,43 +47,46 @@ public final class MachineSpec extends Copyable<MachineSpec> {
     this.providerSpec = tree;
   }
 
-  /** Labels for the nodes, such as the zone's. They win over the pool's. */
+  /** Sets labels for the nodes, such as the zone's. They override the pool's labels. */
   public MachineSpec withNodeLabels(Map<String, String> labels) {
     return copyWith(copy -> copy.nodeLabels = Map.copyOf(labels));
   }
 
-  /** Labels for the MachineClass. */
+  /** Sets labels for the MachineClass. */
   public MachineSpec withClassLabels(Map<String, String> labels) {
     return copyWith(copy -> copy.classLabels = Map.copyOf(labels));
   }
 
-  /** What the autoscaler may expect of a new node. It wins over the pool's {@code nodeTemplate}. */
+  /**
+   * Sets the capacity that the autoscaler may expect of a new node. It overrides the pool's {@code
+   * nodeTemplate}.
+   */
   public MachineSpec withCapacity(Map<String, Quantity> capacity) {
     return copyWith(copy -> copy.capacity = Map.copyOf(capacity));
   }
 
   /**
-   * Resources that nodes advertise without having them. They win over the pool's {@code
+   * Sets the resources that nodes advertise without having them. They override the pool's {@code
    * nodeTemplate}.
    */
   public MachineSpec withVirtualCapacity(Map<String, Quantity> capacity) {
     return copyWith(copy -> copy.virtualCapacity = Map.copyOf(capacity));
   }
 
-  /** Values whose change replaces the machines of a rolling pool. Their order counts. */
+  /** Sets the values whose change replaces the machines of a rolling pool. Their order matters. */
   public MachineSpec withHash(List<String> values) {
     return copyWith(copy -> copy.hash = List.copyOf(values));
   }
 
-  /** Values whose change updates the machines of an in-place pool. Their order counts. */
+  /** Sets the values whose change updates the machines of an in-place pool. Their order matters. */
   public MachineSpec withInPlaceHash(List<String> values) {
     return copyWith(copy -> copy.inPlaceHash = List.copyOf(values));
   }
 
   /**
    * Takes the place of {@link #withHash} for a rolling pool without {@code nodeAgentSecretName}, as
-   * gardenlets before v1.146 can send. That hash holds the pool's whole {@code providerConfig}
-   * anyway. By default the values of {@link #withHash} are used.
+   * gardenlets before v1.146 can send. Such a pool's hash covers the pool's whole {@code
+   * providerConfig} anyway. By default the values of {@link #withHash} are used.
    */
   public MachineSpec withV1Hash(List<String> values) {
     return copyWith(copy -> copy.v1Hash = List.copyOf(values));

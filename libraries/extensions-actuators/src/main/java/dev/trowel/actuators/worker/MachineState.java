@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The machines that the gardenlet has saved for a move to another seed, by deployment. */
+/** The machines that the gardenlet has saved for a control plane migration, by deployment. */
 record MachineState(Map<String, Saved> machineDeployments) {
   private static final int LARGEST_MIB = 64;
   private static final MachineState NONE = new MachineState(Map.of());

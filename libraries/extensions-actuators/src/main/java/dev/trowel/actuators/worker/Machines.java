@@ -18,29 +18,30 @@ import java.util.stream.Stream;
 /**
  * The actuator that turns a Worker's pools into objects for machine-controller-manager, and waits
  * for the machines. A provider only describes the machines of one pool in one zone. Names and
- * hashes are those of Gardener's Go library, so taking over from a Go provider replaces no node.
+ * hashes are the same as in Gardener's Go library, so taking over from a Go provider replaces no
+ * node.
  *
  * <p>All pools are computed and checked before the first write, and nothing is deleted or scaled
- * down once the Worker has changed or been asked again. Migration and forced deletion do nothing,
+ * down once the Worker has changed or has a new request. Migration and forced deletion do nothing,
  * as the gardenlet removes the objects. Immutable.
  */
 @CheckReturnValue
 public final class Machines extends Copyable<Machines> implements Actuator<Worker> {
-  /** The provider's part. */
+  /** The provider's code that describes machines. */
   @FunctionalInterface
   public interface Specs {
     /** Describes the machines of a pool in one zone. It should change nothing. */
     MachineSpec specFor(Worker.Pool pool, String zone, MachineContext context) throws Exception;
   }
 
-  /** Work of the provider's own around an operation. It must be safe to repeat. */
+  /** The provider's own work before or after an operation. It must be safe to repeat. */
   @FunctionalInterface
   public interface Hook {
     /** Does the work. A failure ends the operation. */
     void run(MachineContext context) throws Exception;
   }
 
-  /** When a hook runs. */
+  /** The points at which a hook can run. */
   public enum Moment {
     /** Before the pools are computed for a reconcile or a restore. */
     BEFORE_RECONCILE("pre worker reconciliation"),
@@ -70,7 +71,7 @@ public final class Machines extends Copyable<Machines> implements Actuator<Worke
   }
 
   /**
-   * The actuator for a provider.
+   * Returns the actuator for a provider.
    *
    * @param provider the {@code provider} of its MachineClasses, such as {@code AWS}
    */
@@ -79,7 +80,10 @@ public final class Machines extends Copyable<Machines> implements Actuator<Worke
     return new Machines(new Planner(provider, requireNonNull(specs, "specs"), false));
   }
 
-  /** A copy with a further hook. Those of one moment run in the order in which they were added. */
+  /**
+   * Returns a copy with a further hook. The hooks of one moment run in the order in which they were
+   * added.
+   */
   public Machines withHook(Moment moment, Hook hook) {
     Registered added =
         new Registered(requireNonNull(moment, "moment"), requireNonNull(hook, "hook"));
@@ -87,22 +91,22 @@ public final class Machines extends Copyable<Machines> implements Actuator<Worke
   }
 
   /**
-   * A copy that gives a pool without zones one zone, named after the region. By default such a pool
-   * is a configuration problem.
+   * Returns a copy that gives a pool without zones one zone, named after the region. By default
+   * such a pool is a configuration problem.
    */
   public Machines withRegionAsDefaultZone() {
     return copyWith(copy -> copy.planner = new Planner(planner.provider(), planner.specs(), true));
   }
 
   /**
-   * A copy whose waits fail after this long, to be taken up by the next attempt. The default is 5
-   * minutes.
+   * Returns a copy whose waits fail after this long. The next attempt continues the wait. The
+   * default is 5 minutes.
    */
   public Machines withWaitLimit(Duration limit) {
     return copyWith(copy -> copy.waitLimit = Durations.requirePositive("the wait limit", limit));
   }
 
-  /** A copy that takes the time of day from this clock, for tests. */
+  /** Returns a copy that takes the time of day from this clock, for tests. */
   public Machines withClock(Clock other) {
     return copyWith(copy -> copy.clock = requireNonNull(other, "clock"));
   }

@@ -1,5 +1,6 @@
 package dev.trowel.actuators.worker;
 
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.error.Failure;
@@ -59,16 +60,17 @@ record Manager(MachineContext call, MachineObjects objects) {
             }
           });
     } catch (ExtensionException e) {
+      // This is only logged, because the error of the wait says more.
       LOG.warn(
-          "The Worker in {}: {}",
+          "Could not check or restart {} in {}: {}",
+          Mcm.NAME,
           objects.namespace(),
-          Failure.messageOf(e)); // The wait's own error says more.
+          Failure.messageOf(e));
     }
   }
 
   private boolean isStillHibernating() {
-    return call.call()
-        .seed()
+    return seed()
         .get(Cluster.class, call.cluster().key())
         .orElseGet(call::cluster)
         .isHibernationEnabled();
@@ -76,8 +78,7 @@ record Manager(MachineContext call, MachineObjects objects) {
 
   /** Empty if its Deployment does not exist. */
   private Optional<Integer> replicas() {
-    return call.call()
-        .seed()
+    return seed()
         .get(DEPLOYMENT, key())
         .map(manager -> manager.field(Integer.class, "spec", "replicas").orElse(1));
   }
@@ -87,8 +88,7 @@ record Manager(MachineContext call, MachineObjects objects) {
         "failed to scale " + Mcm.NAME,
         () -> {
           if (replicas().orElse(replicas) != replicas) {
-            call.call()
-                .seed()
+            seed()
                 .send(
                     "PATCH",
                     DEPLOYMENT.path(key()) + "/scale",
@@ -96,6 +96,10 @@ record Manager(MachineContext call, MachineObjects objects) {
                     Json.text(Map.of("spec", Map.of("replicas", replicas))));
           }
         });
+  }
+
+  private ApiClient seed() {
+    return objects.context().seed();
   }
 
   private ObjectKey key() {

@@ -28,7 +28,7 @@ final class Progress {
   private Progress() {}
 
   /**
-   * What a rollout still lacks.
+   * Returns the reason why a rollout is not ready, if there is one.
    *
    * @param wanted the class of each wanted deployment
    * @param retried the machines that had failed before their class was changed
@@ -125,7 +125,9 @@ final class Progress {
   private static Optional<String> unavailability(
       List<AnyObject> deployments, int wanted, int leftToUser) {
     long healthy =
-        deployments.stream().filter(each -> DeploymentHealth.problem(each).isEmpty()).count();
+        deployments.stream()
+            .filter(each -> DeploymentHealth.reasonUnhealthy(each).isEmpty())
+            .count();
     int updated = sum(deployments, "updatedReplicas") + leftToUser;
     int unavailable = sum(deployments, "unavailableReplicas");
     int preserved = sum(deployments, "preservedFailedReplicas");

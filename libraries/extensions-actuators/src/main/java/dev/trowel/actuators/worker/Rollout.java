@@ -197,7 +197,7 @@ record Rollout(
   }
 
   private void report(List<Group> groups) {
-    Context context = call.call();
+    Context context = objects.context();
     if (!groups.isEmpty()) {
       context.set(
           Worker.MACHINE_DEPLOYMENTS,
@@ -226,7 +226,7 @@ record Rollout(
     Map<String, String> reached =
         Progress.reachedHashes(call.worker().spec().pools(), wanted, before, deployments);
     if (!reached.equals(before)) {
-      call.call().set(Worker.IN_PLACE_UPDATES, new Worker.InPlaceUpdates(reached));
+      objects.context().set(Worker.IN_PLACE_UPDATES, new Worker.InPlaceUpdates(reached));
     }
   }
 

@@ -88,7 +88,8 @@ final class Teardown {
       classes.write(plan, plan.groups(), call.worker());
       models.putAll(plan.classes());
     } catch (ExtensionException e) {
-      call.call()
+      objects
+          .context()
           .warning(
               "MachineClassesNotUpdated",
               "Deleting the machines with the classes that exist: " + Failure.messageOf(e));
@@ -161,7 +162,7 @@ final class Teardown {
   }
 
   private Optional<AnyObject> secret(ObjectKey key) {
-    return call.call().seed().get(Mcm.SECRETS.kind(), key);
+    return objects.context().seed().get(Mcm.SECRETS.kind(), key);
   }
 
   @CanIgnoreReturnValue

@@ -44,10 +44,10 @@ public final class GenericKubeconfig {
    * further one gets a volume of its own. {@link ShootAccess#inject} does this with the right
    * names.
    *
-   * @param containers the names of those that get it, if the pod has them; empty means all, init
-   *     containers included
-   * @throws IllegalArgumentException if that would leave an earlier token to no container, since
-   *     each can mount only one
+   * @param containers the names of the containers that get the mount, if the pod has them; empty
+   *     means all, init containers included
+   * @throws IllegalArgumentException if an earlier token would be left to no container, since each
+   *     container can mount only one
    */
   public static void inject(
       PodSpec pod, String genericSecretName, String accessSecretName, List<String> containers) {

@@ -30,10 +30,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets pods in a shoot's control plane call the shoot's API server. It describes an access Secret.
- * For that, gardener-resource-manager creates a ServiceAccount in the shoot's {@code kube-system},
- * and keeps a token of it in the Secret. The account has no rights until you bind a role to it in
- * the shoot. Immutable.
+ * Describes an access Secret, which lets pods in a shoot's control plane call the shoot's API
+ * server. For each access Secret, gardener-resource-manager creates a ServiceAccount in the shoot's
+ * {@code kube-system}, and keeps a token of the account in the Secret. The account has no rights
+ * until you bind a role to it in the shoot. Immutable.
  */
 @CheckReturnValue
 public final class ShootAccess extends Copyable<ShootAccess> {
@@ -62,26 +62,26 @@ public final class ShootAccess extends Copyable<ShootAccess> {
   }
 
   /**
-   * The Secret {@code shoot-access-<name>}, for the ServiceAccount {@code <name>}. A name may
-   * already have that prefix.
+   * Describes the Secret {@code shoot-access-<name>}, for the ServiceAccount {@code <name>}. The
+   * name may already start with {@code shoot-access-}.
    */
   public static ShootAccess named(String name) {
     return new ShootAccess(name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : name);
   }
 
-  /** A copy whose ServiceAccount has another name. */
+  /** Returns a copy whose ServiceAccount has another name. */
   public ShootAccess withServiceAccount(String name) {
     return copyWith(copy -> copy.account = requireName("ServiceAccount", name));
   }
 
-  /** A copy whose ServiceAccount gets these labels. */
+  /** Returns a copy whose ServiceAccount gets these labels. */
   public ShootAccess withServiceAccountLabels(Map<String, String> labels) {
     return with(LABELS, Json.text(new TreeMap<>(labels)));
   }
 
   /**
-   * A copy whose tokens are valid for this long, such as {@code 90m}. The default is {@code 12h},
-   * and Kubernetes issues none for less than {@code 10m}.
+   * Returns a copy whose tokens are valid for this long, such as {@code 90m}. The default is {@code
+   * 12h}, and Kubernetes issues none for less than {@code 10m}.
    */
   public ShootAccess withTokenLifetime(String duration) {
     checkArgument(
@@ -92,30 +92,34 @@ public final class ShootAccess extends Copyable<ShootAccess> {
     return with(LIFETIME, duration);
   }
 
-  /** A copy whose token goes into this Secret in the shoot, and not into the access Secret. */
+  /**
+   * Returns a copy whose token goes into this Secret in the shoot, and not into the access Secret.
+   */
   public ShootAccess withTargetSecret(String namespace, String name) {
     return with(TARGET + "namespace", requireName("namespace", namespace))
         .with(TARGET + "name", requireName("target Secret", name));
   }
 
   /**
-   * A copy whose Secret has this YAML under the key {@code kubeconfig}, and no key {@code token}.
-   * The token is put into the user of its current context. Pods mount that Secret themselves.
+   * Returns a copy whose Secret has this YAML under the key {@code kubeconfig}, and no key {@code
+   * token}. The token is put into the user of its current context. Pods mount the Secret
+   * themselves.
    */
   public ShootAccess withKubeconfig(String yaml) {
     return copyWith(copy -> copy.kubeconfig = StoredKubeconfig.parse(secretName, yaml));
   }
 
   /**
-   * A copy whose {@linkplain #withTargetSecret target Secret} may be in one of these namespaces.
-   * Declare only those that you make the shoot's resource manager serve beside its own three.
+   * Returns a copy whose {@linkplain #withTargetSecret target Secret} may be in one of these
+   * namespaces. Declare only namespaces that you make the shoot's resource manager serve beside its
+   * own three.
    */
   public ShootAccess withServedNamespaces(String... namespaces) {
     Set<String> all = ImmutableSet.<String>builder().addAll(served).add(namespaces).build();
     return copyWith(copy -> copy.served = all);
   }
 
-  /** The name of the access Secret. */
+  /** Returns the name of the access Secret. */
   public String secretName() {
     return secretName;
   }
@@ -145,7 +149,7 @@ public final class ShootAccess extends Copyable<ShootAccess> {
     apply(seed, namespace, Owner::isOwned, Map.of());
   }
 
-  /** Not API. Applies the Secret for a declaration, and labels it as that one's. */
+  /** Not API. Applies the Secret for a declaration, and gives it the declaration's labels. */
   public void apply(ApiClient seed, String namespace, Owner owner) {
     apply(seed, namespace, owner::isForeign, owner.labels());
   }
@@ -179,10 +183,11 @@ public final class ShootAccess extends Copyable<ShootAccess> {
 
   /**
    * Mounts the generic kubeconfig and this token, so that {@link GenericKubeconfig#PATH} works.
-   * Call it in every pass, with that pass's Cluster: a CA rotation replaces the kubeconfig. In a
-   * ManagedResource, the workload gets the network labels that let its pods reach the shoot.
+   * Call it in every reconcile, with the current Cluster: a CA rotation replaces the kubeconfig. In
+   * a ManagedResource, the workload gets the network labels that let its pods reach the shoot.
    *
-   * @param containers the names of those that get it; none means all, init containers included
+   * @param containers the names of the containers that get the mount; none means all, init
+   *     containers included
    * @throws IllegalArgumentException if the pod has no container with one of the names, or if the
    *     token goes elsewhere than to the key {@code token} of the access Secret
    */

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Cloud credentials that are a short-lived token, which the gardenlet keeps in a Secret and the
- * cloud exchanges for a login. Immutable; its text form shows no value.
+ * Reads cloud credentials that are a short-lived token. The gardenlet keeps the token in a Secret,
+ * and the cloud exchanges it for a login. Immutable; {@link #toString} shows no value.
  */
 public final class WorkloadIdentity {
   /** Where pods mount the Secret's key {@code token}, by convention. */
@@ -34,31 +34,31 @@ public final class WorkloadIdentity {
   }
 
   /**
-   * The identity that a Secret such as {@code cloudprovider} stands for. Empty if it has static
-   * credentials. The Secret's purpose label decides, and not its keys.
+   * Returns the identity that a Secret such as {@code cloudprovider} stands for. Empty if it has
+   * static credentials. The Secret's purpose label decides, and not its keys.
    */
   public static Optional<WorkloadIdentity> of(SecretData secret) {
     return isMarked(secret.labels()) ? Optional.of(new WorkloadIdentity(secret)) : Optional.empty();
   }
 
-  /** Whether a Secret with these labels stands for a workload identity. */
+  /** Returns whether a Secret with these labels stands for a workload identity. */
   public static boolean isMarked(Map<String, String> labels) {
     return "workload-identity-token-requestor".equals(labels.get(PURPOSE_LABEL));
   }
 
-  /** The type of the cloud that it is for, such as {@code aws}. */
+  /** Returns the type of the cloud that it is for, such as {@code aws}. */
   public Optional<String> provider() {
     return Optional.ofNullable(secret.labels().get(PREFIX + "provider"));
   }
 
-  /** The WorkloadIdentity object in the garden. */
+  /** Returns the WorkloadIdentity object in the garden. */
   public Optional<ObjectKey> source() {
     return annotation("name").map(name -> new ObjectKey(annotation("namespace").orElse(""), name));
   }
 
   /**
-   * The identity's provider config, which has such things as the role to assume. Fields that the
-   * class lacks are ignored.
+   * Returns the identity's provider config, which has such things as the role to assume. Fields
+   * that the class lacks are ignored.
    *
    * @throws ExtensionException if there is none, or it does not fit the class
    */
@@ -77,8 +77,8 @@ public final class WorkloadIdentity {
 
   /**
    * Reads the present token from the server. Call it for each login and keep no copy: by default a
-   * token is replaced after three hours and expires after six. It is blotted out of the call's
-   * error.
+   * token is replaced after three hours and expires after six. The token is redacted from the
+   * call's error.
    *
    * @throws ExtensionException that asks for another attempt, if there is no token yet or the
    *     Secret has ceased to be a workload identity's
@@ -88,8 +88,8 @@ public final class WorkloadIdentity {
   }
 
   /**
-   * As {@link #token(Surroundings)}, for a client of the cloud that outlives a call. Here nothing
-   * keeps the token out of an error that quotes it.
+   * Works like {@link #token(Surroundings)}, for a client of the cloud that outlives a call. With
+   * this method, the token is not redacted from an error that quotes it.
    */
   public String token(ApiClient seed) {
     return tokenIn(SecretData.read(seed, secret.key()));

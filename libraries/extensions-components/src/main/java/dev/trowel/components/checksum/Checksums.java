@@ -19,35 +19,41 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The checksums that Gardener computes, as lower-case hex SHA-256. They equal those of a Go
- * extension, so that no pod rolls when its successor takes over.
+ * Computes the checksums that make pods roll when a Secret or ConfigMap changes, as lower-case hex
+ * SHA-256. A Go extension computes the same values, so no pod rolls when a Trowel extension takes
+ * over.
  */
 public final class Checksums {
   private Checksums() {}
 
-  /** The checksum of a Secret's keys and values, as the API server would store them. */
+  /** Returns the checksum of a Secret's keys and values, as the API server would store them. */
   public static String of(Secret secret) {
     return ofJson(Maps.transformValues(valuesOf(secret), Base64.getEncoder()::encodeToString));
   }
 
-  /** The checksum of a ConfigMap's {@code data}. Its {@code binaryData} does not count. */
+  /** Returns the checksum of a ConfigMap's {@code data}. Its {@code binaryData} does not count. */
   public static String of(ConfigMap configMap) {
     return ofJson(requireNonNullElse(configMap.getData(), Map.of()));
   }
 
-  /** The annotation {@code checksum/secret-<name>}, for the template of pods that use a Secret. */
+  /**
+   * Returns the annotation {@code checksum/secret-<name>}, for the template of pods that use a
+   * Secret.
+   */
   public static Map<String, String> annotation(Secret secret) {
     return Map.of("checksum/secret-" + secret.getMetadata().getName(), of(secret));
   }
 
-  /** The annotation {@code checksum/configmap-<name>}, for the template of pods that use it. */
+  /**
+   * Returns the annotation {@code checksum/configmap-<name>}, for the template of pods that use it.
+   */
   public static Map<String, String> annotation(ConfigMap configMap) {
     return Map.of("checksum/configmap-" + configMap.getMetadata().getName(), of(configMap));
   }
 
   /**
-   * The digest that Gardener puts into names: that of the values' digests, in the order of their
-   * keys. The keys themselves do not count.
+   * Returns the digest that Gardener puts into names: the digest of the values' digests, in the
+   * order of their keys. The keys themselves do not count.
    */
   public static String digest(Map<String, byte[]> data) {
     return sha256(
@@ -57,7 +63,7 @@ public final class Checksums {
                 .collect(joining()));
   }
 
-  /** The digest of a text in UTF-8. */
+  /** Returns the digest of a text in UTF-8. */
   public static String sha256(String text) {
     return Hashing.sha256().hashString(text, UTF_8).toString();
   }

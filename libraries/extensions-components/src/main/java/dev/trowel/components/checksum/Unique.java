@@ -10,9 +10,9 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Map;
 
 /**
- * Immutable Secrets and ConfigMaps that are named after their content, so that a change rolls the
- * pods that use them. Gardener deletes such an object once nothing {@linkplain References refers}
- * to it.
+ * Makes Secrets and ConfigMaps immutable and names them after their content, so that a change rolls
+ * the pods that use them. Gardener deletes such an object once nothing {@linkplain References
+ * refers} to it.
  */
 public final class Unique {
   /** With the value {@code true}, this label hands an object to Gardener's garbage collector. */
@@ -20,7 +20,7 @@ public final class Unique {
 
   private Unique() {}
 
-  /** An immutable, labelled copy, whose name ends in eight digits of its values' digest. */
+  /** Returns an immutable, labelled copy, whose name ends in eight digits of its values' digest. */
   public static Secret of(Secret secret) {
     return secret.toBuilder()
         .withMetadata(metadata(secret, Checksums.valuesOf(secret)))
@@ -28,7 +28,7 @@ public final class Unique {
         .build();
   }
 
-  /** An immutable, labelled copy, whose name ends in eight digits of its values' digest. */
+  /** Returns an immutable, labelled copy, whose name ends in eight digits of its values' digest. */
   public static ConfigMap of(ConfigMap configMap) {
     return configMap.toBuilder()
         .withMetadata(metadata(configMap, Checksums.valuesOf(configMap)))

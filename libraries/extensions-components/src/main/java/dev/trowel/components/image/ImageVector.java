@@ -21,7 +21,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list of container images, each for some Kubernetes versions and architectures. Immutable.
+ * Chooses the container image for a Kubernetes version and an architecture from a list, which
+ * Gardener calls an image vector. Immutable.
  *
  * <p>An extension keeps its vector in a constant: {@code ImageVector.load("images.yaml")}.
  *
@@ -40,14 +41,15 @@ public final class ImageVector {
     this.components = Map.copyOf(components);
   }
 
-  /** No images. */
+  /** Returns a vector without images. */
   public static ImageVector empty() {
     return new ImageVector(List.of(), Map.of());
   }
 
   /**
-   * The vector in a YAML file on the class path, with the file that {@code IMAGEVECTOR_OVERWRITE}
-   * names laid over it. Call it once, at start, so that a bad file stops the process.
+   * Returns the vector in a YAML file on the class path, with the file that {@code
+   * IMAGEVECTOR_OVERWRITE} names laid over it. Call it once, at start, so that a bad file stops the
+   * process.
    *
    * @param resource its path from the root of the class path, such as {@code acme/images.yaml}
    */
@@ -55,7 +57,7 @@ public final class ImageVector {
     return load(resource, System.getenv());
   }
 
-  /** As {@link #load(String)}, with the given environment variables. */
+  /** Works like {@link #load(String)}, with the given environment variables. */
   public static ImageVector load(String resource, Map<String, String> environment) {
     try {
       byte[] yaml = Resources.toByteArray(Resources.getResource(resource));
@@ -65,12 +67,12 @@ public final class ImageVector {
     }
   }
 
-  /** The vector in a YAML file. */
+  /** Returns the vector in a YAML file. */
   public static ImageVector read(Path file) {
     return of(file.toString(), document(file));
   }
 
-  /** The vector in YAML text, which messages call {@code source}. */
+  /** Returns the vector in YAML text, which messages call {@code source}. */
   public static ImageVector parse(String source, String text) {
     return of(source, document(source, text.getBytes(UTF_8)));
   }
@@ -118,25 +120,25 @@ public final class ImageVector {
   }
 
   /**
-   * The vectors for components that have their own, by name and as text. They are checked, and not
-   * merged into this one.
+   * Returns the vectors for components that have their own, by name and as text. They are checked,
+   * and not merged into this one.
    */
   public Map<String, String> componentOverrides() {
     return components;
   }
 
-  /** An {@code amd64} image that does not depend on a Kubernetes version. */
+  /** Returns an {@code amd64} image that does not depend on a Kubernetes version. */
   public Image find(String name) {
     return find(name, null, null);
   }
 
-  /** As {@link #find(String, String, String, String)}, for {@code amd64}. */
+  /** Works like {@link #find(String, String, String, String)}, for {@code amd64}. */
   public Image find(String name, @Nullable String runtimeVersion, @Nullable String targetVersion) {
     return find(name, runtimeVersion, targetVersion, "amd64");
   }
 
   /**
-   * The image that fits best; of several, the first.
+   * Returns the image that fits best; of several, the first.
    *
    * @param runtimeVersion the Kubernetes version that it runs in, if that matters
    * @param targetVersion the Kubernetes version that it acts on, if that matters

@@ -42,7 +42,7 @@ public final class Namespaces {
   }
 
   /**
-   * Why a namespace of the shoot cannot be written to, if that is so.
+   * Returns the reason why a namespace of the shoot cannot be written to, if there is one.
    *
    * @param controlPlane the namespace in the seed. Only the resource managers of hosted shoots are
    *     restricted, and not those of a virtual garden or a self-hosted shoot.

@@ -31,8 +31,8 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
- * What a ManagedResource should be: its name, its target and its objects. {@link ManagedResources}
- * writes it. Immutable and thread-safe; each {@code with} method returns a copy.
+ * Describes a ManagedResource: its name, its target cluster and its objects. {@link
+ * ManagedResources} writes it. Immutable and thread-safe; each {@code with} method returns a copy.
  *
  * <p>The order in which objects are added has no effect. Their status and the metadata that a
  * server sets are left out. An object without a namespace lands in {@code default}, not in the
@@ -72,14 +72,17 @@ public final class ManagedObjects extends Copyable<ManagedObjects> {
     this.seedComponent = seedComponent;
   }
 
-  /** Objects for the seed. Outside a shoot's namespace they count as a seed system component. */
+  /**
+   * Describes a ManagedResource for the seed. Outside a shoot's namespace it counts as a seed
+   * system component.
+   */
   public static ManagedObjects forSeed(String name) {
     return new ManagedObjects(name, true).withClass("seed").withKeepObjects(false);
   }
 
   /**
-   * Objects for the shoot. They are labelled so that the gardenlet leaves them alone while it
-   * empties a shoot that is being deleted.
+   * Describes a ManagedResource for the shoot. Its objects are labelled so that the gardenlet
+   * leaves them alone while it empties a shoot that is being deleted.
    *
    * @param origin who made them, such as the extension's name. It cannot be {@code gardener}.
    */
@@ -95,7 +98,10 @@ public final class ManagedObjects extends Copyable<ManagedObjects> {
         .withKeepObjects(false);
   }
 
-  /** The general form, without labels or options. It goes to the shoot unless it gets a class. */
+  /**
+   * Describes a ManagedResource without labels or options. It goes to the shoot unless it gets a
+   * class.
+   */
   public static ManagedObjects named(String name) {
     return new ManagedObjects(name, false);
   }
@@ -193,7 +199,7 @@ public final class ManagedObjects extends Copyable<ManagedObjects> {
     return withForm(copy -> List.of(namespaces).forEach(copy.withArrayProperty("served")::add));
   }
 
-  /** Chooses the resource manager, by {@code spec.class}. That of the seed is {@code seed}. */
+  /** Chooses the resource manager, by {@code spec.class}. The seed's class is {@code seed}. */
   public ManagedObjects withClass(String resourceClass) {
     return withSpec(spec -> spec.put("class", resourceClass));
   }
@@ -220,12 +226,12 @@ public final class ManagedObjects extends Copyable<ManagedObjects> {
     return withSpec(spec -> spec.withObjectProperty("injectLabels").put(key, value));
   }
 
-  /** Whether the objects stay when the ManagedResource is deleted. */
+  /** Sets whether the objects stay when the ManagedResource is deleted. */
   public ManagedObjects withKeepObjects(boolean keep) {
     return withSpec(spec -> spec.put("keepObjects", keep));
   }
 
-  /** Whether the resource manager removes the annotations that others give the objects. */
+  /** Sets whether the resource manager removes the annotations that others give the objects. */
   public ManagedObjects withForceOverwriteAnnotations(boolean force) {
     return withSpec(spec -> spec.put("forceOverwriteAnnotations", force));
   }
@@ -235,22 +241,25 @@ public final class ManagedObjects extends Copyable<ManagedObjects> {
     return copyWith(copy -> copy.secretName = name);
   }
 
-  /** The name of the ManagedResource. */
+  /** Returns the name of the ManagedResource. */
   public String name() {
     return name;
   }
 
-  /** Whether the objects go to the shoot, which is so if there is no class. */
+  /** Returns whether the objects go to the shoot, which is so if there is no class. */
   public boolean isForShoot() {
     return resourceClass().isEmpty();
   }
 
-  /** Its {@code spec.class}, which is empty for the shoot. */
+  /** Returns its {@code spec.class}, which is empty for the shoot. */
   public String resourceClass() {
     return form.at("/spec/class").asText();
   }
 
-  /** The objects in the order in which they are stored, without those of {@link #withData}. */
+  /**
+   * Returns the objects in the order in which they are stored, without the manifests of {@link
+   * #withData}.
+   */
   public List<AnyObject> objects() {
     return payload.documents().stream().map(Document::object).toList();
   }

@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A ManagedResource as the seed has it. It names Secrets that hold manifests, and
- * gardener-resource-manager reports in its status what became of them. To write one, describe it
- * with {@link ManagedObjects}.
+ * A ManagedResource as it is stored in the seed. It names Secrets that hold manifests, and
+ * gardener-resource-manager reports in its status what became of the manifests. To write a
+ * ManagedResource, describe it with {@link ManagedObjects}.
  */
 @Group("resources.gardener.cloud")
 @Version("v1alpha1")
@@ -27,12 +27,14 @@ public final class ManagedResource extends ApiObject implements Namespaced {
     super(source);
   }
 
-  /** Which resource manager applies it: {@code seed} for the seed's, empty for the shoot's. */
+  /**
+   * Returns which resource manager applies it: {@code seed} for the seed's, empty for the shoot's.
+   */
   public Optional<String> resourceClass() {
     return field(String.class, "spec", "class").filter(name -> !name.isEmpty());
   }
 
-  /** The names of the Secrets that hold its manifests. */
+  /** Returns the names of the Secrets that hold its manifests. */
   public List<String> secretNames() {
     return list(LocalObjectReference.class, "spec", "secretRefs").stream()
         .map(LocalObjectReference::getName)
@@ -40,14 +42,14 @@ public final class ManagedResource extends ApiObject implements Namespaced {
         .toList();
   }
 
-  /** Whether its objects stay when it is deleted. */
+  /** Returns whether its objects stay when it is deleted. */
   public boolean keepsObjects() {
     return field(Boolean.class, "spec", "keepObjects").orElse(false);
   }
 
   /**
-   * The objects that the resource manager has applied for it, and would delete with it. Each has
-   * only its API version, kind, namespace and name.
+   * Returns the objects that the resource manager has applied for it, and would delete with it.
+   * Each has only its API version, kind, namespace and name.
    */
   public List<AnyObject> appliedObjects() {
     return list(ObjectNode.class, "status", "resources").stream()
@@ -60,24 +62,27 @@ public final class ManagedResource extends ApiObject implements Namespaced {
         .toList();
   }
 
-  /** The condition of a type, such as {@code ResourcesHealthy}, if it has been reported. */
+  /** Returns the condition of a type, such as {@code ResourcesHealthy}, if it has been reported. */
   public Optional<Condition> condition(String type) {
     return list(Condition.class, "status", "conditions").stream()
         .filter(condition -> condition.type().equals(type))
         .findFirst();
   }
 
-  /** Why its current objects are not all applied and healthy; empty if they are. */
-  public Optional<String> healthProblem() {
+  /** Returns why its current objects are not all applied and healthy; empty if they are. */
+  public Optional<String> reasonUnhealthy() {
     return ManagedResourceHealth.notHealthy(this);
   }
 
-  /** The {@link #healthProblem}, or else why a rollout is unfinished; empty if all is done. */
-  public Optional<String> rolloutProblem() {
+  /**
+   * Returns the {@link #reasonUnhealthy}, or else why a rollout is unfinished; empty if all is
+   * done.
+   */
+  public Optional<String> reasonNotRolledOut() {
     return ManagedResourceHealth.notRolledOut(this);
   }
 
-  Optional<String> applyProblem() {
+  Optional<String> reasonNotApplied() {
     return ManagedResourceHealth.notApplied(this);
   }
 

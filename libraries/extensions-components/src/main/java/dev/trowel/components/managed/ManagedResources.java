@@ -23,9 +23,9 @@ import java.util.function.Function;
  * Writes, awaits and deletes the ManagedResources of one namespace in the seed. Each method can be
  * repeated after a crash. Immutable and thread-safe.
  *
- * <p>A wait that reaches its limit raises an {@link ExtensionException} with the resource manager's
- * last word. The shoot's resource manager is off during hibernation, so do not wait for objects in
- * the shoot then.
+ * <p>A wait that reaches its limit raises an {@link ExtensionException} with the last reason that
+ * the resource manager gave. The shoot's resource manager is off during hibernation, so do not wait
+ * for objects in the shoot then.
  */
 public final class ManagedResources {
   private static final ResourceKind<ManagedResource> KIND = ResourceKind.of(ManagedResource.class);
@@ -47,7 +47,7 @@ public final class ManagedResources {
     return new ManagedResources(seed, namespace);
   }
 
-  /** The ManagedResource of a name, as the seed has it now. */
+  /** Returns the ManagedResource of a name, as the seed has it now. */
   public Optional<ManagedResource> find(String name) {
     return seed.get(KIND, new ObjectKey(namespace, name));
   }
@@ -57,7 +57,7 @@ public final class ManagedResources {
    * garbage collector. If nothing has changed, nothing is written; if the resource manager has also
    * reported the objects as applied, this takes one request.
    *
-   * @return the ManagedResource as stored. If that has no problem, there is no need to wait.
+   * @return the ManagedResource as stored. If it is already rolled out, there is no need to wait.
    * @throws ExtensionException before any write, if the objects fail their {@linkplain
    *     ManagedObjects#check check} or the ManagedResource is being deleted
    */
@@ -79,8 +79,8 @@ public final class ManagedResources {
   }
 
   /**
-   * Like {@link #apply}, but never creates the ManagedResource, so it cannot bring back one of a
-   * shoot that is going away.
+   * Works like {@link #apply}, but never creates the ManagedResource, so it cannot bring back one
+   * of a shoot that is going away.
    *
    * @return empty if it is absent or being deleted
    */
@@ -97,22 +97,22 @@ public final class ManagedResources {
         .filter(stored -> !stored.isDeleting());
   }
 
-  /** Like {@link #awaitHealthy}, but only until the objects exist as described. */
+  /** Works like {@link #awaitHealthy}, but only until the objects exist as described. */
   public void awaitApplied(Context context, ManagedObjects objects, Duration limit)
       throws InterruptedException {
-    awaitNo(ManagedResource::applyProblem, context, objects, limit);
+    awaitState(ManagedResource::reasonNotApplied, context, objects, limit);
   }
 
   /** Waits until the objects are applied and healthy. A lost Secret is written again. */
   public void awaitHealthy(Context context, ManagedObjects objects, Duration limit)
       throws InterruptedException {
-    awaitNo(ManagedResource::healthProblem, context, objects, limit);
+    awaitState(ManagedResource::reasonUnhealthy, context, objects, limit);
   }
 
-  /** Like {@link #awaitHealthy}, and also until no workload has pods of an older version. */
+  /** Works like {@link #awaitHealthy}, and also until no workload has pods of an older version. */
   public void awaitRolledOut(Context context, ManagedObjects objects, Duration limit)
       throws InterruptedException {
-    awaitNo(ManagedResource::rolloutProblem, context, objects, limit);
+    awaitState(ManagedResource::reasonNotRolledOut, context, objects, limit);
   }
 
   /**
@@ -135,8 +135,8 @@ public final class ManagedResources {
   }
 
   /**
-   * Like {@link #delete}, for a control plane that moves to another seed: objects in the shoot
-   * stay, and those in the seed go. An apply in the new seed adopts what has stayed.
+   * Works like {@link #delete}, for a control plane migration: objects in the shoot stay, and
+   * objects in the seed are deleted. An apply in the new seed adopts what has stayed.
    */
   @CanIgnoreReturnValue
   public boolean migrate(ManagedObjects objects) {
@@ -167,8 +167,9 @@ public final class ManagedResources {
     return json -> {
       ManagedResource present = KIND.read(json);
       List<String> before = present.secretNames();
-      // The resource manager reads the Secrets in each of its passes, and reports a missing one.
-      if (!before.equals(names) || present.applyProblem().isPresent()) {
+      // The resource manager reads the Secrets in each of its reconciles, and reports a missing
+      // one.
+      if (!before.equals(names) || present.reasonNotApplied().isPresent()) {
         for (Secret secret : wanted) {
           if (before.contains(nameOf(secret))) {
             secrets.ensure(secret);
@@ -189,7 +190,7 @@ public final class ManagedResources {
     try {
       return present.map(resource -> seed.writer(resource).editJson(edit));
     } catch (ObjectGoneException e) {
-      // What has gone may be a Secret, or may have a namesake by now.
+      // What has gone may be a Secret, or may have been recreated by now.
       if (find(objects.name()).isPresent()) {
         throw e;
       }
@@ -205,8 +206,8 @@ public final class ManagedResources {
     return present.isPresent();
   }
 
-  private void awaitNo(
-      Function<ManagedResource, Optional<String>> problem,
+  private void awaitState(
+      Function<ManagedResource, Optional<String>> reasonNotReady,
       Context context,
       ManagedObjects objects,
       Duration limit)
@@ -220,7 +221,7 @@ public final class ManagedResources {
             return Optional.of(describe(keyOf(objects)) + " does not exist");
           }
           restoreLostSecrets(found.get(), objects);
-          return problem.apply(found.get()).map(cause -> explain(found.get(), cause));
+          return reasonNotReady.apply(found.get()).map(cause -> explain(found.get(), cause));
         });
   }
 
@@ -264,7 +265,7 @@ public final class ManagedResources {
             .applyMessage("ApplyFailed", "CannotReadSecret")
             .filter(message -> !cause.endsWith(message));
     return describe(resource.key())
-        + (resource.healthProblem().isPresent() ? " is not healthy: " : " is still progressing: ")
+        + (resource.reasonUnhealthy().isPresent() ? " is not healthy: " : " is still progressing: ")
         + cause
         + detail(failure);
   }

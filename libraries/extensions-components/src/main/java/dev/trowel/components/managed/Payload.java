@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import dev.trowel.components.checksum.Unique;
-import dev.trowel.components.internal.Workloads;
+import dev.trowel.components.internal.WorkloadJson;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.resource.AnyObject;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -51,8 +51,8 @@ record Payload(List<Document> documents, Map<String, byte[]> data) {
     List<Document> completed = new ArrayList<>();
     for (AnyObject object : objects) {
       ObjectNode json = object.json();
-      Workloads.addReferences(json, unique::contains);
-      Workloads.addNetworkLabels(json);
+      WorkloadJson.addReferences(json, unique::contains);
+      WorkloadJson.addNetworkLabels(json);
       completed.add(Document.of(object.toString(), json));
     }
     return new Payload(completed, data);

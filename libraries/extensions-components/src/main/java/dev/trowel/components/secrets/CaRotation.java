@@ -7,7 +7,10 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.Set;
 
-/** How far the rotation of a shoot's or a garden's certificate authorities has come. Immutable. */
+/**
+ * The state of the rotation of a shoot's or a garden's certificate authorities. A {@link
+ * SecretsManager} needs it to rotate its own CAs in step. Immutable.
+ */
 public final class CaRotation {
   private static final CaRotation NONE = new CaRotation(0, false);
 
@@ -15,8 +18,8 @@ public final class CaRotation {
   final long initiated;
 
   /**
-   * Whether the old CAs are given up. That lasts beyond the phase Completing, since a migration can
-   * bring a deleted CA back from an earlier copy of the shoot's state.
+   * Whether the old CAs are given up. They stay given up beyond the phase Completing, since a
+   * migration can bring a deleted CA back from an earlier copy of the shoot's state.
    */
   final boolean retiresOldCas;
 
@@ -25,7 +28,7 @@ public final class CaRotation {
     this.retiresOldCas = retiresOldCas;
   }
 
-  /** No rotation has been asked for. */
+  /** Returns the state in which no rotation has been asked for. */
   public static CaRotation none() {
     return NONE;
   }

@@ -6,7 +6,10 @@ import dev.trowel.core.SecretData;
 import java.security.cert.X509Certificate;
 import org.jspecify.annotations.Nullable;
 
-/** A CA as one pass of a {@link SecretsManager} has left it. Immutable. */
+/**
+ * A CA that a {@link SecretsManager} has found or created, with the bundle that its peers must
+ * trust. Immutable.
+ */
 public final class CertificateAuthority {
   /** The key of the certificates in a bundle's Secret. */
   public static final String BUNDLE_KEY = "bundle.crt";
@@ -21,27 +24,30 @@ public final class CertificateAuthority {
     this.bundle = bundle;
   }
 
-  /** The name of the current CA's Secret. That holds the private key; mount the bundle instead. */
+  /**
+   * Returns the name of the current CA's Secret. The Secret holds the private key; mount the bundle
+   * instead.
+   */
   public String secretName() {
     return current.source.name();
   }
 
-  /** The current CA's {@code ca.crt} and {@code ca.key}. */
+  /** Returns the current CA's {@code ca.crt} and {@code ca.key}. */
   public SecretData data() {
     return SecretData.of(current.source.key(), current.source.data());
   }
 
-  /** The current CA's certificate. */
+  /** Returns the current CA's certificate. */
   public X509Certificate certificate() {
     return current.certificate();
   }
 
-  /** The name of the Secret that has the bundle under {@link #BUNDLE_KEY}. */
+  /** Returns the name of the Secret that has the bundle under {@link #BUNDLE_KEY}. */
   public String bundleSecretName() {
     return bundle.name();
   }
 
-  /** What to trust, in PEM: the current CA and, during a rotation, the old one. */
+  /** Returns what to trust, in PEM: the current CA and, during a rotation, the old one. */
   public String bundle() {
     return new String(bundle.bytes(BUNDLE_KEY), UTF_8);
   }

@@ -13,12 +13,15 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a certificate should be. Immutable. A changed spec brings a new certificate and Secret. */
+/**
+ * Describes a certificate for a {@link SecretsManager}. A changed spec brings a new certificate and
+ * a new Secret. Immutable; each option returns a copy.
+ */
 @CheckReturnValue
 public final class CertificateSpec extends Copyable<CertificateSpec> {
   private static final Pattern DNS_NAME = Pattern.compile("(\\*\\.)?[-\\w.]{1,253}");
 
-  /** Which CA signs while a bundle has two. With one, that one signs. */
+  /** The choice of the signing CA while a bundle has two. A bundle's only CA always signs. */
   public enum Signer {
     /** The newer CA. The default for clients, whose servers learn of it first. */
     CURRENT,
@@ -54,43 +57,52 @@ public final class CertificateSpec extends Copyable<CertificateSpec> {
     this.signer = usage == Usage.CLIENT ? Signer.CURRENT : Signer.OLD;
   }
 
-  /** A server's certificate, valid for ten years and signed by the CA of this configured name. */
+  /**
+   * Returns a server's certificate, valid for ten years and signed by the CA of this configured
+   * name.
+   */
   public static CertificateSpec server(String name, String ca) {
     return new CertificateSpec(name, ca, Usage.SERVER);
   }
 
-  /** A client's certificate, valid for ten years and signed by the CA of this configured name. */
+  /**
+   * Returns a client's certificate, valid for ten years and signed by the CA of this configured
+   * name.
+   */
   public static CertificateSpec client(String name, String ca) {
     return new CertificateSpec(name, ca, Usage.CLIENT);
   }
 
-  /** A certificate for a server that is a client too. It is signed like a server's. */
+  /**
+   * Returns a certificate for a server that is a client too. It is signed like a server's
+   * certificate.
+   */
   public static CertificateSpec serverAndClient(String name, String ca) {
     return new CertificateSpec(name, ca, Usage.BOTH);
   }
 
-  /** The configured name, with which the name of its Secret begins. */
+  /** Returns the configured name, with which the name of its Secret begins. */
   public String name() {
     return name;
   }
 
-  /** The configured name of the CA that signs it. */
+  /** Returns the configured name of the CA that signs it. */
   public String ca() {
     return ca;
   }
 
-  /** The common name of the subject. By default it is the configured name. */
+  /** Sets the common name of the subject. By default it is the configured name. */
   public CertificateSpec commonName(String subject) {
     checkArgument(!subject.isEmpty(), "%s: the common name is empty", name);
     return copyWith(copy -> copy.commonName = subject);
   }
 
-  /** The organizations of the subject, which Kubernetes reads as groups. */
+  /** Sets the organizations of the subject, which Kubernetes reads as groups. */
   public CertificateSpec organization(List<String> names) {
     return copyWith(copy -> copy.organization = ImmutableSortedSet.copyOf(names));
   }
 
-  /** The host names that it is valid for. */
+  /** Sets the host names that it is valid for. */
   public CertificateSpec dnsNames(List<String> hosts) {
     for (String host : hosts) {
       checkArgument(
@@ -106,7 +118,7 @@ public final class CertificateSpec extends Copyable<CertificateSpec> {
         List.of(service, qualified, qualified + ".svc", qualified + ".svc.cluster.local"));
   }
 
-  /** The IPv4 and IPv6 addresses that it is valid for. */
+  /** Sets the IPv4 and IPv6 addresses that it is valid for. */
   public CertificateSpec ipAddresses(List<String> addresses) {
     for (String address : addresses) {
       checkArgument(
@@ -120,19 +132,19 @@ public final class CertificateSpec extends Copyable<CertificateSpec> {
     return copyWith(copy -> copy.ipAddresses = ImmutableSortedSet.copyOf(canonical));
   }
 
-  /** How long it is valid: from 11 days to 100 years. */
+  /** Sets how long the certificate is valid: from 11 days to 100 years. */
   public CertificateSpec validity(Duration life) {
     return copyWith(copy -> copy.validity = Arguments.validity(name, life));
   }
 
-  /** The share of its life after which it is renewed, in place of 80. */
+  /** Sets the share of its life after which it is renewed, in place of 80. */
   public CertificateSpec renewAfterPercent(int percent) {
     checkArgument(
         percent > 0 && percent <= 100, "%s: %s is no percentage from 1 to 100", name, percent);
     return copyWith(copy -> copy.renewAfterPercent = percent);
   }
 
-  /** Which CA signs during a rotation. */
+  /** Sets which CA signs during a rotation. */
   public CertificateSpec signedBy(Signer which) {
     return copyWith(copy -> copy.signer = which);
   }
@@ -148,7 +160,9 @@ public final class CertificateSpec extends Copyable<CertificateSpec> {
     return copyWith(copy -> copy.chainsCa = true);
   }
 
-  /** Whether gardenlet carries the Secret along in a migration. By default it is issued again. */
+  /**
+   * Sets whether gardenlet carries the Secret along in a migration. By default it is issued again.
+   */
   public CertificateSpec persist(boolean carried) {
     return copyWith(copy -> copy.persist = carried);
   }

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The Secrets of one identity: listed once, and kept up to date with this pass's own writes. */
+/**
+ * The Secrets of one identity: listed once, and kept up to date with this reconcile's own writes.
+ */
 final class SecretStore {
   private static final Logger LOG = LoggerFactory.getLogger(SecretStore.class);
 

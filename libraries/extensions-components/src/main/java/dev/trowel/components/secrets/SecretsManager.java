@@ -23,13 +23,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the CAs and certificates of one identity in immutable Secrets, with the names and labels of
- * Gardener's secrets manager. It takes over what a Go extension with that identity has left.
+ * Issues, renews and rotates the CAs and certificates of one identity. It stores them in immutable
+ * Secrets with the names and labels of Gardener's secrets manager, so it takes over from a Go
+ * extension with the same identity.
  *
- * <p>A manager lives for one pass and is not thread-safe. Ask it for the CAs, then for the
- * certificates, put them to use, and call {@link #cleanUp} last. A pass in which nothing has
- * changed costs one request. A pass may end after any request, and several may race: names are
- * deterministic, so all arrive at the same Secrets.
+ * <p>A manager lives for one reconcile and is not thread-safe. Ask it for the CAs, then for the
+ * certificates, put them to use, and call {@link #cleanUp} last. A reconcile in which nothing has
+ * changed costs one request. A reconcile may end after any request, and several may race: names are
+ * deterministic, so all of them arrive at the same Secrets.
  *
  * <p>It needs the rights to list, get, create, patch and delete Secrets in its namespace.
  */
@@ -57,17 +58,20 @@ public final class SecretsManager {
   }
 
   /**
-   * Starts to describe a pass.
+   * Returns a builder of a manager for one reconcile.
    *
-   * @param identity marks the Secrets as this manager's. Never share it: each pass cleans up what
-   *     it has not asked for.
+   * @param identity marks the Secrets as this manager's. Never share it: each manager cleans up
+   *     what it has not asked for.
    */
   public static Builder builder(ApiClient client, String namespace, String identity) {
     checkArgument(!namespace.isEmpty(), "the secrets manager %s needs a namespace", identity);
     return new Builder(client, namespace, Arguments.identity(identity));
   }
 
-  /** Starts to describe a pass that finds no Secrets and stores none, so all it issues is new. */
+  /**
+   * Returns a builder of a manager that finds no Secrets and stores none, so everything that it
+   * issues is new.
+   */
   public static Builder inMemory() {
     return new Builder(null, "", "in-memory");
   }
@@ -135,8 +139,8 @@ public final class SecretsManager {
   }
 
   /**
-   * The newest undamaged certificate with a configured name, for a replica that serves what another
-   * has issued. This sends no request, and does not save the Secret from {@link #cleanUp}.
+   * Returns the newest undamaged certificate with a configured name, for a replica that serves what
+   * another has issued. This sends no request, and does not save the Secret from {@link #cleanUp}.
    */
   public Optional<SignedCertificate> newestCertificate(String name) {
     return store.named(name).stream()
@@ -145,14 +149,14 @@ public final class SecretsManager {
         .map(SignedCertificate::new);
   }
 
-  /** Whether {@link #cleanUp} would delete anything now. This sends no request. */
+  /** Returns whether {@link #cleanUp} would delete anything now. This sends no request. */
   public boolean hasUnusedSecrets() {
     return !store.allBut(used).isEmpty();
   }
 
   /**
-   * Whether one of the unused Secrets has a successor, as after a renewal or a rotation. The others
-   * have names that were not asked for at all. This sends no request.
+   * Returns whether one of the unused Secrets has a successor, as after a renewal or a rotation.
+   * The others have names that were not asked for at all. This sends no request.
    */
   public boolean hasReplacedSecrets() {
     return store.allBut(used).stream()
@@ -160,21 +164,21 @@ public final class SecretsManager {
   }
 
   /**
-   * Whether a bundle keeps a CA only for the sake of its certificates. A manager that is opened
-   * after the {@link #cleanUp} gives a bundle without it.
+   * Returns whether a bundle keeps a CA only for the sake of its certificates. A manager that is
+   * opened after the {@link #cleanUp} gives a bundle without it.
    */
   public boolean trustsRetiredCa() {
     return trustsRetiredCa;
   }
 
   /**
-   * Deletes the identity's Secrets that this pass has not asked for: all, if it has asked for none.
-   * Call it once nothing uses them any more, and never when migrating.
+   * Deletes the identity's Secrets that this manager has not asked for: all, if it has asked for
+   * none. Call it once nothing uses them any more, and never when migrating.
    *
    * @throws IllegalStateException if a CA or certificate has failed, whose Secrets would be lost
    */
   public void cleanUp() {
-    checkState(unfinished == 0, "a pass in which a CA or certificate has failed must not clean up");
+    checkState(unfinished == 0, "cannot clean up, because a CA or certificate has failed");
     store.deleteAllBut(used);
   }
 
@@ -196,7 +200,7 @@ public final class SecretsManager {
       Optional<Stored> offer = store.offeredFor(labels.get(Labels.NAME));
       KeyedChain aged = choice.renews();
       if (aged != null && offer.filter(aged.source::hasDataOf).isPresent()) {
-        // A further copy would be no younger, and would roll the pods in each pass.
+        // A further copy would be no younger, and would roll the pods in each reconcile.
         keep(aged);
         return aged;
       }
@@ -233,7 +237,7 @@ public final class SecretsManager {
     return bundle;
   }
 
-  /** The settings of a pass. */
+  /** Collects the settings of a manager. */
   public static final class Builder {
     private final @Nullable ApiClient client;
     private final String namespace;
@@ -250,7 +254,8 @@ public final class SecretsManager {
     }
 
     /**
-     * The clock for validity and renewal, which is read once in a pass. By default the system's.
+     * Sets the clock for validity and renewal, which is read once by each manager. The default is
+     * the system's clock.
      */
     @CanIgnoreReturnValue
     public Builder clock(Clock time) {
@@ -258,7 +263,7 @@ public final class SecretsManager {
       return this;
     }
 
-    /** The rotation that the CAs follow. By default there is none. */
+    /** Sets the rotation that the CAs follow. By default there is none. */
     @CanIgnoreReturnValue
     public Builder rotation(CaRotation state) {
       rotation = requireNonNull(state);
@@ -266,7 +271,8 @@ public final class SecretsManager {
     }
 
     /**
-     * The source of RSA keys. By default each is new and has 3072 bits, which is slow for tests.
+     * Sets the source of RSA keys. By default each is new and has 3072 bits, which is slow for
+     * tests.
      */
     @CanIgnoreReturnValue
     public Builder keys(Supplier<KeyPair> source) {
@@ -275,8 +281,8 @@ public final class SecretsManager {
     }
 
     /**
-     * Not API. Labels the Secrets as a declaration's. That cleans up only after a rollout, so each
-     * CA stays in its bundle for as long as a certificate of it exists.
+     * Not API. Labels the Secrets as a declaration's. A declaration cleans up only after a rollout,
+     * so each CA stays in its bundle for as long as a certificate of it exists.
      */
     @CanIgnoreReturnValue
     public Builder ownedBy(Owner declaration) {
@@ -284,7 +290,7 @@ public final class SecretsManager {
       return this;
     }
 
-    /** Lists the identity's Secrets, and begins a pass. */
+    /** Lists the identity's Secrets, and returns the manager. */
     public SecretsManager open() {
       return new SecretsManager(this);
     }

@@ -26,22 +26,22 @@ public final class SignedCertificate {
         KeyedChain.ofCertificate(new Stored(new SecretBuilder(secret).build())));
   }
 
-  /** The name of the Secret. It changes with the content, so pods that mount it roll. */
+  /** Returns the name of the Secret. It changes with the content, so pods that mount it roll. */
   public String secretName() {
     return content.source.name();
   }
 
-  /** The Secret's {@code tls.crt}, {@code tls.key} and, unless left out, {@code ca.crt}. */
+  /** Returns the Secret's {@code tls.crt}, {@code tls.key} and, unless left out, {@code ca.crt}. */
   public SecretData data() {
     return SecretData.of(content.source.key(), content.source.data());
   }
 
-  /** The private key. */
+  /** Returns the private key. */
   public PrivateKey privateKey() {
     return content.key;
   }
 
-  /** The certificate, followed by any others in {@code tls.crt}. */
+  /** Returns the certificate, followed by any others in {@code tls.crt}. */
   public List<X509Certificate> chain() {
     return content.chain;
   }

@@ -74,8 +74,8 @@ class ManagedObjectsTest {
               ResourceKind.of(ManagedResource.class).read(input.get("managedResource"));
           Optional<String> problem =
               input.path("rolledOut").asBoolean()
-                  ? resource.rolloutProblem()
-                  : resource.healthProblem();
+                  ? resource.reasonNotRolledOut()
+                  : resource.reasonUnhealthy();
           assertThat(problem.isEmpty()).isEqualTo(output.get("healthy").asBoolean());
           assertThat(problem.orElse("")).isEqualTo(output.path("message").asText());
         });

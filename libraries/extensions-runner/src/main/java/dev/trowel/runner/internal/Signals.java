@@ -10,7 +10,7 @@ import java.util.Map;
 
 /**
  * Turns SIGTERM and SIGINT into a call. A shutdown hook would not do: the exit code would be 143,
- * and other hooks would close a provider's cloud clients under its running passes.
+ * and other hooks would close a provider's cloud clients under its running reconciles.
  */
 public final class Signals {
   private Signals() {}

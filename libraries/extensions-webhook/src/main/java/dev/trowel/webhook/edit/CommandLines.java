@@ -6,13 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Command lines as systemd reads them in a unit, perhaps continued over several lines. */
+/**
+ * Reads and edits the command lines of a systemd unit, which may be continued over several lines.
+ */
 public final class CommandLines {
   private CommandLines() {}
 
   /**
-   * The words as they are written, with their quotes and escapes, in a modifiable list. Comments
-   * between them are left out. White space at either end gives an empty word there.
+   * Returns the words as they are written, with their quotes and escapes, in a modifiable list.
+   * Comments between them are left out. White space at either end gives an empty word there.
    */
   public static List<String> split(String line) {
     List<Word> words = Command.words(line);
@@ -44,12 +46,12 @@ public final class CommandLines {
   }
 
   /**
-   * A command line with edited flags. The words that the edit leaves alone keep their spelling and
-   * their place, and a new flag gets a line of its own.
+   * Returns a command line with edited flags. The words that the edit leaves alone keep their
+   * spelling and their place, and a new flag gets a line of its own.
    *
-   * <p>The edit sees values without quotes and escapes, and those that it sets are quoted where
-   * needed. systemd still expands {@code %H} and {@code ${NAME}} in them, so write {@code %%} and
-   * {@code $$} for those two characters themselves.
+   * <p>The edit sees values without quotes and escapes, and the values that it sets are quoted
+   * where needed. systemd still expands {@code %H} and {@code ${NAME}} in them, so write {@code %%}
+   * and {@code $$} for a literal percent or dollar sign.
    *
    * @throws ExtensionException if the line has a quote that is not closed
    */

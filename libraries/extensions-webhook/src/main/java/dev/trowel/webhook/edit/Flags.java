@@ -15,7 +15,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
- * A view of a program's flags in the form {@code --name=value}, as in {@code Flags.of(deployment,
+ * Edits a program's flags in the form {@code --name=value}, as in {@code Flags.of(deployment,
  * "kube-apiserver").set("--cloud-provider", "external")}. An edit applies to every occurrence of a
  * flag. Changes go straight to the object that holds the flags. Not thread-safe.
  */
@@ -32,7 +32,7 @@ public final class Flags {
     this.forNewFlags = forNewFlags;
   }
 
-  /** The flags among a modifiable list of words. */
+  /** Returns the flags among a modifiable list of words. */
   public static Flags of(List<String> words) {
     return of(ListField.of(words));
   }
@@ -42,8 +42,8 @@ public final class Flags {
   }
 
   /**
-   * The flags in a container's {@code command} and {@code args}. A new one goes to {@code command}
-   * if that has flags and there are no {@code args}, and otherwise to {@code args}.
+   * Returns the flags in a container's {@code command} and {@code args}. A new one goes to {@code
+   * command} if the command has flags and there are no {@code args}, and otherwise to {@code args}.
    */
   public static Flags of(Container container) {
     ListField<String> command = new ListField<>(container::getCommand, container::setCommand);
@@ -54,7 +54,7 @@ public final class Flags {
   }
 
   /**
-   * The flags of a Deployment's container.
+   * Returns the flags of a Deployment's container.
    *
    * @throws ExtensionException if it has no container of that name
    */
@@ -62,7 +62,7 @@ public final class Flags {
     return of(Items.containers(deployment).get(container));
   }
 
-  /** The value of a flag's last occurrence. */
+  /** Returns the value of a flag's last occurrence. */
   public Optional<String> get(String flag) {
     return named(flag).get();
   }
@@ -88,7 +88,10 @@ public final class Flags {
     return named(flag).removeFromList(element, ",");
   }
 
-  /** The words with any prefix, for other forms than {@code --name=value} or other separators. */
+  /**
+   * Returns the words with any prefix, for other forms than {@code --name=value} or other
+   * separators.
+   */
   public Prefixed startingWith(String prefix) {
     return new Prefixed(prefix);
   }
@@ -118,7 +121,7 @@ public final class Flags {
       this.prefix = prefix;
     }
 
-    /** The value of the last one. */
+    /** Returns the value of the last word. */
     public Optional<String> get() {
       return fields.stream()
           .flatMap(field -> field.read().stream())
@@ -127,20 +130,20 @@ public final class Flags {
           .map(this::valueOf);
     }
 
-    /** Gives each this value, or adds a word if there is none. */
+    /** Gives each word this value, or adds a word if there is none. */
     public Flags set(String value) {
       return get().isEmpty() ? add(value) : replace(present -> value);
     }
 
-    /** Removes them all. */
+    /** Removes all words with the prefix. */
     public Flags remove() {
       return removeWords(this::matches);
     }
 
     /**
      * Adds an element to each list that lacks it, or adds a word if there is none. An element of
-     * the form {@code key=value} replaces those with its key, so {@code A=true} takes the place of
-     * {@code A=false}. A taint replaces only one that also has its effect.
+     * the form {@code key=value} replaces the elements with the same key, so {@code A=true} takes
+     * the place of {@code A=false}. A taint replaces only one that also has its effect.
      */
     public Flags addToList(String element, String separator) {
       String key = keyOf(element);

@@ -21,8 +21,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A view of a list whose items have names, as in {@code Items.env(container).put(variable)}.
- * Changes go straight to the object that holds the list. Not thread-safe.
+ * Edits a list whose items have names, as in {@code Items.env(container).put(variable)}. Changes go
+ * straight to the object that holds the list. Not thread-safe.
  *
  * @param <T> the type of an item
  */
@@ -37,40 +37,40 @@ public final class Items<T> {
     this.nameOf = nameOf;
   }
 
-  /** Any modifiable list, as in {@code Items.of(files, File::path)}. */
+  /** Returns the items of any modifiable list, as in {@code Items.of(files, File::path)}. */
   public static <T> Items<T> of(List<T> list, Function<? super T, @Nullable String> nameOf) {
     return new Items<>("item", ListField.of(list), nameOf);
   }
 
-  /** The containers of a pod, without its init containers. */
+  /** Returns the containers of a pod, without its init containers. */
   public static Items<Container> containers(PodSpec pod) {
     return new Items<>(
         "container", new ListField<>(pod::getContainers, pod::setContainers), Container::getName);
   }
 
-  /** The containers of a Deployment's pods. */
+  /** Returns the containers of a Deployment's pods. */
   public static Items<Container> containers(Deployment deployment) {
     return containers(deployment.getSpec().getTemplate().getSpec());
   }
 
-  /** The volumes of a pod. */
+  /** Returns the volumes of a pod. */
   public static Items<Volume> volumes(PodSpec pod) {
     return new Items<>(
         "volume", new ListField<>(pod::getVolumes, pod::setVolumes), Volume::getName);
   }
 
-  /** The volumes of a Deployment's pods. */
+  /** Returns the volumes of a Deployment's pods. */
   public static Items<Volume> volumes(Deployment deployment) {
     return volumes(deployment.getSpec().getTemplate().getSpec());
   }
 
-  /** The environment variables of a container. */
+  /** Returns the environment variables of a container. */
   public static Items<EnvVar> env(Container container) {
     return new Items<>(
         "variable", new ListField<>(container::getEnv, container::setEnv), EnvVar::getName);
   }
 
-  /** The mounts of a container, by the volume's name and not by path. */
+  /** Returns the mounts of a container, by the volume's name and not by path. */
   public static Items<VolumeMount> mounts(Container container) {
     return new Items<>(
         "mount",
@@ -78,7 +78,7 @@ public final class Items<T> {
         VolumeMount::getName);
   }
 
-  /** The volume claim templates of a StatefulSet. */
+  /** Returns the volume claim templates of a StatefulSet. */
   public static Items<PersistentVolumeClaim> claims(StatefulSet set) {
     StatefulSetSpec spec = set.getSpec();
     return new Items<>(
@@ -87,7 +87,7 @@ public final class Items<T> {
         claim -> claim.getMetadata() == null ? null : claim.getMetadata().getName());
   }
 
-  /** The container policies of a VerticalPodAutoscaler, by {@code containerName}. */
+  /** Returns the container policies of a VerticalPodAutoscaler, by {@code containerName}. */
   public static Items<JsonNode> containerPolicies(ObjectNode autoscaler) {
     return new Items<>(
         "container policy",
@@ -101,18 +101,18 @@ public final class Items<T> {
         policy -> policy.path("containerName").textValue());
   }
 
-  /** The items, as an unmodifiable copy of the list. */
+  /** Returns the items, as an unmodifiable copy of the list. */
   public List<T> list() {
     return List.copyOf(field.read());
   }
 
-  /** The first item with this name. */
+  /** Returns the first item with this name. */
   public Optional<T> find(String name) {
     return field.read().stream().filter(named(name)).findFirst();
   }
 
   /**
-   * The first item with this name.
+   * Returns the first item with this name.
    *
    * @throws ExtensionException if there is none
    */

@@ -7,8 +7,8 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
- * The content of a systemd unit, as a list of options that can be edited. Edits are made in place:
- * comments, quotes, escapes and line ends stay as they are. Not thread-safe.
+ * Edits the content of a systemd unit as a list of options. Comments, quotes, escapes and line ends
+ * stay as they are. Not thread-safe.
  */
 public final class UnitFile {
   private final UnitText source;
@@ -19,7 +19,7 @@ public final class UnitFile {
     this.options = new ArrayList<>(options);
   }
 
-  /** A unit with these options. */
+  /** Returns a unit with these options. */
   public static UnitFile of(List<UnitOption> options) {
     return new UnitFile(new UnitText(""), options);
   }
@@ -35,12 +35,12 @@ public final class UnitFile {
     return new UnitFile(source, source.options());
   }
 
-  /** The options in their order. The list is the unit's own, and may be changed. */
+  /** Returns the options in their order. The list is the unit's own, and may be changed. */
   public List<UnitOption> options() {
     return options;
   }
 
-  /** The values of an option, which may be repeated. */
+  /** Returns the values of an option, which may be repeated. */
   public List<String> values(String section, String name) {
     return options.stream().filter(it -> it.is(section, name)).map(UnitOption::value).toList();
   }
@@ -75,8 +75,8 @@ public final class UnitFile {
   }
 
   /**
-   * The unit as text. A new option follows the last one of its section, and a new section goes
-   * last. Values are written as they are given.
+   * Returns the unit as text. A new option follows the last one of its section, and a new section
+   * goes last. Values are written as they are given.
    *
    * @throws ExtensionException if a value has a line break without a backslash before it
    */

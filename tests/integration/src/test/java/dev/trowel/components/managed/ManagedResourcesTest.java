@@ -103,7 +103,7 @@ class ManagedResourcesTest {
     assertThat(newRequests()).containsExactly("GET managedresources", "GET secrets");
 
     report(APPLIED, HEALTHY);
-    assertThat(resources.apply(FIRST).healthProblem()).isEmpty();
+    assertThat(resources.apply(FIRST).reasonUnhealthy()).isEmpty();
     assertThat(newRequests()).containsExactly("GET managedresources");
   }
 

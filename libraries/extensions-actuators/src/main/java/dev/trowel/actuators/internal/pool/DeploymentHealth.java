@@ -35,23 +35,23 @@ public final class DeploymentHealth {
   private DeploymentHealth() {}
 
   /** Why a deployment is unhealthy; empty if it is healthy. Failed machines do not count. */
-  public static Optional<String> problem(ApiObject deployment) {
+  public static Optional<String> reasonUnhealthy(ApiObject deployment) {
     Status status = statusOf(deployment);
     if (status.observedGeneration() < deployment.generation()) {
       return Optional.of(
           "observed generation outdated (%s/%s)"
               .formatted(status.observedGeneration(), deployment.generation()));
     }
-    return CONDITIONS.stream().flatMap(expected -> breach(expected, status).stream()).findFirst();
+    return CONDITIONS.stream().flatMap(expected -> mismatch(expected, status).stream()).findFirst();
   }
 
   /** The first failed machine of some deployments, or else the first that is unhealthy. */
-  public static Optional<String> firstProblem(List<? extends ApiObject> deployments) {
+  public static Optional<String> firstReasonUnhealthy(List<? extends ApiObject> deployments) {
     return deployments.stream()
         .flatMap(deployment -> statusOf(deployment).failedMachines().stream())
         .map(DeploymentHealth::failure)
         .findFirst()
-        .or(() -> deployments.stream().flatMap(each -> namedProblem(each).stream()).findFirst());
+        .or(() -> deployments.stream().flatMap(each -> namedReason(each).stream()).findFirst());
   }
 
   private static String failure(FailedMachine machine) {
@@ -61,15 +61,15 @@ public final class DeploymentHealth {
             Optional.ofNullable(machine.lastOperation()).map(Operation::description).orElse(""));
   }
 
-  private static Optional<String> namedProblem(ApiObject deployment) {
-    return problem(deployment)
+  private static Optional<String> namedReason(ApiObject deployment) {
+    return reasonUnhealthy(deployment)
         .map(
             why ->
                 "machine deployment \"%s\" in namespace \"%s\" is unhealthy: %s"
                     .formatted(deployment.name(), deployment.namespace(), why));
   }
 
-  private static Optional<String> breach(Expected expected, Status status) {
+  private static Optional<String> mismatch(Expected expected, Status status) {
     Optional<Condition> found =
         status.conditions().stream()
             .filter(each -> expected.type().equals(each.type()))

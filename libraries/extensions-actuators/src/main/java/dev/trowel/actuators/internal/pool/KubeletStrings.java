@@ -48,7 +48,7 @@ final class KubeletStrings {
     return Quantities.canonical(all.path(name).asText().strip())
         .orElseThrow(
             () ->
-                Problems.in(
+                PoolErrors.in(
                     pool,
                     "kubeletConfig.kubeReserved." + name,
                     "must be a quantity such as 80m or 1Gi"));

@@ -151,7 +151,7 @@ public final class PoolHashes {
       String[] numbers = (Versions.normalize(version) + ".0").split("\\.", 3);
       return Integer.parseInt(numbers[0]) + "." + Integer.parseInt(numbers[1]);
     } catch (IllegalArgumentException e) {
-      throw Problems.in(
+      throw PoolErrors.in(
           pool, "kubernetesVersion", "\"" + version + "\" is not a version such as 1.33.2");
     }
   }

@@ -45,7 +45,7 @@ public record ZoneShare(
       }
       String text = String.valueOf(value.getValue());
       if (!text.matches("\\+?\\d{1,9}%")) {
-        throw Problems.in(
+        throw PoolErrors.in(
             pool, field, "\"" + text + "\" is neither a whole number nor a percentage such as 25%");
       }
       return new IntOrString(weighted(Integer.parseInt(text.replace("%", "")), total) + "%");

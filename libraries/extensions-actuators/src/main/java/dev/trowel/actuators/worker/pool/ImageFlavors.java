@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Picks among the builds of one image version, such as those for two architectures. */
+/** Chooses among the flavours of one image version, such as its builds for two architectures. */
 public final class ImageFlavors {
   private ImageFlavors() {}
 
   /**
-   * The flavour for a pool's machine type. Of those that the type can run, it is the one whose
-   * values come first in the CloudProfile's {@code machineCapabilities}.
+   * Returns the flavour for a pool's machine type. Of the flavours that the type can run, it is the
+   * one whose values come first in the CloudProfile's {@code machineCapabilities}.
    *
    * @param capabilities the values that a flavour supports, by capability; it supports all values
    *     of a capability that it does not name

@@ -2,7 +2,7 @@ package dev.trowel.actuators.worker.pool;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Ints;
-import dev.trowel.actuators.internal.pool.Problems;
+import dev.trowel.actuators.internal.pool.PoolErrors;
 import dev.trowel.actuators.internal.pool.Quantities;
 import dev.trowel.components.internal.json.GoJson;
 import dev.trowel.core.error.ExtensionException;
@@ -17,7 +17,8 @@ public final class Pools {
   private Pools() {}
 
   /**
-   * The size of a pool's root disk in GiB. Another unit is converted, so {@code 1Ti} is 1024.
+   * Returns the size of a pool's root disk in GiB. Another unit is converted, so {@code 1Ti} is
+   * 1024.
    *
    * @throws ExtensionException if the pool has no {@code volume}, or its size is no whole number of
    *     GiB
@@ -28,7 +29,7 @@ public final class Pools {
   }
 
   /**
-   * The size of one of a pool's data volumes in GiB.
+   * Returns the size of one of a pool's data volumes in GiB.
    *
    * @throws ExtensionException if it is no whole number of GiB
    */
@@ -37,8 +38,9 @@ public final class Pools {
   }
 
   /**
-   * A pool's {@code providerConfig} as the API server serves it, which some Go providers hash. Use
-   * it only to take over from those: in a hash, it makes any edit replace the nodes.
+   * Returns a pool's {@code providerConfig} as the API server serves it, which some Go providers
+   * hash. Use it only to take over from such a provider: in a hash, it makes any edit replace the
+   * nodes.
    */
   public static Optional<String> rawProviderConfig(Worker.Pool pool) {
     JsonNode config = pool.providerConfig();
@@ -51,7 +53,7 @@ public final class Pools {
         .map(bytes -> Ints.tryParse(bytes.divide(GIB).stripTrailingZeros().toPlainString()))
         .orElseThrow(
             () ->
-                Problems.in(
+                PoolErrors.in(
                     pool,
                     field,
                     "\"%s\" is not a whole number of GiB, such as 50Gi".formatted(text)));

@@ -133,7 +133,7 @@ class PoolAnswersTest {
         "healthCheck",
         input -> {
           Optional<String> problem =
-              DeploymentHealth.firstProblem(
+              DeploymentHealth.firstReasonUnhealthy(
                   input
                       .path("deployments")
                       .valueStream()

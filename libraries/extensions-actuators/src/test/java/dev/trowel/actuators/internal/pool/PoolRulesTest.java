@@ -232,7 +232,8 @@ class PoolRulesTest {
     String yaml = "{metadata: {generation: 2}, status: {observedGeneration: %s, conditions: [%s]}}";
 
     assertThat(
-            DeploymentHealth.problem(read(AnyObject.class, yaml.formatted(observed, conditions))))
+            DeploymentHealth.reasonUnhealthy(
+                read(AnyObject.class, yaml.formatted(observed, conditions))))
         .isEqualTo(Optional.ofNullable(problem));
   }
 

@@ -34,7 +34,7 @@ public final class ClusterNews {
         });
   }
 
-  public void tell(Cluster changed) {
+  public void deliver(Cluster changed) {
     receivers.stream()
         .filter(receiver -> !receiver.disturbed.getAsBoolean())
         .forEach(receiver -> receiver.cache.remember(changed));

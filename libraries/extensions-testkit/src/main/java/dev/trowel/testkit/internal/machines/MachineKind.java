@@ -30,7 +30,7 @@ public enum MachineKind {
     this.resource = resource;
   }
 
-  /** Those of the group {@code machine.sapcloud.io}, owners first. */
+  /** Returns the kinds of the group {@code machine.sapcloud.io}, owners first. */
   public static List<MachineKind> custom() {
     return List.of(DEPLOYMENT, SET, MACHINE, CLASS);
   }

@@ -42,7 +42,7 @@ record Rollout(int wanted, int surge, int unavailable, boolean inPlace, boolean 
     int oldTotal = old.stream().mapToInt(Size::replicas).sum();
     int grown = Math.min(wanted, Math.max(newest.replicas, wanted + surge - oldTotal));
     int spare = Math.max(0, oldTotal + Math.min(grown, newest.available) - (wanted - unavailable));
-    // Those that are not available go first, since that costs nothing.
+    // Machines that are not available go first, since that costs nothing.
     for (Size set : old) {
       int dropped = Math.min(spare, Math.max(0, set.replicas - set.available));
       next.add(set.replicas - dropped);

@@ -93,7 +93,7 @@ public final class Target {
     return applied.values().stream().flatMap(ref -> find(ref).stream()).toList();
   }
 
-  /** Removes all of that, whatever holds it. */
+  /** Removes everything that was applied here, whatever finalizers it has. */
   public void clear() {
     for (AnyObject object : objects()) {
       // Such a namespace may be another's, and could not be emptied here.

@@ -36,7 +36,7 @@ public final class Downloads {
 
   private Downloads() {}
 
-  /** Those that this machine can try, in order. */
+  /** Returns the sources that this machine can try, in order. */
   public static List<Binaries.Download> available(Map<String, String> environment) {
     if ("false".equals(environment.get("TROWEL_DOWNLOAD"))) {
       return List.of();

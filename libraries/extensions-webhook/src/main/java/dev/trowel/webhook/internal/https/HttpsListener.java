@@ -95,7 +95,7 @@ public final class HttpsListener implements AutoCloseable {
     return tls != null && !server.isClosed();
   }
 
-  /** Shows this certificate to new connections. Those that are open go on. */
+  /** Shows this certificate to new connections. Open connections are not affected. */
   public synchronized void use(PrivateKey key, List<X509Certificate> chain) {
     boolean first = tls == null;
     tls = socketsFor(key, chain);
@@ -169,7 +169,7 @@ public final class HttpsListener implements AutoCloseable {
     }
   }
 
-  /** A deadline closes the plain socket, which unlike the one for TLS never blocks in that. */
+  /** A deadline closes the plain socket, because closing the TLS socket could block. */
   private final class Connection {
     private final Socket plain;
     private final CountDownLatch ended = new CountDownLatch(1);

@@ -4,9 +4,9 @@ import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.kinds.Worker;
 
-/** Words the errors in a pool. */
-public final class Problems {
-  private Problems() {}
+/** Builds the errors for a pool's bad settings. */
+public final class PoolErrors {
+  private PoolErrors() {}
 
   public static ExtensionException in(Worker.Pool pool, String field, String cause) {
     return new ExtensionException(

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads and completes the JSON of objects that have pods, or use Secrets as pods do. */
-public final class Workloads {
+public final class WorkloadJson {
   /** How the keys of the annotations begin that keep an object from the garbage collector. */
   public static final String REFERENCE = "reference.resources.gardener.cloud/";
 
@@ -61,7 +61,7 @@ public final class Workloads {
               "volumes.*.projected.sources.*.configMap.name",
               "configMaps.*"));
 
-  private Workloads() {}
+  private WorkloadJson() {}
 
   /** The object and its nested templates, from the outside in. Empty for any other kind. */
   public static List<ObjectNode> levels(ObjectNode object) {
@@ -110,7 +110,7 @@ public final class Workloads {
       return;
     }
     ObjectNode pod = innermost(levels);
-    if (used(pod, "secret").anyMatch(Workloads::givesAccessToShoot)) {
+    if (used(pod, "secret").anyMatch(WorkloadJson::givesAccessToShoot)) {
       boolean prometheus = object.path("kind").asText().equals("Prometheus");
       ObjectNode labels =
           pod.withObject(prometheus ? "/spec/podMetadata/labels" : "/metadata/labels");
