@@ -10,6 +10,7 @@ import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.version.Versions;
 import dev.trowel.kinds.Worker;
 import io.fabric8.kubernetes.api.model.Quantity;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +29,8 @@ public record BastionMachine<I>(String machineType, I image) {
   /**
    * Chooses what the profile's {@code spec.bastion} names. Where the profile names nothing, it
    * chooses the usable machine type with the fewest CPUs for which the region has an image, and the
-   * newest version of the first such image that is supported or not classified.
+   * newest version of the first such image that has not expired, and is supported or not
+   * classified.
    *
    * @throws ExtensionException a configuration problem, if the profile has no such pair
    */
@@ -65,14 +67,19 @@ public record BastionMachine<I>(String machineType, I image) {
         .flatMap(
             image ->
                 matching(image.path("versions"), "version", wanted)
-                    .filter(
-                        version ->
-                            version.path("classification").asText("supported").equals("supported"))
+                    .filter(BastionMachine::isSupported)
                     .map(version -> version.path("version").asText())
                     .sorted(BastionMachine::newestFirst)
                     .map(
                         version -> Map.of("name", image.path("name").asText(), "version", version)))
         .toList();
+  }
+
+  private static boolean isSupported(JsonNode version) {
+    boolean expired =
+        version.hasNonNull("expirationDate")
+            && Json.convert(version.get("expirationDate"), Instant.class).isBefore(Instant.now());
+    return !expired && version.path("classification").asText("supported").equals("supported");
   }
 
   private static int newestFirst(String one, String other) {

@@ -40,7 +40,11 @@ class BastionMachineTest {
                 - {name: tiny-arm, cpu: "1", architecture: arm64}
               machineImages:
                 - name: os
-                  versions: [{version: 1.9.0}, {version: 1.10.0, classification: supported}, {version: 2.0.0, classification: preview}]
+                  versions:
+                    - {version: 1.9.0}
+                    - {version: 1.10.0, classification: supported, expirationDate: "2999-01-01T00:00:00Z"}
+                    - {version: 1.11.0, expirationDate: "2020-01-01T00:00:00Z"}
+                    - {version: 2.0.0, classification: preview}
               providerConfig:
                 machineImages:
                   - name: os
@@ -48,6 +52,7 @@ class BastionMachineTest {
                       - {version: 2.0.0, regions: [{name: north, id: preview}]}
                       - {version: 1.9.0, regions: [{name: north, id: nine}, {name: south, id: arm, architecture: arm64}]}
                       - {version: 1.10.0, regions: [{name: north, id: ten}]}
+                      - {version: 1.11.0, regions: [{name: north, id: expired}]}
         """
             .formatted(bastion);
     return BastionMachine.of(
