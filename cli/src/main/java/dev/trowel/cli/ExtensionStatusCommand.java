@@ -1,6 +1,5 @@
 package dev.trowel.cli;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import dev.trowel.core.client.ApiClient;
@@ -8,6 +7,7 @@ import dev.trowel.core.json.Json;
 import dev.trowel.runner.internal.Commands;
 import dev.trowel.runner.internal.ConnectionFlags;
 import dev.trowel.runner.internal.Logs;
+import dev.trowel.runner.internal.UsageException;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -48,25 +48,20 @@ final class ExtensionStatusCommand implements Callable<Integer> {
   public Integer call() {
     Logs.configure(Logs.Threshold.ERROR, Logs.Format.TEXT);
     CommandLine command = requireNonNull(spec).commandLine();
-    String scope = Commands.checked(this::checkedNamespace);
+    if (!namespace.matches("[a-z0-9-]{0,63}")) {
+      throw new UsageException(
+          "--namespace: \"%s\" is not the name of a namespace".formatted(namespace));
+    }
     try (KubernetesClient client = connection.connect()) {
       SeedReader seed = new SeedReader(ApiClient.of(client));
       Instant now = Instant.now();
       Heartbeats heartbeats = Heartbeats.read(seed, now);
-      List<StuckObjects.Row> rows = new StuckObjects(seed, heartbeats, now).in(scope);
+      List<StuckObjects.Row> rows = new StuckObjects(seed, heartbeats, now).in(namespace);
       print(rows, seed.refusals().isEmpty(), command.getOut());
       heartbeats.allStale().forEach(line -> Commands.warn(command, line));
       seed.refusals().forEach(line -> Commands.warn(command, line));
       return seed.refusals().isEmpty() ? 0 : 1;
     }
-  }
-
-  private String checkedNamespace() {
-    checkArgument(
-        namespace.matches("[a-z0-9-]{0,63}"),
-        "--namespace: \"%s\" is not the name of a namespace",
-        namespace);
-    return namespace;
   }
 
   private void print(List<StuckObjects.Row> rows, boolean complete, PrintWriter out) {

@@ -103,7 +103,7 @@ final class GardenFiles {
       shoots.add(
           key.name().isEmpty()
               ? new Entry(key, null, manifest.origin() + ": metadata.name: Required value")
-              : Entry.of(decode(json, Shoot.class)));
+              : Entry.of(ResourceKind.of(Shoot.class).read(json)));
     } catch (ExtensionException e) {
       shoots.add(new Entry(key, null, manifest.origin() + ": " + e.getMessage()));
     }
@@ -112,7 +112,7 @@ final class GardenFiles {
   private <K, P extends ApiObject> void addProfile(
       Manifest manifest, Class<P> type, Map<K, P> profiles, Function<P, K> key) {
     try {
-      P profile = decode(json(manifest), type);
+      P profile = ResourceKind.of(type).read(json(manifest));
       P earlier = profiles.put(key.apply(profile), profile);
       if (earlier != null && !earlier.json().equals(profile.json())) {
         warn.accept(manifest.origin() + ": replaces an earlier " + profile);
@@ -140,9 +140,5 @@ final class GardenFiles {
       }
     }
     return json;
-  }
-
-  private static <R extends ApiObject> R decode(ObjectNode json, Class<R> type) {
-    return ResourceKind.of(type).read(json);
   }
 }

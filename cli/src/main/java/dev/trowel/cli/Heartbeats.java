@@ -1,9 +1,9 @@
 package dev.trowel.cli;
 
 import dev.trowel.core.client.Source;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.resource.AnyObject;
-import dev.trowel.core.resource.ResourceKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,8 +11,7 @@ import java.util.List;
 /** The heartbeat Leases of a seed's extensions. */
 record Heartbeats(List<AnyObject> leases, Instant now) {
   private static final Source<AnyObject> LEASES =
-      Source.all(ResourceKind.untyped("coordination.k8s.io", "v1", "Lease", "leases", true))
-          .where("metadata.name", "gardener-extension-heartbeat");
+      Source.all(Kinds.LEASES).where("metadata.name", "gardener-extension-heartbeat");
 
   /** Four renewals at the usual interval. A Lease with a longer one may miss two. */
   private static final long STALE_SECONDS = 120;

@@ -10,6 +10,7 @@ import dev.trowel.core.client.Source;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.diagnosis.Diagnosis;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Condition;
@@ -20,7 +21,6 @@ import dev.trowel.core.resource.ApiObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.Worker;
-import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +34,6 @@ import java.util.stream.Stream;
  */
 final class StuckNamespace implements Diagnosis.Site {
   private static final ResourceKind<AnyObject> CLUSTERS = ResourceKind.untyped(Cluster.class);
-  private static final ResourceKind<AnyObject> NAMESPACES = ResourceKind.untyped(Namespace.class);
   private static final Source<AnyObject> DEPLOYMENTS =
       Source.all(
           ResourceKind.untyped(
@@ -141,7 +140,10 @@ final class StuckNamespace implements Diagnosis.Site {
 
   /** Without the right to read Namespaces, Gardener's naming decides. */
   private boolean readRole() {
-    return seed.read("get", NAMESPACES, api -> api.get(NAMESPACES, ObjectKey.clusterScoped(name)))
+    return seed.read(
+            "get",
+            Kinds.NAMESPACES,
+            api -> api.get(Kinds.NAMESPACES, ObjectKey.clusterScoped(name)))
         .flatMap(found -> found)
         .map(namespace -> "shoot".equals(namespace.labels().get("gardener.cloud/role")))
         .orElse(name.startsWith("shoot-"));

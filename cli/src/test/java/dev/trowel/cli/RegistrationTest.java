@@ -162,7 +162,7 @@ class RegistrationTest {
     ManifestReader.parse(
         "output",
         new ByteArrayInputStream(run.out().getBytes(UTF_8)),
-        manifest -> objects.add(manifest.json((path, scalar) -> false)));
+        manifest -> objects.add(manifest.json()));
     return objects;
   }
 }

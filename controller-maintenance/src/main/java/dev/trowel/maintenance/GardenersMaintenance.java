@@ -2,10 +2,9 @@ package dev.trowel.maintenance;
 
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Clock;
 import java.time.Instant;
@@ -18,7 +17,6 @@ import java.util.Optional;
 record GardenersMaintenance(ApiClient garden, Clock clock) {
   static final ObjectKey LEASE =
       new ObjectKey("garden", "gardener-controller-manager-leader-election");
-  private static final ResourceKind<AnyObject> LEASES = ResourceKind.untyped(Lease.class);
 
   /** Why a Shoot is better left to Gardener. */
   enum Reason {
@@ -54,7 +52,7 @@ record GardenersMaintenance(ApiClient garden, Clock clock) {
   Optional<Handover> takesOver(Reason reason) {
     try {
       return garden
-          .get(LEASES, LEASE)
+          .get(Kinds.LEASES, LEASE)
           .filter(this::isHeld)
           .map(lease -> new Handover(reason, LeaseState.HELD, "is held"));
     } catch (KubernetesClientException e) {

@@ -10,7 +10,6 @@ import dev.trowel.core.model.Shoot;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
@@ -21,7 +20,6 @@ final class GardenKinds {
   static final String FINALIZER = "gardener";
 
   static final ResourceKind<Seed> SEEDS = ResourceKind.of(Seed.class);
-  static final ResourceKind<AnyObject> LEASES = ResourceKind.untyped(Lease.class);
   static final ResourceKind<AnyObject> BUCKETS = ResourceKind.untyped(BackupBucket.class);
   static final ResourceKind<AnyObject> INSTALLATIONS =
       ResourceKind.untyped(ControllerInstallation.class);

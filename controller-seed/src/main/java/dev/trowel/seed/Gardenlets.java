@@ -1,6 +1,7 @@
 package dev.trowel.seed;
 
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.model.Seed;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
@@ -63,6 +64,6 @@ record Gardenlets(Clock clock) {
 
   private static Optional<String> look(
       ApiClient api, ObjectKey key, Predicate<AnyObject> isEvidence) {
-    return api.get(GardenKinds.LEASES, key).filter(isEvidence).map(AnyObject::toString);
+    return api.get(Kinds.LEASES, key).filter(isEvidence).map(AnyObject::toString);
   }
 }

@@ -1,7 +1,6 @@
 package dev.trowel.seed;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.components.image.ImageVector;
@@ -12,6 +11,7 @@ import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.json.Json;
 import dev.trowel.seed.bootstrap.Bootstrapper;
 import dev.trowel.seed.manifests.DefaultBootstrapper;
+import dev.trowel.seed.manifests.DefaultBootstrapper.Basic;
 import dev.trowel.seed.manifests.ManifestGroup;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,21 +72,10 @@ record SeedConfigFile(
 
   private static Bootstrapper bootstrapper(Bootstrap config, Path file) {
     DefaultBootstrapper.Builder builder = DefaultBootstrapper.builder();
-    Map.of(
-            DefaultBootstrapper.Basic.NAMESPACES,
-            requireNonNullElse(config.namespaces, true),
-            DefaultBootstrapper.Basic.CLUSTER_IDENTITY,
-            requireNonNullElse(config.clusterIdentity, true),
-            DefaultBootstrapper.Basic.PRIORITY_CLASSES,
-            requireNonNullElse(config.priorityClasses, true),
-            DefaultBootstrapper.Basic.EXTENSION_CRDS,
-            requireNonNullElse(config.extensionCrds, true))
-        .forEach(
-            (basic, on) -> {
-              if (!on) {
-                builder.without(basic);
-              }
-            });
+    switchOffIfFalse(builder, Basic.NAMESPACES, config.namespaces);
+    switchOffIfFalse(builder, Basic.CLUSTER_IDENTITY, config.clusterIdentity);
+    switchOffIfFalse(builder, Basic.PRIORITY_CLASSES, config.priorityClasses);
+    switchOffIfFalse(builder, Basic.EXTENSION_CRDS, config.extensionCrds);
     set(
         "bootstrap.crdDirectory",
         config.crdDirectory,
@@ -109,6 +98,13 @@ record SeedConfigFile(
       return builder.build();
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("bootstrap.groups", e);
+    }
+  }
+
+  private static void switchOffIfFalse(
+      DefaultBootstrapper.Builder builder, Basic basic, @Nullable Boolean on) {
+    if (Boolean.FALSE.equals(on)) {
+      builder.without(basic);
     }
   }
 

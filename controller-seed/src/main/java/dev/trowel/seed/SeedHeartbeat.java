@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ConditionStatus;
@@ -129,6 +130,6 @@ final class SeedHeartbeat {
     return !gardenlets.isRenewedByAnother(
         garden
             .managedBy(Gardenlets.MANAGER)
-            .createOrPatch(GardenKinds.LEASES, Gardenlets.leaseOf(seed), renewal));
+            .createOrPatch(Kinds.LEASES, Gardenlets.leaseOf(seed), renewal));
   }
 }

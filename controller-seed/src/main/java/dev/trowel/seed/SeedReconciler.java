@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Watches the configured Seeds, keeps away from those that have a gardenlet, and gives each other
@@ -126,9 +127,12 @@ final class SeedReconciler {
       } catch (KubernetesClientException e) {
         return serveWithoutCluster(writer, e, pass);
       }
-      return evidence.isPresent()
-          ? standBack(seed, evidence.get())
-          : serve(writer, Optional.of(use), () -> use, pass);
+      if (evidence.isPresent()) {
+        return standBack(seed, evidence.get());
+      }
+      // Only now have both places been searched for a gardenlet.
+      heartbeat.ifPresent(beat -> beat.allow(seed.key()));
+      return serve(writer, use.version(), () -> use, pass);
     }
   }
 
@@ -145,29 +149,17 @@ final class SeedReconciler {
 
   /** Fails at the first step that needs the seed cluster, and reports that in the Seed's status. */
   private Outcome serveWithoutCluster(Writer<Seed> writer, Exception cause, Pass pass) {
-    return serve(
-        writer,
-        Optional.empty(),
+    SeedReconcile.SeedCluster unreachable =
         () -> {
           throw cause;
-        },
-        pass);
+        };
+    return serve(writer, null, unreachable, pass);
   }
 
   private Outcome serve(
-      Writer<Seed> writer,
-      Optional<SeedClients.Use> use,
-      SeedReconcile.SeedCluster cluster,
-      Pass pass) {
-    Seed seed = writer.current();
-    // Without the seed cluster, half of the evidence could not be looked at.
-    use.flatMap(found -> heartbeat).ifPresent(beat -> beat.allow(seed.key()));
+      Writer<Seed> writer, @Nullable String version, SeedReconcile.SeedCluster cluster, Pass pass) {
     SeedStatus status =
-        new SeedStatus(
-            writer,
-            settings,
-            setup.client().fabric8().getConfiguration(),
-            use.map(SeedClients.Use::version).orElse(null));
+        new SeedStatus(writer, settings, setup.client().fabric8().getConfiguration(), version);
     return new SeedReconcile(setup, settings, writer, cluster, status, events, pass).perform();
   }
 }

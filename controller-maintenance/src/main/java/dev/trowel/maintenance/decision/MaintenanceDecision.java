@@ -3,6 +3,7 @@ package dev.trowel.maintenance.decision;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.metadata.Annotations;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one run would do to one Shoot. Immutable. */
-public final class MaintenanceDecision {
+public final class MaintenanceDecision extends Copyable<MaintenanceDecision> {
   private static final ResourceKind<Shoot> SHOOTS = ResourceKind.of(Shoot.class);
 
   /**
@@ -36,11 +37,11 @@ public final class MaintenanceDecision {
 
   private final Shoot before;
   private final Instant time;
-  private final ObjectNode after;
-  private final List<Result> results;
-  private final List<String> notes;
   private final Supplier<List<PassedOver>> passedOver;
-  private final @Nullable String refusal;
+  private ObjectNode after;
+  private List<Result> results;
+  private List<String> notes;
+  private @Nullable String refusal;
 
   MaintenanceDecision(
       Shoot before,
@@ -49,18 +50,7 @@ public final class MaintenanceDecision {
       List<Result> results,
       List<String> notes,
       Supplier<List<PassedOver>> passedOver) {
-    this(before, time, after, results, notes, passedOver, null);
-  }
 
-  private MaintenanceDecision(
-      Shoot before,
-      Instant time,
-      ObjectNode after,
-      List<Result> results,
-      List<String> notes,
-      Supplier<List<PassedOver>> passedOver,
-      @Nullable String refusal) {
-    this.refusal = refusal;
     this.before = before;
     this.time = time;
     this.after = after;
@@ -80,14 +70,14 @@ public final class MaintenanceDecision {
    * as JSON.
    */
   public MaintenanceDecision edited(Consumer<ObjectNode> edit) {
-    ObjectNode copy = after.deepCopy();
-    edit.accept(copy);
-    return new MaintenanceDecision(before, time, copy, results, notes, passedOver, refusal);
+    ObjectNode changed = after.deepCopy();
+    edit.accept(changed);
+    return copyWith(copy -> copy.after = changed);
   }
 
   /** A copy with these notes in place of its own. */
   public MaintenanceDecision withNotes(List<String> replacement) {
-    return new MaintenanceDecision(before, time, after, results, replacement, passedOver, refusal);
+    return copyWith(copy -> copy.notes = List.copyOf(replacement));
   }
 
   /** This run as it ends if the API server refuses it: only a request for it is taken away. */
@@ -103,7 +93,13 @@ public final class MaintenanceDecision {
         results.stream()
             .map(result -> result.error() == null ? failed(result, error) : result)
             .toList();
-    return new MaintenanceDecision(before, time, kept, failed, List.of(), passedOver, cause);
+    return copyWith(
+        copy -> {
+          copy.after = kept;
+          copy.results = failed;
+          copy.notes = List.of();
+          copy.refusal = cause;
+        });
   }
 
   private static Result failed(Result result, String error) {

@@ -93,11 +93,6 @@ public final class MaintenanceWindow {
     return end;
   }
 
-  /** The last time at which a run may start, in UTC. */
-  LocalTime effectiveEnd() {
-    return effectiveEnd;
-  }
-
   /** The time from begin to end; 24 hours if they are equal. */
   public Duration length() {
     return begin.equals(end) ? DAY : sinceBegin(end);

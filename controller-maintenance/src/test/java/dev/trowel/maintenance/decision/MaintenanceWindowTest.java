@@ -142,7 +142,7 @@ class MaintenanceWindowTest {
     return !window.isAcceptedByGardener()
         ? answer
         : answer
-            .put("effectiveEnd", clock.format(window.effectiveEnd()))
+            .put("effectiveEnd", clock.format(window.begin().plus(window.effectiveLength())))
             .put("effectiveContains", window.allowsStartAt(instant))
             .put("nextEarliest", window.nextBegin(instant).toString())
             .put("nextBefore", window.nextBegin(instant).plus(window.effectiveLength()).toString());

@@ -2,16 +2,17 @@ package dev.trowel.seed.manifests;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,29 +39,16 @@ record Inventory(int version, List<Item> objects, Map<String, List<String>> grou
   }
 
   static Inventory of(List<Bundle> bundles, List<ManifestGroup> groups) {
-    return new Inventory(
-        1,
-        bundles.stream()
-            .flatMap(
-                bundle ->
-                    bundle.objects().stream()
-                        .map(ObjectId::of)
-                        .map(
-                            id ->
-                                new Item(
-                                    id.group(),
-                                    id.kind(),
-                                    id.namespace(),
-                                    id.name(),
-                                    bundle.name())))
-            .toList(),
-        groups.stream()
-            .collect(
-                toMap(
-                    group -> group.name,
-                    group -> group.dependencies,
-                    (first, second) -> first,
-                    TreeMap::new)));
+    List<Item> objects = new ArrayList<>();
+    for (Bundle bundle : bundles) {
+      for (ObjectNode object : bundle.objects()) {
+        ObjectId id = ObjectId.of(object);
+        objects.add(new Item(id.group(), id.kind(), id.namespace(), id.name(), bundle.name()));
+      }
+    }
+    Map<String, List<String>> dependencies = new TreeMap<>();
+    groups.forEach(group -> dependencies.put(group.name, group.dependencies));
+    return new Inventory(1, objects, dependencies);
   }
 
   /** This and all of a newer one, which wins where both have an object or a group. */

@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Applies and deletes objects in one seed cluster. What does not carry our label is not ours. */
-final class SeedObjects {
+record SeedObjects(ApiClient api, String seedName, Duration timeout) {
   /** Holds the Seed's name on each object that we have created or adopted. */
   static final String OWNER_LABEL = "trowel.dev/seed";
 
@@ -32,16 +32,6 @@ final class SeedObjects {
   static final String KEEP = "trowel.dev/keep";
 
   private static final Duration UNTIL_DISCOVERED = Duration.ofSeconds(5);
-
-  private final ApiClient api;
-  private final String seedName;
-  private final Duration timeout;
-
-  SeedObjects(ApiClient api, String seedName, Duration timeout) {
-    this.api = api;
-    this.seedName = seedName;
-    this.timeout = timeout;
-  }
 
   /**
    * Gives an object a namespace if its kind has them, and takes it away if not. A kind that is

@@ -8,12 +8,12 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
-import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.WaitTimeoutException;
 import dev.trowel.core.internal.http.Transport;
 import dev.trowel.core.internal.json.RawJson;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.internal.shared.wait.Polling;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
@@ -26,6 +26,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,35 +48,26 @@ import org.jspecify.annotations.Nullable;
  * silence, and is repeated three times after a network error, 429 or 5xx. A failure is a {@link
  * KubernetesClientException}, which {@link ApiFailure} explains.
  */
-public final class ApiClient {
+public final class ApiClient extends Copyable<ApiClient> {
   private static final String JSON = "application/json";
   private static final Pattern PASSED_ON =
       Pattern.compile(
           "^/api/v1/(namespaces/[^/]+/)?(pods|services|nodes)/[^/]+/(proxy|exec|attach|portforward)");
 
   private final KubernetesClient client;
-  private final Transport transport;
-  private final Discovery discovery;
-  private final Map<String, String> writeOptions;
-  private final Runnable beforeWrite;
+  private final Discovery discovery = new Discovery();
+  private Transport transport;
+  private Map<String, String> writeOptions = Map.of();
+  private Runnable beforeWrite = () -> {};
 
-  private ApiClient(
-      KubernetesClient client,
-      Transport transport,
-      Discovery discovery,
-      Map<String, String> writeOptions,
-      Runnable beforeWrite) {
+  private ApiClient(KubernetesClient client) {
     this.client = client;
-    this.transport = transport;
-    this.discovery = discovery;
-    this.writeOptions = writeOptions;
-    this.beforeWrite = beforeWrite;
+    this.transport = new Transport(client, 3, Transport.TIMEOUT);
   }
 
   /** Uses a fabric8 client, and never closes it. */
   public static ApiClient of(KubernetesClient client) {
-    return new ApiClient(
-        client, new Transport(client, 3, Transport.TIMEOUT), new Discovery(), Map.of(), () -> {});
+    return new ApiClient(client);
   }
 
   /** A copy that repeats no request, for a caller that must know whether a write was its own. */
@@ -85,8 +77,7 @@ public final class ApiClient {
 
   /** A copy that repeats no request, and gives each this long. */
   public ApiClient withoutRepeats(Duration timeout) {
-    return new ApiClient(
-        client, new Transport(client, 0, timeout), discovery, writeOptions, beforeWrite);
+    return copyWith(copy -> copy.transport = new Transport(client, 0, timeout));
   }
 
   /** A copy that writes under this name in {@code managedFields}. {@link #apply} needs one. */
@@ -106,15 +97,12 @@ public final class ApiClient {
 
   /** A copy that runs a check before each write, which can prevent the write by throwing. */
   public ApiClient checkedBy(Runnable check) {
-    return new ApiClient(
-        client,
-        transport,
-        discovery,
-        writeOptions,
+    Runnable both =
         () -> {
           beforeWrite.run();
           check.run();
-        });
+        };
+    return copyWith(copy -> copy.beforeWrite = both);
   }
 
   /** The fabric8 client underneath, which has none of this client's options. Do not close it. */
@@ -450,14 +438,8 @@ public final class ApiClient {
   }
 
   private ApiClient with(String option, String value) {
-    return new ApiClient(
-        client,
-        transport,
-        discovery,
-        ImmutableMap.<String, String>builder()
-            .putAll(writeOptions)
-            .put(option, value)
-            .buildKeepingLast(),
-        beforeWrite);
+    Map<String, String> options = new LinkedHashMap<>(writeOptions);
+    options.put(option, value);
+    return copyWith(copy -> copy.writeOptions = options);
   }
 }

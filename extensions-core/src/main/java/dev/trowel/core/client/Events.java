@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.cache.CacheBuilder;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ApiObject;
@@ -24,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * Emits one controller's Events. A repeat is counted on the Event that says the same. An Event that
  * cannot be stored is logged, and fails nothing. Thread-safe.
  */
-public final class Events {
+public final class Events extends Copyable<Events> {
   /** The longest message that the server accepts, in bytes. A longer one is cut. */
   public static final int MAX_NOTE_BYTES = 1024;
 
@@ -35,20 +36,14 @@ public final class Events {
   private final ApiClient client;
   private final String controller;
   private final Clock clock;
-  private final String action;
-  private final Map<String, AnyObject> emitted;
+  private final Map<String, AnyObject> emitted =
+      CacheBuilder.newBuilder().maximumSize(100).<String, AnyObject>build().asMap();
+  private String action = "Reconcile";
 
-  private Events(
-      ApiClient client,
-      String controller,
-      Clock clock,
-      String action,
-      Map<String, AnyObject> emitted) {
+  private Events(ApiClient client, String controller, Clock clock) {
     this.client = client;
     this.controller = controller;
     this.clock = clock;
-    this.action = action;
-    this.emitted = emitted;
   }
 
   /**
@@ -56,17 +51,12 @@ public final class Events {
    * counted.
    */
   public static Events of(ApiClient client, String controller, Clock clock) {
-    return new Events(
-        client,
-        controller,
-        clock,
-        "Reconcile",
-        CacheBuilder.newBuilder().maximumSize(100).<String, AnyObject>build().asMap());
+    return new Events(client, controller, clock);
   }
 
   /** A view whose Events have another action, such as {@code Delete}. */
   public Events during(String otherAction) {
-    return new Events(client, controller, clock, otherAction, emitted);
+    return copyWith(copy -> copy.action = otherAction);
   }
 
   /** Says that something went as it should. The reason is one word, such as {@code Created}. */

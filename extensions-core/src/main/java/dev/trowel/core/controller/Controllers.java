@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.internal.metrics.MicrometerMetrics;
-import dev.trowel.core.internal.runtime.GardenerEnvironment;
 import dev.trowel.core.internal.runtime.LeaseSettings;
 import dev.trowel.core.internal.runtime.RuntimeMetrics;
 import dev.trowel.core.internal.runtime.RuntimeOptions;
@@ -271,7 +270,8 @@ public final class Controllers {
               WatchSettings.DEFAULT,
               metrics.get(),
               onLeaseLost,
-              new GardenerEnvironment(gardenerVersion, garden),
+              gardenerVersion,
+              garden,
               shutdownTimeout);
       return new RunningControllers(Supervisor.start(client, all::serve, all::install, options));
     }

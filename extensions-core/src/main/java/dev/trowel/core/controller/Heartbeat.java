@@ -3,16 +3,14 @@ package dev.trowel.core.controller;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.Access;
 import dev.trowel.core.internal.shared.host.Switches;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.reconcile.Setup;
-import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,8 +20,6 @@ import java.util.List;
  */
 record Heartbeat(String extension, String namespace, Duration interval) implements Controller {
   private static final String NAME = Switches.HEARTBEAT;
-
-  private static final ResourceKind<AnyObject> LEASES = ResourceKind.untyped(Lease.class);
 
   @Override
   public String name() {
@@ -38,7 +34,7 @@ record Heartbeat(String extension, String namespace, Duration interval) implemen
   @Override
   public void install(Setup setup) {
     ObjectKey lease = new ObjectKey(namespace, "gardener-extension-heartbeat");
-    setup.require(Access.to(LEASES, "create", "patch").in(namespace).named(lease.name()));
+    setup.require(Access.to(Kinds.LEASES, "create", "patch").in(namespace).named(lease.name()));
     QueueOptions options =
         QueueOptions.named(NAME).withWorkers(1).withBackoff(Duration.ofMillis(500), interval);
     setup.queue(options, this::renew).add(lease);
@@ -52,7 +48,7 @@ record Heartbeat(String extension, String namespace, Duration interval) implemen
         .put("holderIdentity", extension)
         .put("leaseDurationSeconds", interval.toSeconds())
         .put("renewTime", Json.microTime(Instant.now()));
-    pass.client().managedBy(extension).apply(LEASES.read(lease), true);
+    pass.client().managedBy(extension).apply(Kinds.LEASES.read(lease), true);
     return Outcome.after(interval);
   }
 }

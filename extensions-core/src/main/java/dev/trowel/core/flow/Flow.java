@@ -168,14 +168,13 @@ public final class Flow {
     /** Adds a step that does not run, and keeps its place in the order. */
     @CanIgnoreReturnValue
     public Builder skip(String step, String... dependencies) {
-      Stream.of(dependencies)
-          .forEach(
-              dependency ->
-                  checkArgument(
-                      graph.nodes().contains(dependency),
-                      "the task \"%s\" depends on \"%s\", which does not come before it",
-                      step,
-                      dependency));
+      for (String dependency : dependencies) {
+        checkArgument(
+            graph.nodes().contains(dependency),
+            "the task \"%s\" depends on \"%s\", which does not come before it",
+            step,
+            dependency);
+      }
       checkArgument(graph.addNode(step), "there are two tasks named \"%s\"", step);
       Stream.of(dependencies).forEach(dependency -> graph.putEdge(dependency, step));
       return this;

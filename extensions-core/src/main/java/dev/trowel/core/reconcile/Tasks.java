@@ -2,6 +2,7 @@ package dev.trowel.core.reconcile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
@@ -15,7 +16,6 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.MDC;
 
 /** Background work and timers. Threads are made on demand, and a task may block. Thread-safe. */
@@ -43,12 +43,10 @@ public final class Tasks implements Executor, AutoCloseable {
 
   /** Makes daemon threads that are named for a role. */
   public static ThreadFactory threads(String role) {
-    AtomicInteger count = new AtomicInteger();
-    return task -> {
-      Thread thread = new Thread(task, "trowel-" + role + "-" + count.incrementAndGet());
-      thread.setDaemon(true);
-      return thread;
-    };
+    return new ThreadFactoryBuilder()
+        .setNameFormat("trowel-" + role + "-%d")
+        .setDaemon(true)
+        .build();
   }
 
   @Override

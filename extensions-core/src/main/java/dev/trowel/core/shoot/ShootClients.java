@@ -10,6 +10,7 @@ import dev.trowel.core.SecretData;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.internal.shared.client.ClientPool;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.kubeconfig.Kubeconfig;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,17 +26,15 @@ import java.util.Optional;
  * gardener} if that does not exist. A client inherits nothing from this process. A kubeconfig with
  * {@code exec}, an auth provider or impersonation is refused.
  */
-public final class ShootClients {
+public final class ShootClients extends Copyable<ShootClients> {
   private static final Duration UNTIL_ISSUED = Duration.ofSeconds(10);
 
   private final ApiClient seed;
-  private final boolean external;
-  private final Duration timeout;
+  private boolean external = "external".equals(System.getenv("GARDENER_SHOOT_CLIENT"));
+  private Duration timeout = Duration.ofSeconds(10);
 
-  private ShootClients(ApiClient seed, boolean external, Duration timeout) {
+  private ShootClients(ApiClient seed) {
     this.seed = seed;
-    this.external = external;
-    this.timeout = timeout;
   }
 
   /**
@@ -51,21 +50,20 @@ public final class ShootClients {
    * #external()}.
    */
   public static ShootClients using(ApiClient seed) {
-    return new ShootClients(
-        seed, "external".equals(System.getenv("GARDENER_SHOOT_CLIENT")), Duration.ofSeconds(10));
+    return new ShootClients(seed);
   }
 
   /** A copy for use outside the seed, which reads only the Secret {@code gardener}. */
   @CheckReturnValue
   public ShootClients external() {
-    return new ShootClients(seed, true, timeout);
+    return copyWith(copy -> copy.external = true);
   }
 
   /** A copy whose clients give each request this long. The default is 10 seconds. */
   @CheckReturnValue
   public ShootClients withRequestTimeout(Duration limit) {
     checkArgument(limit.toMillis() > 0, "the request timeout must be positive, but is %s", limit);
-    return new ShootClients(seed, external, limit);
+    return copyWith(copy -> copy.timeout = limit);
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.trowel.core.client.Writer;
 import dev.trowel.core.error.KnownCodes;
 import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.internal.status.Report;
 import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.model.Condition;
@@ -36,32 +37,30 @@ import org.jspecify.annotations.Nullable;
  * <p>The custom forms take an edit, which runs after the standard fields are set. It may run more
  * than once. If it throws, nothing is written.
  */
-public final class StatusUpdater {
+public final class StatusUpdater extends Copyable<StatusUpdater> {
   private final KubernetesClient client;
-  private final Clock clock;
-  private final KnownCodes knownCodes;
+  private Clock clock = Clock.systemUTC();
+  private KnownCodes knownCodes = KnownCodes.none();
 
-  private StatusUpdater(KubernetesClient client, Clock clock, KnownCodes knownCodes) {
+  private StatusUpdater(KubernetesClient client) {
     this.client = requireNonNull(client, "client");
-    this.clock = requireNonNull(clock, "clock");
-    this.knownCodes = requireNonNull(knownCodes, "knownCodes");
   }
 
   /** An updater that writes through this client. */
   public static StatusUpdater using(KubernetesClient client) {
-    return new StatusUpdater(client, Clock.systemUTC(), KnownCodes.none());
+    return new StatusUpdater(client);
   }
 
   /** A copy that takes its times from this clock. */
   @CheckReturnValue
   public StatusUpdater withClock(Clock replacement) {
-    return new StatusUpdater(client, replacement, knownCodes);
+    return copyWith(copy -> copy.clock = requireNonNull(replacement, "clock"));
   }
 
   /** A copy that looks up codes for errors that carry none. */
   @CheckReturnValue
   public StatusUpdater withKnownCodes(KnownCodes replacement) {
-    return new StatusUpdater(client, clock, replacement);
+    return copyWith(copy -> copy.knownCodes = requireNonNull(replacement, "knownCodes"));
   }
 
   /** Reports that an operation is under way. The last error and the observed generation stay. */

@@ -85,7 +85,7 @@ class StorageClassTest {
       ManifestReader.read(
           SAMPLES.resolve("live.yaml").toString(),
           System.in,
-          live -> api.create(CLASSES, "", live.json((path, scalar) -> false)));
+          live -> api.create(CLASSES, "", live.json()));
       List<ObjectNode> before = classes();
       Path file =
           Files.writeString(

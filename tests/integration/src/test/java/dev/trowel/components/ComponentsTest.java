@@ -486,7 +486,7 @@ class ComponentsTest {
     ManifestReader.parse(
         name,
         new ByteArrayInputStream(yaml),
-        manifest -> objects.add(AnyObject.of(manifest.json((path, scalar) -> false))));
+        manifest -> objects.add(AnyObject.of(manifest.json())));
     return objects;
   }
 

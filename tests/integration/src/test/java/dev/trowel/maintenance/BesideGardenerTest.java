@@ -222,7 +222,8 @@ class BesideGardenerTest extends Orchard {
         plain.watches(),
         metrics,
         plain.onLeaseLost(),
-        plain.environment(),
+        plain.gardenerVersion(),
+        plain.garden(),
         plain.shutdownTimeout());
   }
 }

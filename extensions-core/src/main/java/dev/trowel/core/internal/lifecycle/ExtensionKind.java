@@ -159,10 +159,6 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
     return traits.contains(trait);
   }
 
-  ReconcilePolicy<R> policy(Selection<R> selection) {
-    return policy(selection, finalizer());
-  }
-
   /** The decisions of a controller with this selection and finalizer. */
   public ReconcilePolicy<R> policy(Selection<R> selection, String finalizer) {
     return new ReconcilePolicy<>(selection, traits, finalizer, hooks::guard);

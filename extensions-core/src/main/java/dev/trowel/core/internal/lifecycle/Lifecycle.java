@@ -15,7 +15,6 @@ import dev.trowel.core.internal.decision.Verb;
 import dev.trowel.core.internal.ownership.OwnerCheckSettings;
 import dev.trowel.core.internal.ownership.Owners;
 import dev.trowel.core.internal.runtime.FurtherWatch;
-import dev.trowel.core.internal.runtime.GardenerEnvironment;
 import dev.trowel.core.internal.shared.shoot.SeedCaches;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Cluster;
@@ -69,7 +68,7 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
     this.name = name;
     this.provider = provider;
     this.kind = provider.kind();
-    this.policy = kind.policy(selection);
+    this.policy = kind.policy(selection, kind.finalizer());
     this.objects = SeedCaches.extensions(setup, kind.type(), selection.classes());
     this.shoots =
         kind.is(Trait.READS_CLUSTER)
@@ -78,11 +77,7 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
     this.owners =
         shoots.flatMap(read -> Optional.ofNullable(provider.ownerCheck())).map(ownerChecks);
     this.services =
-        new ReconcileContext.Services(
-            setup.tasks(),
-            setup.clients(),
-            Events.of(setup.client(), name, provider.clock()),
-            new GardenerEnvironment(setup.gardenerVersion(), setup::garden));
+        new ReconcileContext.Services(setup, Events.of(setup.client(), name, provider.clock()));
   }
 
   /** Sets up the queue and what feeds it. */
@@ -149,7 +144,8 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
                         && Requests.isNewer(resource, now)));
     if (decision instanceof Decision.Run run) {
       try (Owners.Permit permit = permit(resource, run, cluster.get(), pass);
-          StatusWrites<R> status = new StatusWrites<>(provider, run, writer, services.tasks())) {
+          StatusWrites<R> status =
+              new StatusWrites<>(provider, run, writer, services.setup().tasks())) {
         Supplier<ReconcileContext<R>> context =
             () ->
                 new ReconcileContext<>(

@@ -11,8 +11,6 @@ import dev.trowel.core.client.Waits;
 import dev.trowel.core.client.Writer;
 import dev.trowel.core.internal.decision.Trait;
 import dev.trowel.core.internal.json.ProviderJson;
-import dev.trowel.core.internal.runtime.GardenerEnvironment;
-import dev.trowel.core.internal.shared.client.ClientPool;
 import dev.trowel.core.internal.shared.shoot.CallSurroundings;
 import dev.trowel.core.internal.shared.wait.Polling;
 import dev.trowel.core.model.Cluster;
@@ -20,7 +18,7 @@ import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.ResultField;
 import dev.trowel.core.reconcile.Pass;
-import dev.trowel.core.reconcile.Tasks;
+import dev.trowel.core.reconcile.Setup;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.util.List;
@@ -37,8 +35,7 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
   private static final Logger LOG = LoggerFactory.getLogger(ReconcileContext.class);
 
   /** What all passes of a controller share. */
-  record Services(
-      Tasks tasks, ClientPool clients, Events events, GardenerEnvironment environment) {}
+  record Services(Setup setup, Events events) {}
 
   private final ExtensionKind<R> kind;
   private final Pass pass;
@@ -57,7 +54,7 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
       Writer<R> writer,
       StatusWrites<R> status,
       CurrentRequest<R> request) {
-    super(pass, services.clients(), writer.current(), Optional.empty());
+    super(pass, services.setup().clients(), writer.current(), Optional.empty());
     this.request = request;
     this.kind = kind;
     this.pass = pass;
@@ -127,12 +124,12 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
 
   @Override
   public Optional<String> gardenerVersion() {
-    return services.environment().gardenerVersion();
+    return services.setup().gardenerVersion();
   }
 
   @Override
   public Optional<ApiClient> garden() {
-    return services.environment().garden().get();
+    return services.setup().garden();
   }
 
   @Override
@@ -203,7 +200,7 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
 
   @Override
   public Executor executor() {
-    return services.tasks();
+    return services.setup().tasks();
   }
 
   @Override

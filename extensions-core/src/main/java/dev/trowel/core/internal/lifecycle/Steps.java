@@ -47,7 +47,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
   private final StatusWrites<R> status;
 
   /** Its first use fixes the version that the provider is handed; later writes do not move it. */
-  private final Supplier<HookCalls<R>> operation;
+  private final Supplier<Operation<R>> operation;
 
   Steps(
       Provider<R> provider,
@@ -65,7 +65,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     this.metadata = metadata;
     this.status = status;
     this.operation =
-        Suppliers.memoize(() -> new HookCalls<>(run.verb(), writer, status, newContext.get()));
+        Suppliers.memoize(() -> new Operation<>(run.verb(), writer, status, newContext.get()));
   }
 
   /** Returns the outcome if the pass has ended before its last step. */

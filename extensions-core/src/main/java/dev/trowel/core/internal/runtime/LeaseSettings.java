@@ -3,9 +3,8 @@ package dev.trowel.core.internal.runtime;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.trowel.core.client.Access;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.core.resource.ResourceKind;
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.time.Duration;
 
 /**
@@ -29,7 +28,7 @@ public record LeaseSettings(
   }
 
   Access access() {
-    return Access.to(ResourceKind.untyped(Lease.class), "get", "create", "patch")
+    return Access.to(Kinds.LEASES, "get", "create", "patch")
         .in(lease.namespace())
         .named(lease.name());
   }

@@ -1,7 +1,10 @@
 package dev.trowel.core.internal.runtime;
 
+import dev.trowel.core.client.ApiClient;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param lease null to run without leader election
  * @param workers overrides the number of workers, by controller name
  * @param onLeaseLost runs after the reconciles were cancelled, and before the Lease is sought again
+ * @param garden asked each time that a client for the garden is wanted
  * @param shutdownTimeout how long a shutdown waits for cancelled reconciles
  */
 public record RuntimeOptions(
@@ -18,7 +22,8 @@ public record RuntimeOptions(
     WatchSettings watches,
     RuntimeMetrics metrics,
     Runnable onLeaseLost,
-    GardenerEnvironment environment,
+    Optional<String> gardenerVersion,
+    Supplier<Optional<ApiClient>> garden,
     Duration shutdownTimeout) {
   /** Leaves a third of Kubernetes' 30 seconds for releasing the Lease, and for the host. */
   public static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(20);
@@ -31,13 +36,14 @@ public record RuntimeOptions(
         WatchSettings.DEFAULT,
         RuntimeMetrics.NONE,
         () -> {},
-        GardenerEnvironment.UNKNOWN,
+        Optional.empty(),
+        Optional::empty,
         SHUTDOWN_TIMEOUT);
   }
 
   /** A copy with another timing of the watches. */
   public RuntimeOptions with(WatchSettings timing) {
     return new RuntimeOptions(
-        lease, workers, timing, metrics, onLeaseLost, environment, shutdownTimeout);
+        lease, workers, timing, metrics, onLeaseLost, gardenerVersion, garden, shutdownTimeout);
   }
 }

@@ -125,12 +125,12 @@ final class Scope implements Setup {
 
   @Override
   public Optional<String> gardenerVersion() {
-    return options.environment().gardenerVersion();
+    return options.gardenerVersion();
   }
 
   @Override
   public Optional<ApiClient> garden() {
-    return options.environment().garden().get();
+    return options.garden().get();
   }
 
   @Override

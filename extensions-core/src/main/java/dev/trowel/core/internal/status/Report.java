@@ -30,7 +30,7 @@ public record Report(
 
   /** The operation is under way. */
   public static Report processing(OperationType type, String description) {
-    return new Report(type, OperationState.PROCESSING, description, List.of(), 0, 1);
+    return progress(type, 1, description);
   }
 
   /**

@@ -29,7 +29,7 @@ final class StoredObjects {
       ManifestReader.parse(
           "data.yaml",
           new ByteArrayInputStream(bytesOf(secret)),
-          manifest -> objects.add(manifest.json((path, scalar) -> false)));
+          manifest -> objects.add(manifest.json()));
     }
     return objects;
   }

@@ -72,7 +72,7 @@ class YamlAsKubectlTest {
     List<Manifest> manifests = new ArrayList<>();
     ManifestReader.parse("sample", new ByteArrayInputStream(yaml.getBytes(UTF_8)), manifests::add);
     assertThat(manifests).hasSize(1);
-    return Json.read(Json.text(manifests.get(0).json((path, scalar) -> false)), JsonNode.class);
+    return Json.read(Json.text(manifests.get(0).json()), JsonNode.class);
   }
 
   /** All commands of kubectl read files alike, and this one prints the result without a server. */

@@ -51,9 +51,6 @@ public final class ClientPool implements AutoCloseable {
           .build();
   private volatile boolean closed;
 
-  /** An empty pool. */
-  public ClientPool() {}
-
   /**
    * The client for a cluster. The caller closes the loan, once.
    *

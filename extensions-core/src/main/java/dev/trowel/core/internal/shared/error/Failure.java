@@ -21,20 +21,14 @@ import org.slf4j.Logger;
 /**
  * What an exception says, gathered from its causes and from the exceptions suppressed along them.
  * Reading one never fails, whatever it does, and the message is of limited length.
+ *
+ * @param message the messages, as one text of at most 32,000 characters that ends with the root
+ *     cause
+ * @param retryDelay the delay before the next attempt; empty where the back-off applies
  */
-public final class Failure {
+public record Failure(String message, List<ErrorCode> codes, Optional<Duration> retryDelay) {
   private static final int LONGEST_PART = 16_000;
   static final int LONGEST_MESSAGE = 32_000;
-
-  private final String message;
-  private final List<ErrorCode> codes;
-  private final Optional<Duration> retryDelay;
-
-  private Failure(String message, List<ErrorCode> codes, Optional<Duration> retryDelay) {
-    this.message = message;
-    this.codes = codes;
-    this.retryDelay = retryDelay;
-  }
 
   /** Reads an exception. The table is consulted only if the exception carries no code. */
   public static Failure of(Throwable thrown, KnownCodes known) {
@@ -98,21 +92,6 @@ public final class Failure {
   public static void log(Logger logger, String what, Throwable thrown) {
     Loggable copy = Loggable.of(thrown);
     logger.error("{}: {}", what, copy.summary(), copy.logged());
-  }
-
-  /** The messages, as one text of at most 32,000 characters that ends with the root cause. */
-  public String message() {
-    return message;
-  }
-
-  /** The error codes. */
-  public List<ErrorCode> codes() {
-    return codes;
-  }
-
-  /** The delay before the next attempt; empty where the back-off applies. */
-  public Optional<Duration> retryDelay() {
-    return retryDelay;
   }
 
   private static Stream<ExtensionException> ours(List<Link> chain) {

@@ -28,9 +28,6 @@ public final class Redactor {
 
   private final Set<String> secrets = ConcurrentHashMap.newKeySet();
 
-  /** Hides nothing yet. */
-  public Redactor() {}
-
   /** Hides this value from now on, as text and in the base64 form that a Secret stores. */
   public void hide(byte[] value) {
     String text = new String(value, UTF_8).strip();

@@ -9,15 +9,6 @@ import java.util.Map;
  * methods to it.
  */
 public interface Meters {
-  /** For a process without metrics. */
-  Meters NONE =
-      new Meters() {
-        @Override
-        public void count(String name, Map<String, String> labels, double amount) {}
-
-        @Override
-        public void observe(String name, Map<String, String> labels, Duration took) {}
-      };
 
   /** Adds to a counter, whose name ends in {@code _total}. Adding zero makes it appear. */
   void count(String name, Map<String, String> labels, double amount);
