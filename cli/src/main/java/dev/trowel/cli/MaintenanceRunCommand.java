@@ -70,7 +70,7 @@ final class MaintenanceRunCommand implements Callable<Integer> {
       arity = "0..1",
       fallbackValue = "true",
       paramLabel = "BOOL",
-      description = "Label those metrics with each Shoot's name.")
+      description = "Label the metrics of --observe-only with each Shoot's name.")
   boolean metricsPerShoot;
 
   @Option(

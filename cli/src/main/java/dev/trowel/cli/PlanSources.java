@@ -49,7 +49,7 @@ final class PlanSources implements AutoCloseable {
     }
   }
 
-  /** The Shoots of the files if they have any, and otherwise those of the garden. */
+  /** The Shoots of the files if they have any, and otherwise the Shoots of the garden. */
   List<GardenFiles.Entry> shoots(
       String namespace, String selector, Predicate<Map<String, String>> matches) {
     if (client == null || !files.shoots.isEmpty()) {

@@ -6,9 +6,9 @@ import dev.trowel.core.model.Shoot;
 import dev.trowel.core.version.Versions;
 
 /**
- * What a provider's webhook needs to know about a shoot's volume drivers. It is a pure function of
- * the Cluster; read that from the server, since a cached one may not show the migration's progress
- * yet.
+ * Tells a provider's webhook which volume drivers a shoot uses. The answer is a pure function of
+ * the Cluster. Read the Cluster from the server, since a cached one may not show the migration's
+ * progress yet.
  *
  * @param useCsi whether the shoot has reached the migration version
  * @param migrationComplete whether the built-in driver may be dropped
@@ -29,7 +29,7 @@ public record CsiConditions(boolean useCsi, boolean migrationComplete) {
   /**
    * The answer for a migration version such as {@code 1.18}.
    *
-   * @throws IllegalArgumentException if that or the shoot's version cannot be read
+   * @throws IllegalArgumentException if the migration version or the shoot's version cannot be read
    */
   public static CsiConditions of(Cluster cluster, String migrationVersion) {
     String version =

@@ -24,7 +24,7 @@ public final class CsiMigrationController {
   private CsiMigrationController() {}
 
   /**
-   * Starts a controller's description.
+   * A builder for the controller.
    *
    * @param migrationVersion the Kubernetes minor with which shoots move to CSI, such as {@code
    *     1.18}
@@ -83,7 +83,7 @@ public final class CsiMigrationController {
       return Controller.of(
           options().name(),
           List.of(Cluster.class, Migrator.ControlPlane.class),
-          term -> new Migrator(term, settings).start(term));
+          setup -> new Migrator(setup, settings).start(setup));
     }
   }
 }

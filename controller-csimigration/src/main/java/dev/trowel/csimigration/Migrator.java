@@ -103,7 +103,7 @@ final class Migrator {
       case IDLE, EMPTY -> Outcome.done();
       case AT_VERSION -> begin(cluster.orElseThrow(), true, pass);
       case PAST_VERSION -> begin(cluster.orElseThrow(), false, pass);
-      case TELLING -> tellControlPlane(cluster.orElseThrow(), pass);
+      case CONTROL_PLANE_LEFT -> patchControlPlane(cluster.orElseThrow(), pass);
     };
   }
 
@@ -132,7 +132,7 @@ final class Migrator {
     Shoot shoot = cluster.shoot().orElseThrow();
     // From the server: one miss in a cache would mark an old shoot as complete for good.
     if (!pass.client().exists(CONTROL_PLANES, new ObjectKey(cluster.name(), shoot.name()))) {
-      if (atVersion && Stage.isMoving(shoot)) {
+      if (atVersion && Stage.isInControlPlaneMigration(shoot)) {
         return IN_A_MINUTE;
       }
       clusters.remember(mark(cluster, pass, CsiConditions.NEEDS_COMPLETE, CsiConditions.FINISHED));
@@ -180,7 +180,7 @@ final class Migrator {
   /**
    * An empty patch changes nothing by itself, but passes through the provider's mutating webhook.
    */
-  private Outcome tellControlPlane(Cluster cluster, Pass pass) {
+  private Outcome patchControlPlane(Cluster cluster, Pass pass) {
     List<String> failures = new ArrayList<>();
     for (String name : COMPONENTS) {
       pass.checkCancelled();
@@ -205,7 +205,7 @@ final class Migrator {
     return Outcome.done();
   }
 
-  /** The gardenlet's writes cannot starve it, and it never lands on a namesake. */
+  /** The gardenlet's writes cannot starve it, and it never lands on a recreated Cluster. */
   @CanIgnoreReturnValue
   private Cluster mark(Cluster cluster, Pass pass, String... annotations) {
     pass.checkCancelled();

@@ -19,8 +19,8 @@ enum Stage {
   AT_VERSION,
   /** The shoot is past that minor. Unless it is new, it has missed its migration. */
   PAST_VERSION,
-  /** Only the control plane is left to tell. */
-  TELLING;
+  /** Only the control plane's Deployments are left to patch. */
+  CONTROL_PLANE_LEFT;
 
   /** Raises an exception if the Shoot or a version cannot be read. */
   static Stage of(Cluster cluster, String providerType, String configuredVersion) {
@@ -41,7 +41,7 @@ enum Stage {
       return IDLE;
     }
     if (cluster.annotations().containsKey(CsiConditions.NEEDS_COMPLETE)) {
-      return TELLING;
+      return CONTROL_PLANE_LEFT;
     }
     return conditions.migrationComplete() ? PAST_VERSION : AT_VERSION;
   }
@@ -64,10 +64,10 @@ enum Stage {
   }
 
   /**
-   * Whether the shoot is arriving from another seed, and so has no ControlPlane here although it is
-   * not new.
+   * Whether the shoot is in a control plane migration, and so has no ControlPlane here although it
+   * is not new.
    */
-  static boolean isMoving(Shoot shoot) {
+  static boolean isInControlPlaneMigration(Shoot shoot) {
     return shoot
         .lastOperation()
         .map(LastOperation::type)

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The request to lay the groundwork for one shoot in a cloud. It is named after the shoot. */
+/**
+ * Asks a provider to create the networks and other cloud resources that one shoot needs before it
+ * can have nodes. The object is named after the shoot.
+ */
 @Group(ExtensionResource.GROUP)
 @Version(ExtensionResource.VERSION)
 public final class Infrastructure

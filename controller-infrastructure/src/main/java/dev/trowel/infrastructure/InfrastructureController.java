@@ -15,9 +15,9 @@ public final class InfrastructureController {
   private InfrastructureController() {}
 
   /**
-   * Starts a controller's description. Its time limit is 20 minutes by default.
+   * A builder for the controller. The time limit of a reconcile is 20 minutes by default.
    *
-   * @param type the value of {@code spec.type} that it serves
+   * @param type the value of {@code spec.type} that the controller serves
    */
   public static ExtensionControllerBuilder<Infrastructure> builder(
       String type, Actuator<Infrastructure> actuator) {

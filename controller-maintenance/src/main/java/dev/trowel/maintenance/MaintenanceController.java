@@ -20,7 +20,8 @@ import java.util.random.RandomGenerator;
  * Builds the controller that maintains Shoots in their windows. It runs against a garden cluster.
  *
  * <p>Gardener's controller manager always runs its own maintenance too. While its Lease is held or
- * cannot be read, this controller leaves to it each Shoot on which the two could take two steps.
+ * cannot be read, this controller leaves to it each Shoot whose version the two could update twice
+ * in one window.
  */
 public final class MaintenanceController {
   /** The default name in logs, metrics and flags. */
@@ -28,7 +29,7 @@ public final class MaintenanceController {
 
   private MaintenanceController() {}
 
-  /** Starts a controller's description. */
+  /** A builder for a controller that maintains the Shoots of a scope. */
   public static Builder builder(MaintenanceScope scope) {
     return new Builder(requireNonNull(scope, "scope"));
   }
@@ -52,8 +53,8 @@ public final class MaintenanceController {
     }
 
     /**
-     * What a run does: a {@link Maintenance} with other settings, or a step of your own. Timing,
-     * guarded writes and events stay.
+     * Sets what a run does: a {@link Maintenance} with other settings, or a step of your own.
+     * Timing, guarded writes and events stay.
      */
     @CanIgnoreReturnValue
     public Builder step(MaintenanceStep step) {
@@ -62,7 +63,7 @@ public final class MaintenanceController {
     }
 
     /**
-     * Holds Shoots whose annotation {@code shoot.gardener.cloud/ignore} is true. Off by default.
+     * Skips Shoots whose annotation {@code shoot.gardener.cloud/ignore} is true. Off by default.
      */
     @CanIgnoreReturnValue
     public Builder respectSyncPeriodOverwrite(boolean respect) {
@@ -81,8 +82,8 @@ public final class MaintenanceController {
     }
 
     /**
-     * Gives those metrics a series for each Shoot. Off by default, since a garden can have many
-     * thousands.
+     * Gives the metrics of {@link #observeOnly} a series for each Shoot. Off by default, since a
+     * garden can have many thousands.
      */
     @CanIgnoreReturnValue
     public Builder metricsPerShoot(boolean perShoot) {
@@ -90,7 +91,7 @@ public final class MaintenanceController {
       return this;
     }
 
-    /** What spreads the runs over their windows. */
+    /** Sets the source of randomness that spreads the runs over their windows. */
     @CanIgnoreReturnValue
     public Builder random(RandomGenerator random) {
       this.random = requireNonNull(random, "random");
@@ -105,8 +106,8 @@ public final class MaintenanceController {
           options().name(),
           List.of(Shoot.class, CloudProfile.class, NamespacedCloudProfile.class),
           observeOnly
-              ? term -> new Observer(term, settings).start(term)
-              : term -> new Maintainer(term, settings).start(term));
+              ? setup -> new Observer(setup, settings).start(setup)
+              : setup -> new Maintainer(setup, settings).start(setup));
     }
   }
 }

@@ -11,8 +11,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * The Shoots that a controller is for. There is no default, because Gardener's own maintenance
- * cannot be switched off, so that a garden's operator must choose which Shoots get a second
+ * Selects the Shoots that a maintenance controller serves. There is no default: Gardener's own
+ * maintenance cannot be switched off, so a garden's operator must choose which Shoots get a second
  * controller.
  */
 public final class MaintenanceScope {
@@ -36,7 +36,7 @@ public final class MaintenanceScope {
     return new MaintenanceScope(new TreeSet<>(List.of(names)), "");
   }
 
-  /** Only those of these Shoots that match a label selector, such as {@code team=a}. */
+  /** A copy for only the Shoots that also match a label selector, such as {@code team=a}. */
   public MaintenanceScope labelled(String labelSelector) {
     checkArgument(!labelSelector.isBlank(), "the label selector must not be empty");
     var unused = LabelSelectors.parse(labelSelector);

@@ -23,7 +23,10 @@ record DeletionGuards(ApiClient garden) {
   private static final String REFERENCED =
       "because the following objects are still referencing it: ";
 
-  /** The Shoots that are on the Seed, or still moving away from it. */
+  /**
+   * The Shoots that are on the Seed, or that a control plane migration has not yet taken away from
+   * it.
+   */
   List<String> shoots(Seed seed) {
     return Stream.of("spec.seedName", "status.seedName")
         .flatMap(

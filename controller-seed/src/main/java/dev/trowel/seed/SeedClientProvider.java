@@ -23,16 +23,18 @@ import java.util.function.Supplier;
 @FunctionalInterface
 public interface SeedClientProvider {
   /**
-   * The way to a cluster.
+   * Describes the credentials for a seed cluster, and makes a client from them.
    *
    * @param identity equal for as long as the credentials stay the same; the client is replaced when
    *     it changes
    * @param connect makes the client
-   * @param owned whether the controller closes that client
+   * @param owned whether the controller closes the client
    */
   record Connection(Object identity, Supplier<KubernetesClient> connect, boolean owned) {}
 
-  /** Looks up the present credentials. It is asked at most every 5 seconds for each Seed. */
+  /**
+   * Looks up the present credentials. This method is called at most every 5 seconds for each Seed.
+   */
   Connection locate(Seed seed, KubernetesClient garden) throws Exception;
 
   /** A kubeconfig file for each Seed's name. A file that changes is read again. */
@@ -67,8 +69,8 @@ public interface SeedClientProvider {
   }
 
   /**
-   * The key {@code kubeconfig} of the Secret in {@code spec.secretRef}. It may not run a program,
-   * name a file or impersonate.
+   * The key {@code kubeconfig} of the Secret in {@code spec.secretRef}. The kubeconfig may not run
+   * a program, name a file or impersonate.
    */
   static SeedClientProvider fromSecretRef() {
     return (seed, garden) -> {

@@ -26,9 +26,9 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * Builds the controller that bootstraps the clusters of some Seeds, reports on them, and lets none
- * go while something depends on it. It runs against the garden, and stands down for a Seed that has
- * a gardenlet.
+ * Builds the controller that bootstraps the clusters of some Seeds, reports on them, and keeps a
+ * Seed from being deleted while something depends on it. The controller runs against the garden,
+ * and leaves a Seed alone if it has a gardenlet.
  */
 public final class SeedController {
   /** The default name in logs, metrics and flags. */
@@ -37,10 +37,10 @@ public final class SeedController {
   private SeedController() {}
 
   /**
-   * Starts a controller's description.
+   * A builder for the controller.
    *
    * @param clients how to reach the Seeds' clusters
-   * @param seedNames the Seeds that it serves
+   * @param seedNames the Seeds that the controller serves
    */
   public static Builder builder(SeedClientProvider clients, String... seedNames) {
     checkArgument(seedNames.length > 0, "name at least one Seed");
@@ -51,8 +51,8 @@ public final class SeedController {
 
   /**
    * The options of a Seed controller. By default it is named {@code seed}, has one worker for each
-   * Seed, cancels a pass after 1 hour, retries every 15 seconds, and uses the system's clock. Not
-   * thread-safe.
+   * Seed, cancels a reconcile after 1 hour, retries every 15 seconds, and uses the system's clock.
+   * Not thread-safe.
    */
   public static final class Builder extends ControllerBuilder<Builder> {
     private static final Duration RETRY = Duration.ofSeconds(15);
@@ -98,7 +98,10 @@ public final class SeedController {
       return this;
     }
 
-    /** What prepares the clusters. The default is {@link DefaultBootstrapper} with no manifests. */
+    /**
+     * Sets what prepares the seed clusters. The default is {@link DefaultBootstrapper} with no
+     * manifests.
+     */
     @CanIgnoreReturnValue
     public Builder bootstrapper(Bootstrapper bootstrapper) {
       this.bootstrapper = requireNonNull(bootstrapper, "bootstrapper");
@@ -121,8 +124,8 @@ public final class SeedController {
     }
 
     /**
-     * What the Seeds offer, and what of it is held back, as Kubernetes quantities. The scheduler
-     * enforces {@code shoots}.
+     * Sets the capacity of the Seeds and the reserved part of it, as Kubernetes quantities. The
+     * scheduler enforces {@code shoots}.
      */
     @CanIgnoreReturnValue
     public Builder capacity(Map<String, String> total, Map<String, String> reserved) {
@@ -131,8 +134,8 @@ public final class SeedController {
     }
 
     /**
-     * What {@code status.gardener} says. By default it is a random id, the host's name and Trowel's
-     * version.
+     * Sets what {@code status.gardener} says. By default it is a random id, the host's name and
+     * Trowel's version.
      */
     @CanIgnoreReturnValue
     public Builder identity(String id, String name, String version) {
@@ -153,7 +156,7 @@ public final class SeedController {
       return this;
     }
 
-    /** The time between passes. The default is 1 minute. */
+    /** The time between reconciles. The default is 1 minute. */
     @CanIgnoreReturnValue
     public Builder syncPeriod(Duration period) {
       this.syncPeriod = positive(period);
@@ -184,8 +187,9 @@ public final class SeedController {
     }
 
     /**
-     * The controller, or an {@link IllegalArgumentException} if an override of the image vector
-     * cannot be read.
+     * Builds the controller.
+     *
+     * @throws IllegalArgumentException if an override of the image vector cannot be read.
      */
     @Override
     public Controller build() {

@@ -29,7 +29,10 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Renews each Seed's Lease in the garden while its cluster is healthy, apart from the passes. */
+/**
+ * Renews each Seed's Lease in the garden while its cluster is healthy, independently of the
+ * reconciles.
+ */
 final class SeedHeartbeat {
   private static final Logger LOG = LoggerFactory.getLogger(SeedHeartbeat.class);
   private static final Duration PERIOD = Duration.ofSeconds(2);
@@ -46,7 +49,8 @@ final class SeedHeartbeat {
   private final WorkQueue queue;
 
   /**
-   * The Seeds for which a pass has found no gardenlet, each with whether its last attempt worked.
+   * The Seeds for which a reconcile has found no gardenlet, each with whether its last attempt
+   * worked.
    */
   private final Map<ObjectKey, Boolean> beating = new ConcurrentHashMap<>();
 

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One pass over one Seed, after it is known that no gardenlet serves it. */
+/** One reconcile of one Seed, after it is known that no gardenlet serves it. */
 final class SeedReconcile {
   private static final Logger LOG = LoggerFactory.getLogger(SeedReconcile.class);
 

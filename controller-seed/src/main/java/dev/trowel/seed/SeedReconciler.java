@@ -29,7 +29,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the configured Seeds, keeps away from those that have a gardenlet, and gives each other
+ * Watches the configured Seeds, leaves alone each Seed that has a gardenlet, and gives each other
  * one a {@link SeedReconcile}.
  */
 final class SeedReconciler {

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The status writes of one pass. */
+/** The status writes of one reconcile. */
 final class SeedStatus {
 
   private final Writer<Seed> writer;

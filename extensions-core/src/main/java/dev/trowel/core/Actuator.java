@@ -20,30 +20,33 @@ public interface Actuator<R extends ExtensionResource<?, ?>> {
   /** Makes the cloud match the spec, creating what is missing. */
   void reconcile(R resource, Context context) throws Exception;
 
-  /** Removes the cloud resources. It must succeed if some or all of them do not exist. */
+  /**
+   * Removes the cloud resources. This method must succeed even if some or all of them do not exist.
+   */
   void delete(R resource, Context context) throws Exception;
 
   /**
-   * Takes over resources that another seed made, from the saved state. The provider status is not
-   * carried over, so it must be set again. By default this reconciles.
+   * Takes over the cloud resources after a control plane migration, from the state that the
+   * previous seed saved. The provider status is not carried over, so set it again. The default
+   * calls {@link #reconcile}.
    */
   default void restore(R resource, Context context) throws Exception {
     reconcile(resource, context);
   }
 
   /**
-   * Lets go of the resources because the shoot moves to another seed. They must survive. Gardener
-   * has copied the state before this call, so state saved here is lost. By default this does
-   * nothing.
+   * Releases the cloud resources on the old seed during a control plane migration. The resources
+   * must survive. Gardener has copied the state before this call, so state that is saved here is
+   * lost. The default does nothing.
    */
   default void migrate(R resource, Context context) throws Exception {}
 
   /**
-   * Runs in place of {@link #delete} when the shoot is deleted by force. It should succeed even if
-   * it orphans cloud resources.
+   * Runs in place of {@link #delete} when the shoot is deleted by force. This method should succeed
+   * even if it orphans cloud resources.
    *
-   * <p>For a DNSRecord, the default gives {@link #delete} 30 seconds, and only warns if that fails.
-   * For any other kind it does nothing.
+   * <p>For a DNSRecord, the default gives {@link #delete} 30 seconds, and only warns if the
+   * deletion fails. For any other kind, the default does nothing.
    */
   default void forceDelete(R resource, Context context) throws Exception {
     if (!resource.isDeletedEvenByForce()) {

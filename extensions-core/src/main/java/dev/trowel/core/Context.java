@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What an actuator or validator can read and report during one call. Thread-safe, and valid until
- * the call returns. Trowel implements this interface and may add methods to it.
+ * Lets an actuator or a validator read its input and report its results. A context is thread-safe,
+ * and is valid until the call returns. Trowel implements this interface and may add methods to it.
  *
  * <p>A class that is stored as provider status or state gets an {@code apiVersion} and a {@code
  * kind} if it has fabric8's {@code @Group} and {@code @Version}; the kind is its name, or its
@@ -31,14 +31,15 @@ public interface Context extends Surroundings, FlowContext {
   <T> T providerConfig(Class<T> type);
 
   /**
-   * What was last saved, in this call or an earlier one. Fields that the class lacks are ignored.
+   * The state that was saved last, in this call or an earlier one. Fields that the class lacks are
+   * ignored.
    */
   <T> Optional<T> state(Class<T> type);
 
   /**
-   * Replaces {@code status.state} at once, so that it outlives a failure, a crash and a move to
-   * another seed. It still works after the time limit and during a shutdown. An unchanged state is
-   * not sent.
+   * Replaces {@code status.state} at once, so that the state outlives a failure, a crash and a
+   * control plane migration. This method still works after the time limit and during a shutdown. An
+   * unchanged state is not sent.
    *
    * <p>Do not call it for a Worker. The gardenlet clears a Worker's state after each success, and
    * refuses to restore one that saved its own. Such a call is logged as a warning.
@@ -48,14 +49,17 @@ public interface Context extends Surroundings, FlowContext {
   void saveState(Object state);
 
   /**
-   * Sets {@code status.providerStatus}, which Gardener hands to other extensions. It is stored
-   * together with the outcome of this call, good or bad.
+   * Sets {@code status.providerStatus}, which Gardener hands to other extensions. The value is
+   * stored together with the outcome of this call, even if the call fails.
    *
    * @param status a value that is written as a JSON object
    */
   void setProviderStatus(Object status);
 
-  /** Sets one of the kind's own results. It is stored together with the outcome of this call. */
+  /**
+   * Sets a result that only this kind has, such as an Infrastructure's egress CIDRs. The value is
+   * stored together with the outcome of this call.
+   */
   <T> void set(ResultField<T> field, T value);
 
   /**
@@ -72,8 +76,8 @@ public interface Context extends Surroundings, FlowContext {
   void onCancel(Runnable action);
 
   /**
-   * Sets a condition, and keeps those of other types. It is stored together with the outcome of
-   * this call, good or bad.
+   * Sets a condition, and keeps the conditions of other types. The condition is stored together
+   * with the outcome of this call, even if the call fails.
    */
   void setCondition(Condition condition);
 
@@ -90,39 +94,43 @@ public interface Context extends Surroundings, FlowContext {
   Optional<String> gardenerVersion();
 
   /**
-   * Reads and writes in the garden. Empty unless the extension has a garden kubeconfig, which the
-   * runner finds in {@code $GARDEN_KUBECONFIG}.
+   * A client for the garden. Empty unless the extension has a garden kubeconfig, which the runner
+   * finds in {@code $GARDEN_KUBECONFIG}.
    *
-   * @throws ExtensionException if that kubeconfig cannot be used
+   * @throws ExtensionException if the garden kubeconfig cannot be used
    */
   Optional<ApiClient> garden();
 
   /**
-   * Writes the provider status and the results that have been set at once, for the gardenlet to see
-   * while the call goes on. The operation stays {@code Processing}.
+   * Writes the provider status and the results at once, so that the gardenlet sees them while the
+   * call goes on. The operation stays {@code Processing}.
    */
   void storeResults();
 
   /**
-   * The objects of a source in one namespace of the seed, for the check of a {@linkplain #await
-   * wait}. They come from a watch of all namespaces, which starts with the first such call and then
-   * stays, so narrow the source. They may be older than a write that has just returned. Without the
-   * right to list and watch everywhere, each call asks the server.
+   * Reads the objects of a source in one namespace of the seed, for the check of a {@linkplain
+   * #await wait}.
+   *
+   * <p>The objects come from a watch of all namespaces. The watch starts with the first call of
+   * this method and keeps running, so make the source narrow. The objects may be older than a write
+   * that has just returned. Without the permission to list and watch in all namespaces, each call
+   * asks the server.
    */
   <T extends HasMetadata> List<T> watched(Source<T> source, String namespace)
       throws InterruptedException;
 
   /**
-   * Waits until there is no objection or the call is cancelled. It asks at once, after pauses that
-   * grow to 5 s, and after each change of what the call has read through {@link #watched}. While it
-   * waits, the call does not count against the controller's workers.
+   * Waits until something is ready, or the call is cancelled. The check returns the reason why it
+   * is not ready yet. The check runs at once, after pauses that grow to 5 s, and after each change
+   * of an object that the call has read through {@link #watched}. The call releases its worker slot
+   * while it waits.
    *
-   * <p>A newer request or a deletion cancels a call that waits, or that begins a wait later.
-   * Neither an error nor a success is reported for it, its results are stored, and the next call
-   * starts at once. So the code after a wait does not act on a request that is known to be
-   * outdated.
+   * <p>A newer request or a deletion cancels a call that waits, or that begins a wait later. The
+   * code after a wait therefore never acts on a request that is known to be outdated. Trowel
+   * reports neither an error nor a success for the cancelled call, stores its results, and starts
+   * the next call at once.
    *
-   * @throws WaitTimeoutException with the last reason, at the limit
+   * @throws WaitTimeoutException with the last reason, if the limit is reached
    */
   <E extends Exception> void await(Duration limit, Waits.Check<E> check)
       throws InterruptedException, E;

@@ -71,7 +71,8 @@ public final class FieldError {
   }
 
   /**
-   * The field could not be checked. That is not the user's fault, so it withholds the error code.
+   * The validator could not check the field. The user is not to blame, so the object does not get
+   * the code {@code ERR_CONFIGURATION_PROBLEM}.
    */
   public static FieldError internal(String field, String detail) {
     return new FieldError(true, field, "Internal error", detail);

@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The decoded values of a Secret. Immutable; its text form shows no value. */
+/**
+ * The decoded values of a Secret. Immutable. {@link #toString} shows no value, so an instance is
+ * safe to log.
+ */
 public final class SecretData {
   private final ObjectKey key;
   private final Map<String, byte[]> values;
@@ -59,12 +62,14 @@ public final class SecretData {
     return key;
   }
 
-  /** The labels. */
+  /** The Secret's labels. */
   public Map<String, String> labels() {
     return labels;
   }
 
-  /** The annotations. They can hold the values too, as kubectl's copy of the manifest does. */
+  /**
+   * The Secret's annotations. Do not log them: kubectl's copy of the manifest holds the values too.
+   */
   public Map<String, String> annotations() {
     return annotations;
   }
@@ -75,9 +80,9 @@ public final class SecretData {
   }
 
   /**
-   * A value as it is stored.
+   * The bytes that are stored under a key.
    *
-   * @throws ExtensionException naming the Secret and the key, if that is absent
+   * @throws ExtensionException naming the Secret and the key, if the key is absent
    */
   public byte[] bytes(String name) {
     byte[] value = values.get(name);
@@ -92,7 +97,7 @@ public final class SecretData {
   /**
    * A value as UTF-8 text, without the line break or blanks that an editor leaves around it.
    *
-   * @throws ExtensionException naming the Secret and the key, if that is absent
+   * @throws ExtensionException naming the Secret and the key, if the key is absent
    */
   public String text(String name) {
     return new String(bytes(name), UTF_8).strip();

@@ -13,16 +13,18 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a provider's code can read around the object that it is called for. Thread-safe, and valid
- * until the call returns. Trowel implements this interface and may add methods to it.
+ * Gives a provider's code access to what surrounds an extension object: its Cluster, its Secrets,
+ * the seed and the shoot. An instance is thread-safe, and is valid until the call returns. Trowel
+ * implements this interface and may add methods to it.
  */
 public interface Surroundings {
   /**
-   * The shoot, seed and CloudProfile that the object belongs to. For an actuator or validator it is
-   * never older than the request that is served, and it stays the same for the whole call. To that
-   * end the first read asks the server for the Cluster's version, and waits if the watch is behind.
+   * The shoot, seed and CloudProfile that the object belongs to. For an actuator or a validator,
+   * the Cluster is never older than the request that is served, and stays the same for the whole
+   * call. To make sure of this, the first read asks the server for the Cluster's version, and waits
+   * if the watch is behind.
    *
-   * @throws ExtensionException if there is none; see {@link #findCluster}
+   * @throws ExtensionException if there is no Cluster; see {@link #findCluster}
    */
   Cluster cluster();
 
@@ -32,11 +34,11 @@ public interface Surroundings {
    */
   Optional<Cluster> findCluster();
 
-  /** Reads and guarded writes in the seed. Once the Lease is lost, it refuses to write. */
+  /** A client for the seed. It refuses to write once this replica has lost its leadership. */
   ApiClient seed();
 
   /**
-   * Reads and guarded writes in the shoot.
+   * A client for the shoot.
    *
    * @throws ExtensionException if the shoot has no usable kubeconfig yet
    */
@@ -55,8 +57,8 @@ public interface Surroundings {
 
   /**
    * The Secret of {@code spec.secretRef}, read from the server once for each call. Its values are
-   * blotted out of this call's error, in the status and in the log, except the name of a region or
-   * zone.
+   * redacted from this call's error, in the status and in the log. The name of a region or a zone
+   * is not redacted.
    *
    * @throws ExtensionException if there is no such Secret
    */
@@ -64,24 +66,24 @@ public interface Surroundings {
 
   /**
    * A Secret in the object's namespace, such as {@code ref-<name>}, read from the server once for
-   * each call. Its values are blotted out of this call's error, in the status and in the log.
+   * each call. Its values are redacted as for {@link #secret()}.
    *
    * @throws ExtensionException if there is no such Secret
    */
   SecretData secret(String name);
 
   /**
-   * A Secret of the seed as the server has it now, for values that are renewed while a call runs.
-   * They are blotted out like those of {@link #secret()}. Empty if it does not exist.
+   * Reads a Secret of the seed from the server each time, for values that are renewed while a call
+   * runs. Its values are redacted as for {@link #secret()}. Empty if the Secret does not exist.
    */
   Optional<SecretData> readSecret(ObjectKey key);
 
   /**
    * The Secret behind a name in the Shoot's {@code spec.resources}, as the gardenlet has copied it
-   * into the seed. Its values are redacted like those of {@link #secret()}.
+   * into the seed. Its values are redacted as for {@link #secret()}.
    *
    * @throws ExtensionException if there is no copy yet, or a configuration problem if the Shoot
-   *     lists no Secret under that name
+   *     lists no Secret under the name
    */
   default SecretData referencedSecret(String name) {
     return secret(copyOf(name, "Secret").name());

@@ -29,7 +29,7 @@ public record LastMaintenance(
     state = requireNonNullElse(state, new OperationState(""));
   }
 
-  /** What a Shoot has stored. */
+  /** The report that a Shoot has stored, if any. */
   public static Optional<LastMaintenance> of(Shoot shoot) {
     return shoot.field(LastMaintenance.class, "status", "lastMaintenance");
   }
@@ -43,7 +43,7 @@ public record LastMaintenance(
         "Updates to the Shoot failed to be applied: " + cause);
   }
 
-  /** What this becomes after a run that has nothing to report. The time stays. */
+  /** What this report becomes after a run that has nothing to report. The time stays. */
   public LastMaintenance afterQuietRun() {
     if (state.equals(OperationState.FAILED)) {
       return new LastMaintenance(

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one run would do to one Shoot. Immutable. */
+/** The changes that one maintenance run would make to one Shoot, with their reasons. Immutable. */
 public final class MaintenanceDecision extends Copyable<MaintenanceDecision> {
   private static final ResourceKind<Shoot> SHOOTS = ResourceKind.of(Shoot.class);
 
@@ -117,7 +117,7 @@ public final class MaintenanceDecision extends Copyable<MaintenanceDecision> {
         rotation.operation(), "Automatic rotation failed", rotation.reason(), error);
   }
 
-  /** The instant that it was decided for. */
+  /** The instant for which the decision was made. */
   public Instant time() {
     return time;
   }
@@ -173,7 +173,7 @@ public final class MaintenanceDecision extends Copyable<MaintenanceDecision> {
     return passedOver.get();
   }
 
-  /** What the run has to say; empty if it has neither a result nor a note. */
+  /** The report of the run; empty if the run has neither a result nor a note. */
   public Optional<LastMaintenance> report() {
     if (refusal != null) {
       return Optional.of(LastMaintenance.notApplied(time, refusal));
@@ -217,15 +217,15 @@ public final class MaintenanceDecision extends Copyable<MaintenanceDecision> {
     return SHOOTS.read(MergePatch.apply(before.json(), patch()));
   }
 
-  /** Whether the run moves a Kubernetes or machine image version. */
+  /** Whether the run changes a Kubernetes or machine image version. */
   public boolean takesStep() {
     MaintenanceDecision none = unchanged(before, time);
     return !kubernetesVersion().equals(none.kubernetesVersion()) || !pools().equals(none.pools());
   }
 
   /**
-   * Whether Gardener's own maintenance could move a version of the Shoot that this run leaves
-   * behind, at any time until the present window ends.
+   * Whether Gardener's own maintenance could update a version of the Shoot again after this run, at
+   * any time until the present window ends.
    */
   public boolean leavesStepForGardener(Profile profile) {
     Shoot left = shootAfter();

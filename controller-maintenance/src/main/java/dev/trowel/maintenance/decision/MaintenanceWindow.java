@@ -48,7 +48,7 @@ public final class MaintenanceWindow {
   /**
    * Reads two times such as {@code 220000+0100}.
    *
-   * @throws IllegalArgumentException if one is not of that form
+   * @throws IllegalArgumentException if a time has another form
    */
   public static MaintenanceWindow parse(String begin, String end) {
     LocalTime first = utc("begin", begin);
@@ -103,7 +103,9 @@ public final class MaintenanceWindow {
     return sinceBegin(effectiveEnd);
   }
 
-  /** Whether Gardener's API server would take it: 30 minutes to 6 hours, or none given. */
+  /**
+   * Whether Gardener's API server would accept the window: 30 minutes to 6 hours, or none given.
+   */
   public boolean isAcceptedByGardener() {
     return this == ALL_DAY
         || (length().compareTo(Duration.ofMinutes(30)) >= 0
@@ -132,13 +134,14 @@ public final class MaintenanceWindow {
   }
 
   /**
-   * An instant in the next effective window, drawn evenly. From inside a window that is tomorrow's.
+   * An instant in the next effective window, drawn evenly. During a window, the next one is
+   * tomorrow's.
    */
   public Instant randomStart(Instant now, RandomGenerator random) {
     return nextBegin(now).plusNanos(random.nextLong(Math.max(1, effectiveLength().toNanos())));
   }
 
-  /** Such as {@code 21:00-22:00 UTC}. */
+  /** The window as text, such as {@code 21:00-22:00 UTC}. */
   @Override
   public String toString() {
     return begin + "-" + end + " UTC";

@@ -15,7 +15,7 @@ final class Offers {
     return offers.stream().sorted(Offer.ORDER).toList();
   }
 
-  /** Those that spell the version in the same way. */
+  /** The offers that spell the version in the same way. */
   static Stream<Offer> of(SemanticVersion version, List<Offer> ascending) {
     List<Offer> upTo = leading(ascending, found -> !found.isAbove(version));
     return upTo.subList(leading(upTo, version::isAbove).size(), upTo.size()).stream()
@@ -31,7 +31,7 @@ final class Offers {
     return ascending.subList(leading(ascending, test).size(), ascending.size());
   }
 
-  /** Those that pass a test, which must hold up to some version and from there on for none. */
+  /** The offers that pass a test, which must hold up to some version and from there on for none. */
   static List<Offer> leading(List<Offer> ascending, Predicate<SemanticVersion> test) {
     int passed = 0;
     int failed = ascending.size();

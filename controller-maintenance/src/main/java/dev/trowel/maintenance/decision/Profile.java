@@ -74,7 +74,7 @@ public final class Profile {
   }
 
   /**
-   * What a CloudProfile offers.
+   * The versions that a CloudProfile offers.
    *
    * @throws ExtensionException naming the field that is missing or malformed
    */
@@ -83,7 +83,7 @@ public final class Profile {
   }
 
   /**
-   * What a NamespacedCloudProfile offers, as Gardener has merged it with its parent.
+   * The versions that a NamespacedCloudProfile offers, as Gardener has merged it with its parent.
    *
    * @throws ExtensionException naming the field that is missing or malformed
    */

@@ -5,12 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that a run did, or tried and could not do. */
 public sealed interface Result permits Update, Rotation {
-  /** Why it could not be done; null if it was. */
+  /** Why the run could not do it; null after a success. */
   @Nullable String error();
 
-  /** Its entry in the description of {@code lastMaintenance}. */
+  /** The entry in the description of {@code lastMaintenance}. */
   String description();
 
-  /** Its entry in the failure reason of {@code lastMaintenance}, if it failed. */
+  /** The entry in the failure reason of {@code lastMaintenance}; empty after a success. */
   Optional<String> failure();
 }

@@ -10,8 +10,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Foresees what Gardener's API server does with the versions in a Shoot: it completes short ones,
- * and refuses those that do not go together. A preview needs this; a controller has the server.
+ * Foresees what Gardener's API server does with the versions in a Shoot: the server completes short
+ * versions, and refuses versions that do not go together. A preview needs this forecast; a
+ * controller can ask the server.
  */
 public final class ServerForecast {
   /** The number of minor versions by which a pool may trail the control plane. */
@@ -48,9 +49,9 @@ public final class ServerForecast {
   }
 
   /**
-   * What becomes of a decision that is sent. If it leaves a pool with an image that cannot run its
-   * kubelet, or too far behind the control plane, the server refuses all of it: nothing changes,
-   * and every result fails. Any other decision is returned as it is.
+   * Foresees what the server makes of a decision. If the decision leaves a pool with an image that
+   * cannot run its kubelet, or too far behind the control plane, the server refuses all of it:
+   * nothing changes, and every result fails. Any other decision is returned as it is.
    */
   public static MaintenanceDecision outcomeOf(MaintenanceDecision decision, Profile profile) {
     if (decision.updates().isEmpty()) {

@@ -4,7 +4,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The move of one version.
+ * The update of one version in a Shoot.
  *
  * @param component what has the version
  * @param from the version before

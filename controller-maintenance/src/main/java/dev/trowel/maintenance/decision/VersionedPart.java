@@ -17,7 +17,9 @@ public record VersionedPart(@Nullable String pool, @Nullable String image) {
     return image != null;
   }
 
-  /** Whose it is, as Gardener words that: {@code Control Plane} or {@code Worker pool "a"}. */
+  /**
+   * The owner of the version in Gardener's words: {@code Control Plane} or {@code Worker pool "a"}.
+   */
   public String owner() {
     return pool == null ? "Control Plane" : "Worker pool \"" + pool + "\"";
   }

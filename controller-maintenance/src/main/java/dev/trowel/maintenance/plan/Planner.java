@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Says in advance what maintenance will do, by making the controller's own decisions for later
- * times. It takes the Shoot and the profile to stay as they are, and the API server to complete and
- * refuse what {@link ServerForecast} foresees.
+ * times. It assumes that the Shoot and the profile stay as they are, and that the API server acts
+ * as {@link ServerForecast} foresees.
  */
 public final class Planner {
-  /** Ends the play for a step of an embedder's that never comes to rest. */
+  /** Ends the simulation if a custom step never stops making updates. */
   private static final int MAX_RUNS = 5000;
 
   private final MaintenanceStep step;

@@ -38,7 +38,8 @@ public final class Profiles {
   /**
    * The profile that a Shoot refers to.
    *
-   * @throws ExtensionException if it names none, or that is missing or malformed
+   * @throws ExtensionException if the Shoot names no profile, or the profile is missing or
+   *     malformed
    */
   public Profile of(Shoot shoot) {
     ProfileRef ref = ProfileRef.of(shoot);

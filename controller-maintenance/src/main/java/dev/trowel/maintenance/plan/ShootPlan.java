@@ -53,7 +53,7 @@ public sealed interface ShootPlan {
    * An update, and the earliest time of its run.
    *
    * @param time when the window begins, or the start of the plan if the Shoot is due then
-   * @param update what moves, or fails to
+   * @param update the update, which may be a failed one
    */
   record Upgrade(Instant time, Update update) {}
 }

@@ -6,8 +6,9 @@ import dev.trowel.core.model.Seed;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
 /**
- * What a {@link Bootstrapper} works with. It can run a {@link dev.trowel.core.flow.Flow}, whose
- * progress goes into the Seed's status. Trowel implements this interface.
+ * Gives a {@link Bootstrapper} the Seed, the clients and the images that it works with. The context
+ * can run a {@link dev.trowel.core.flow.Flow}, whose progress goes into the Seed's status. Trowel
+ * implements this interface.
  */
 public interface BootstrapContext extends FlowContext {
   /** The Seed. */
@@ -32,8 +33,8 @@ public interface BootstrapContext extends FlowContext {
   boolean isCancelled();
 
   /**
-   * Throws while extensions are still installed on the Seed. A teardown can ask before it removes
-   * what they need.
+   * Throws while extensions are still installed on the Seed. A teardown can call this method before
+   * it removes what the extensions need.
    */
   void requireNoControllerInstallations();
 }

@@ -3,14 +3,14 @@ package dev.trowel.seed.bootstrap;
 import dev.trowel.core.model.Seed;
 
 /**
- * Prepares a seed cluster, and undoes that. Every method must be safe to repeat, and is cancelled
- * by an interrupt. It writes neither the Seed's status nor its finalizers; an exception ends up
- * there.
+ * Prepares a seed cluster, and tears it down again. Every method must be safe to repeat, and is
+ * cancelled by an interrupt. A bootstrapper writes neither the Seed's status nor its finalizers.
+ * The controller reports an exception in the status.
  */
 public interface Bootstrapper {
   /**
-   * Refuses a Seed that it cannot work with, by throwing. It writes nothing. By default all are
-   * accepted.
+   * Throws if the bootstrapper cannot work with a Seed. This method must write nothing. The default
+   * accepts every Seed.
    */
   default void prepare(Seed seed) throws Exception {}
 

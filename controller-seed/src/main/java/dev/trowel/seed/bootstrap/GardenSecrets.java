@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param byRole by the label {@code gardener.cloud/role}; a default domain is under {@code
  *     default-domain-<domain>}
- * @param internalDomain that of the Seed's spec if it has one, or else that of its Secret
- * @param defaultDomains those of the Seed's spec if it has any, or else those of their Secrets
+ * @param internalDomain the domain in the Seed's spec, or else the domain of the Secret with this
+ *     role
+ * @param defaultDomains the domains in the Seed's spec, or else the domains of the Secrets with
+ *     this role
  */
 public record GardenSecrets(
     Map<String, SecretData> byRole, Optional<Domain> internalDomain, List<Domain> defaultDomains) {

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * trowel.dev/keep}, or one that it did not create or adopt. Immutable.
  */
 public final class DefaultBootstrapper implements Bootstrapper {
-  /** What is there without any config. */
+  /** A part of the seed cluster that is created unless it is switched off. */
   public enum Basic {
     /**
      * The namespace {@code garden}, and a label on {@code kube-system}. Without it, {@code garden}
@@ -81,7 +81,7 @@ public final class DefaultBootstrapper implements Bootstrapper {
     flow(Inventory.of(List.of(), groups).groups(), Map.of());
   }
 
-  /** With all basics and no manifests of the user's. */
+  /** A builder that starts with all basics and no manifest groups. */
   public static Builder builder() {
     return new Builder();
   }
@@ -281,7 +281,8 @@ public final class DefaultBootstrapper implements Bootstrapper {
     }
 
     /**
-     * How long each basic and each group may take to get ready, or to go. The default is 2 minutes.
+     * How long each basic and each group may take to become ready, or to be deleted. The default is
+     * 2 minutes.
      */
     @CanIgnoreReturnValue
     public Builder timeout(Duration limit) {
@@ -290,8 +291,9 @@ public final class DefaultBootstrapper implements Bootstrapper {
     }
 
     /**
-     * The bootstrapper, or an {@link IllegalArgumentException} for a dependency that is unknown or
-     * circular.
+     * Builds the bootstrapper.
+     *
+     * @throws IllegalArgumentException if a dependency is unknown or circular
      */
     public DefaultBootstrapper build() {
       return new DefaultBootstrapper(this);

@@ -26,8 +26,8 @@ import java.util.stream.Stream;
  * inventory} of a ConfigMap, and extended before anything is applied, so that a crash orphans
  * nothing.
  *
- * @param groups the user's groups, each with those that it depends on; a teardown needs them after
- *     the config has forgotten
+ * @param groups the user's groups, each with the groups that it depends on; a teardown needs them
+ *     after the config has forgotten
  */
 record Inventory(int version, List<Item> objects, Map<String, List<String>> groups) {
   static final Inventory EMPTY = new Inventory(1, List.of(), Map.of());

@@ -29,7 +29,7 @@ public final class ManifestGroup extends Copyable<ManifestGroup> {
     return new ManifestGroup(name);
   }
 
-  /** Adds a file or a directory, which is read anew in each pass. */
+  /** Adds a file or a directory, which is read anew in each reconcile. */
   public ManifestGroup withFile(Path path) {
     return copyWith(copy -> copy.files = Stream.concat(files.stream(), Stream.of(path)).toList());
   }

@@ -85,15 +85,16 @@ record SeedObjects(ApiClient api, String seedName, Duration timeout) {
   }
 
   /**
-   * Deletes those of the objects that are ours and may go, last first, and waits until they have
-   * gone.
+   * Deletes the given objects if they are ours and may be deleted, last first, and waits until they
+   * have gone.
    */
   void delete(List<ObjectId> ids) throws InterruptedException {
     Stopwatch spent = Stopwatch.createStarted();
     List<AnyObject> deleted = new ArrayList<>();
     for (ObjectId id : Lists.reverse(ids)) {
       stopIfCancelled();
-      // An entry of the wrong scope was never applied, and must not be taken for its namesake.
+      // An entry of the wrong scope was never applied, and must not be taken for the object of the
+      // same name in the right scope.
       api.discoverInGroup(id.group(), id.kind())
           .filter(kind -> id.mayBeDeleted() && kind.namespaced() != id.namespace().isEmpty())
           .flatMap(kind -> api.get(kind, id.key()))

@@ -4,7 +4,7 @@ import dev.trowel.core.controller.Controller;
 import java.util.List;
 
 /**
- * What a webhook server is made of: one webhook, or several that travel to shoots together. Trowel
+ * A part of a webhook server: one webhook, or several that are installed in shoots together. Trowel
  * implements this interface and may add methods to it.
  */
 public interface WebhookSet {
@@ -12,7 +12,7 @@ public interface WebhookSet {
    * Assembles a server, for code that cannot depend on {@code extensions-webhook}. Other code calls
    * {@code WebhookServer.of}.
    *
-   * @param all all that the server serves, this included
+   * @param all all sets that the server serves, including this one
    */
   Controller server(WebhookSettings settings, List<? extends WebhookSet> all);
 }

@@ -24,9 +24,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an extension's webhooks listen, how API servers reach them, and where their certificates
- * are kept. The runner makes these from its flags. Immutable; each {@code with} method returns a
- * copy, and refuses a wrong value with an {@link IllegalArgumentException}.
+ * Says where an extension's webhooks listen, how API servers reach them, and where their
+ * certificates are kept. The runner builds the settings from its flags. Immutable; each {@code
+ * with} method returns a copy, and refuses a wrong value with an {@link IllegalArgumentException}.
  */
 @CheckReturnValue
 public final class WebhookSettings extends Copyable<WebhookSettings> {
@@ -34,7 +34,7 @@ public final class WebhookSettings extends Copyable<WebhookSettings> {
 
   /** How API servers reach the webhooks. */
   public enum Mode {
-    /** By a reference to the Service {@link #fullName}. Shoots use that Service's host name. */
+    /** By a reference to the Service {@link #fullName}. Shoots use the Service's host name. */
     SERVICE,
     /** By the Service's host name. */
     URL_SERVICE,
@@ -103,8 +103,8 @@ public final class WebhookSettings extends Copyable<WebhookSettings> {
   }
 
   /**
-   * Chooses {@link Mode#URL} and its {@code host[:port]}. If that has no port and the listener
-   * takes a free one, the listener's is added.
+   * Chooses {@link Mode#URL} and its {@code host[:port]}. If no port is given and the listener
+   * takes a free one, the listener's port is added.
    */
   public WebhookSettings withUrl(String hostAndPort) {
     checkArgument(
@@ -122,7 +122,7 @@ public final class WebhookSettings extends Copyable<WebhookSettings> {
     return copyWith(copy -> copy.namespace = namespaceName(name));
   }
 
-  /** The Namespace that owns the configurations. If empty, that is {@link #namespace}. */
+  /** The Namespace that owns the configurations. The empty name stands for {@link #namespace}. */
   public WebhookSettings withOwnerNamespace(String name) {
     return copyWith(copy -> copy.ownerNamespace = namespaceName(name));
   }
@@ -159,8 +159,8 @@ public final class WebhookSettings extends Copyable<WebhookSettings> {
   }
 
   /**
-   * How long a CA is valid: 12 to 3650 days, by default 30. It is renewed after 80% of that, or 10
-   * days before its end if that is earlier.
+   * How long a CA is valid: 12 to 3650 days, by default 30. A CA is renewed after 80% of its
+   * validity, or 10 days before its end, whichever comes first.
    */
   public WebhookSettings withCaValidity(Duration life) {
     checkArgument(
@@ -175,7 +175,7 @@ public final class WebhookSettings extends Copyable<WebhookSettings> {
     return copyWith(copy -> copy.keys = requireNonNull(source, "source"));
   }
 
-  /** The extension's name, with {@code -runtime} for that instance. */
+  /** The extension's name, with {@code -runtime} for the runtime instance. */
   public String name() {
     return runtimeInstance ? extension + "-runtime" : extension;
   }

@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Something that a client must be allowed to do. Immutable. */
+/**
+ * A permission that a controller needs. Pass it to {@code Setup.require}, so that start-up fails
+ * with a clear message if the permission is missing. Immutable.
+ */
 @CheckReturnValue
 public final class Access extends Copyable<Access> {
   private final ResourceKind<?> kind;
@@ -28,7 +31,7 @@ public final class Access extends Copyable<Access> {
     this.verbs = verbs;
   }
 
-  /** These verbs on all objects of a kind. */
+  /** The permission to use the given verbs on all objects of a kind. */
   public static Access to(ResourceKind<?> kind, String... verbs) {
     return new Access(kind, List.of(verbs));
   }
@@ -48,12 +51,15 @@ public final class Access extends Copyable<Access> {
     return copyWith(copy -> copy.name = only);
   }
 
-  /** Whether it changes nothing. */
+  /** Whether all verbs only read. */
   public boolean isReadOnly() {
     return Set.of("get", "list", "watch").containsAll(verbs);
   }
 
-  /** Asks the server. Returns what it denies, such as {@code list, watch on namespaces}. */
+  /**
+   * Asks the server whether a client has this permission. Returns the denied part, such as {@code
+   * list, watch on namespaces}, or nothing if all is allowed.
+   */
   public Optional<String> deniedTo(ApiClient client) {
     return Optional.of(verbs.stream().filter(verb -> isDenied(client, verb)).collect(joining(", ")))
         .filter(denied -> !denied.isEmpty())

@@ -44,9 +44,10 @@ import org.jspecify.annotations.Nullable;
  * Immutable and thread-safe.
  *
  * <p>No write erases a field that a class lacks, undoes another writer's change, or lands on a
- * namesake. A request is not interrupted, so that its outcome is known. It fails after 10 s of
- * silence, and is repeated three times after a network error, 429 or 5xx. A failure is a {@link
- * KubernetesClientException}, which {@link ApiFailure} explains.
+ * recreated object, which has the same name and a new UID. A request is not interrupted, so that
+ * its outcome is known. A request fails after 10 s of silence, and is repeated three times after a
+ * network error, 429 or 5xx. A failure is a {@link KubernetesClientException}, which {@link
+ * ApiFailure} explains.
  */
 public final class ApiClient extends Copyable<ApiClient> {
   private static final String JSON = "application/json";
@@ -65,7 +66,7 @@ public final class ApiClient extends Copyable<ApiClient> {
     this.transport = new Transport(client, 3, Transport.TIMEOUT);
   }
 
-  /** Uses a fabric8 client, and never closes it. */
+  /** A client on the connection of a fabric8 client, which it never closes. */
   public static ApiClient of(KubernetesClient client) {
     return new ApiClient(client);
   }
@@ -75,12 +76,14 @@ public final class ApiClient extends Copyable<ApiClient> {
     return withoutRepeats(Transport.TIMEOUT);
   }
 
-  /** A copy that repeats no request, and gives each this long. */
+  /** A copy that repeats no request, and gives each request the given time. */
   public ApiClient withoutRepeats(Duration timeout) {
     return copyWith(copy -> copy.transport = new Transport(client, 0, timeout));
   }
 
-  /** A copy that writes under this name in {@code managedFields}. {@link #apply} needs one. */
+  /**
+   * A copy that writes under this name in {@code managedFields}. {@link #apply} needs such a name.
+   */
   public ApiClient managedBy(String fieldManager) {
     return with("fieldManager", fieldManager);
   }
@@ -162,7 +165,10 @@ public final class ApiClient extends Copyable<ApiClient> {
         .map(item -> typed(source.kind(), item.named("")));
   }
 
-  /** Whether the server knows the kind of a source. It takes the permission to list that. */
+  /**
+   * Whether the server knows the kind of a source. The client needs the permission to list the
+   * source.
+   */
   public boolean serves(Source<?> source) {
     return find(source.paged(1).pagePath("")).isPresent();
   }
@@ -214,14 +220,17 @@ public final class ApiClient extends Copyable<ApiClient> {
   }
 
   /**
-   * Starts guarded writes to an object that was read from the server. A mutable class of your own
-   * may lack fields, so the first write then reads the object again.
+   * A writer for an object that was read from the server. A mutable class of your own may lack
+   * fields, so the first write then reads the object again.
    */
   public <T extends HasMetadata> Writer<T> writer(T object) {
     return writer(object, version -> {});
   }
 
-  /** Starts guarded writes that also report each version that they learn of, as to a cache. */
+  /**
+   * Like {@link #writer(HasMetadata)}, and reports each new version of the object, for example to a
+   * cache.
+   */
   public <T extends HasMetadata> Writer<T> writer(T object, Consumer<ApiObject> onVersion) {
     // Trowel's models and fabric8's own classes hold every field.
     boolean whole =
@@ -229,7 +238,10 @@ public final class ApiClient extends Copyable<ApiClient> {
     return writer(kindOf(object), content(object), onVersion, !whole);
   }
 
-  /** Starts guarded writes through a class, from the whole JSON of the object as it was read. */
+  /**
+   * A writer that edits through the class of a kind, and starts from the whole JSON of an object
+   * that was read from the server.
+   */
   public <T extends HasMetadata> Writer<T> writer(
       ResourceKind<T> kind, ApiObject start, Consumer<ApiObject> onVersion) {
     return writer(kind, start, onVersion, false);
@@ -247,7 +259,7 @@ public final class ApiClient extends Copyable<ApiClient> {
   /**
    * Reads an object, lets an edit change its JSON, and sends what has changed, if anything. If the
    * object does not exist, the edit is given just its name, and the result is created. If another
-   * writer gets in between, all of that is repeated.
+   * writer gets in between, the read, the edit and the write are repeated.
    */
   @CanIgnoreReturnValue
   public <T extends HasMetadata> T createOrPatch(
@@ -275,8 +287,8 @@ public final class ApiClient extends Copyable<ApiClient> {
   }
 
   /**
-   * Server-side apply: creates the object or sets the fields that it has, and removes those that
-   * this client's {@linkplain #managedBy manager} has set before and sets no longer.
+   * Server-side apply: creates the object or sets the fields that it has, and removes the fields
+   * that this client's {@linkplain #managedBy manager} has set before and sets no longer.
    *
    * @param force whether to take fields over from other managers, in place of a conflict
    */
@@ -301,8 +313,9 @@ public final class ApiClient extends Copyable<ApiClient> {
   }
 
   /**
-   * Asks for the deletion of this very object. Returns false if it is gone, or has been recreated
-   * with another UID. After any other conflict the request is repeated, and in the end it fails.
+   * Asks for the deletion of the object with this UID. Returns false if the object is gone, or has
+   * been recreated with another UID. After any other conflict the request is repeated, and the last
+   * conflict is thrown.
    */
   @CanIgnoreReturnValue
   public boolean delete(HasMetadata object) {
@@ -320,7 +333,10 @@ public final class ApiClient extends Copyable<ApiClient> {
         });
   }
 
-  /** Asks for the deletion of this very version. If it has changed or gone, that is a failure. */
+  /**
+   * Asks for the deletion of exactly this version of an object. The request fails if the object has
+   * changed or is gone.
+   */
   public void deleteUnchanged(HasMetadata object) {
     delete(object, true);
   }

@@ -12,13 +12,13 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** What a failed request means. */
+/** Classifies a failed request to an API server, so that callers need not interpret HTTP codes. */
 public enum ApiFailure {
   /** 400 or 422: the server has read the request and finds it wrong. */
   INVALID(400, 422),
   /** 401: the credentials are not accepted. */
   UNAUTHORIZED(401),
-  /** 403: a permission is missing, or an admission rule objects. */
+  /** 403: a permission is missing, or an admission rule refuses the request. */
   FORBIDDEN(403),
   /** 404: the object, or its whole kind, does not exist. */
   NOT_FOUND(404),
@@ -28,7 +28,7 @@ public enum ApiFailure {
   EXPIRED(410),
   /** The object would be larger than the server or its etcd takes. */
   TOO_LARGE(413),
-  /** 429: the server asks for patience. */
+  /** 429: the server throttles its clients. */
   THROTTLED(429),
   /** 500, as while an admission webhook is down, or a higher code that has no other meaning. */
   SERVER_ERROR(500),
@@ -80,8 +80,8 @@ public enum ApiFailure {
   }
 
   /**
-   * Whether a cluster cannot be reached for now. An {@link ExtensionException} with a delay says so
-   * too, as for credentials that have not been issued yet.
+   * Whether a cluster cannot be reached for now. An {@link ExtensionException} with a delay also
+   * counts as an outage, as for credentials that have not been issued yet.
    */
   public static boolean isOutage(Throwable failure) {
     return EnumSet.of(NO_ANSWER, THROTTLED, UNAVAILABLE).contains(of(failure))

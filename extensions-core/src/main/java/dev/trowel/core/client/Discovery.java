@@ -12,7 +12,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Which kinds a cluster serves. That one is missing is not remembered, since its CRD may follow.
+ * Finds the kinds that a cluster serves. A missing kind is not cached, since its CRD may be
+ * installed later.
  */
 final class Discovery {
   private record Resource(String name, String kind, boolean namespaced) {}

@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Emits one controller's Events. A repeat is counted on the Event that says the same. An Event that
- * cannot be stored is logged, and fails nothing. Thread-safe.
+ * Emits one controller's Events. A repeated message raises the count of the existing Event. An
+ * Event that cannot be stored is logged, and fails nothing. Thread-safe.
  */
 public final class Events extends Copyable<Events> {
   /** The longest message that the server accepts, in bytes. A longer one is cut. */
@@ -47,8 +47,8 @@ public final class Events extends Copyable<Events> {
   }
 
   /**
-   * The Events of a controller, with the action {@code Reconcile}. Keep it, to have repeats
-   * counted.
+   * An emitter for a controller, whose Events have the action {@code Reconcile}. Keep the instance,
+   * so that it can count repeated messages.
    */
   public static Events of(ApiClient client, String controller, Clock clock) {
     return new Events(client, controller, clock);

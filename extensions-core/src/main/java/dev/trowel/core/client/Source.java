@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * Some objects of one kind, to list or to watch. Immutable.
+ * Selects the objects of one kind that are to be listed or watched. Immutable.
  *
- * @param <T> the class that they are read as
+ * @param <T> the class that the objects are read as
  */
 @CheckReturnValue
 public final class Source<T extends HasMetadata> {
@@ -49,12 +49,15 @@ public final class Source<T extends HasMetadata> {
     return new Source<>(kind, "", "", List.of(), 500);
   }
 
-  /** Only those in this namespace; the empty name stands for all. */
+  /** A copy for one namespace; the empty name stands for all. */
   public Source<T> in(String only) {
     return new Source<>(kind, only, labelSelector, fields, pageSize);
   }
 
-  /** Only those that match a label selector, such as {@code team=a}, and all earlier ones. */
+  /**
+   * A copy for the objects that match a label selector, such as {@code team=a}. Earlier selectors
+   * still apply.
+   */
   public Source<T> labelled(String selector) {
     var unused = LabelSelectors.parse(selector.strip());
     String both =
@@ -63,8 +66,8 @@ public final class Source<T extends HasMetadata> {
   }
 
   /**
-   * Only those in which one field that the server can select by has this value. Earlier conditions
-   * stay.
+   * A copy for the objects in which a field has the given value. The server must support a field
+   * selector for the field. Earlier conditions still apply.
    */
   public Source<T> where(String field, String value) {
     String condition = field + "=" + value.replaceAll("[\\\\,=]", "\\\\$0");
@@ -81,17 +84,17 @@ public final class Source<T extends HasMetadata> {
     return new Source<>(kind, namespace, labelSelector, fields, size);
   }
 
-  /** These objects, left as JSON. */
+  /** A copy whose objects are left as JSON. */
   public Source<AnyObject> untyped() {
     return new Source<>(kind.untyped(), namespace, labelSelector, fields, pageSize);
   }
 
-  /** The kind. */
+  /** The kind of the objects. */
   public ResourceKind<T> kind() {
     return kind;
   }
 
-  /** What it takes to watch them. */
+  /** The permission that is needed to list and watch the objects. */
   public Access access() {
     return Access.to(kind, "list", "watch")
         .in(namespace)
@@ -103,12 +106,14 @@ public final class Source<T extends HasMetadata> {
                 .orElse(""));
   }
 
-  /** The request for a page: the first for an empty token, or else the one that it leads to. */
+  /** The path of the request for one page. The empty token stands for the first page. */
   public String pagePath(String token) {
     return path("limit=" + pageSize) + parameter("continue", token);
   }
 
-  /** The request for these objects, with further parameters such as {@code watch=true}. */
+  /**
+   * The path of the request for these objects, with further parameters such as {@code watch=true}.
+   */
   public String path(String query) {
     return kind.path(namespace)
         + "?"

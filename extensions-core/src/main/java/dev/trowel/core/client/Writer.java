@@ -22,12 +22,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes one object, by merge patches that are computed from its newest known version. Each answer
- * becomes that version, and is returned. A patch that changes nothing is not sent. Thread-safe.
+ * Changes one object without undoing the changes of others. A writer computes each merge patch from
+ * the newest version that it knows, and returns the object as the server has stored it. A patch
+ * that changes nothing is not sent. Thread-safe.
  *
  * <p>On a conflict the object is read again and the patch computed anew, so a function may run more
- * than once; after four attempts the conflict is raised. If the object is gone, or a namesake has
- * taken its place, each method raises an {@link ObjectGoneException}.
+ * than once; after four attempts the conflict is raised. If the object is gone, or has been
+ * recreated with a new UID, each method raises an {@link ObjectGoneException}.
  *
  * @param <T> the class that the object is read as
  */
@@ -46,13 +47,16 @@ public final class Writer<T extends HasMetadata> {
     DRY_RUN
   }
 
-  /** What a patch relies on. */
+  /** What must be unchanged on the server for a patch to be applied. */
   public enum Guard {
-    /** The version that it was computed from: it holds a list, or follows from a decision. */
+    /**
+     * The version that the patch was computed from. Use this guard if the patch holds a list, or
+     * follows from a decision.
+     */
     VERSION,
     /**
-     * Only that the object is still the same one. After a conflict the patch is repeated with a
-     * test of the UID in place of the version, so that a busy neighbour cannot starve it.
+     * Only the object's UID. After a conflict the patch is repeated with a test of the UID in place
+     * of the version, so that another busy writer cannot starve this one.
      */
     IDENTITY
   }

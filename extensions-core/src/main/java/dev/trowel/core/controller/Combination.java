@@ -17,7 +17,10 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Controllers that are set up together. Those of extension kinds share their owner checks. */
+/**
+ * Controllers that are set up together. The controllers of extension kinds share their owner
+ * checks.
+ */
 record Combination(String name, List<Controller> parts) implements ServesExtensions {
   @Override
   public List<Class<? extends HasMetadata>> kinds() {

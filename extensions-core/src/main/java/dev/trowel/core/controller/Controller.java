@@ -9,11 +9,12 @@ import java.util.function.Consumer;
  * A controller that is configured and not yet running. Get one from a builder, and hand it to
  * {@link Controllers} or to the runner. It is immutable and can be started more than once.
  *
- * <p>For a reconciler of your own, start from {@link PlainController}. Use {@link #of} where that
- * is too narrow, as for several queues, and implement this interface for a service.
+ * <p>For a reconciler of your own, start from {@link PlainController}. Use {@link #of} if you need
+ * more, such as several work queues. Implement this interface for a service that runs on every
+ * replica.
  */
 public interface Controller {
-  /** A controller whose leader's part a function sets up; see {@link #install}. */
+  /** A controller that a function sets up on the leader; see {@link #install}. */
   static Controller of(
       String name, List<Class<? extends HasMetadata>> kinds, Consumer<Setup> install) {
     record Given(String name, List<Class<? extends HasMetadata>> kinds, Consumer<Setup> action)
@@ -29,11 +30,11 @@ public interface Controller {
   /** The name in flags, logs and metrics, such as {@code infrastructure}. */
   String name();
 
-  /** The custom kinds that it cannot work without. The test kit installs their CRDs. */
+  /** The custom kinds that the controller cannot work without. The test kit installs their CRDs. */
   List<Class<? extends HasMetadata>> kinds();
 
   /**
-   * Sets up what only the leader runs. It is called anew for each term, before the Lease is won, so
+   * Sets up what only the leader runs. This method is called anew before each leader election, so
    * it must not send requests or start work itself.
    */
   void install(Setup setup);

@@ -28,13 +28,13 @@ public abstract class ControllerBuilder<B extends ControllerBuilder<B>> {
     return change(options.withName(name));
   }
 
-  /** How many objects are served at once. */
+  /** The number of worker slots, which is how many objects are reconciled at once. */
   @CanIgnoreReturnValue
   public B workers(int workers) {
     return change(options.withWorkers(workers));
   }
 
-  /** How long one pass may run before it is cancelled. */
+  /** How long one reconcile may run before it is cancelled. */
   @CanIgnoreReturnValue
   public B timeLimit(Duration limit) {
     return change(options.withTimeLimit(limit));
@@ -53,7 +53,7 @@ public abstract class ControllerBuilder<B extends ControllerBuilder<B>> {
     return change(options);
   }
 
-  /** The controller. Later changes to this builder do not affect it. */
+  /** Builds the controller. Later changes to this builder do not affect it. */
   public abstract Controller build();
 
   /** The options as they are set now. */

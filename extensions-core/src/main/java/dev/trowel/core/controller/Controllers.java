@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs controllers inside any program that has a fabric8 client.
  *
- * <p>They never exit the JVM, close the client or change global state, and their threads end when
- * they are closed. Controllers that are started together share their caches.
+ * <p>The controllers never exit the JVM, close the client or change global state, and their threads
+ * end when they are closed. Controllers that are started together share their caches.
  *
  * <p>In a pod, the replicas elect a leader, and the leader of an extension sends the heartbeat that
  * the gardenlet expects. Both use Leases in the pod's namespace.
@@ -47,13 +47,13 @@ public final class Controllers {
     return builder(client).with(controllers).start();
   }
 
-  /** One controller that runs several. Their queues keep their own names. */
+  /** Combines several controllers into one. Their work queues keep their own names. */
   public static Controller combine(String name, List<Controller> parts) {
     return new Combination(name, List.copyOf(parts));
   }
 
   /**
-   * For more options.
+   * A builder, for more options than {@link #start} offers.
    *
    * @throws IllegalStateException if the host brings a version of a library that is too old
    */
@@ -102,9 +102,10 @@ public final class Controllers {
     }
 
     /**
-     * The extension's name, such as {@code provider-acme}. It holds the heartbeat, and the replicas
-     * compete for the Lease {@code <name>-leader-election}. By default it is derived from the first
-     * controller, as in {@code trowel-infrastructure-acme}.
+     * The extension's name, such as {@code provider-acme}. The name is the holder of the
+     * heartbeat's Lease, and the replicas compete for the Lease {@code <name>-leader-election}. By
+     * default the name is derived from the first controller, as in {@code
+     * trowel-infrastructure-acme}.
      */
     @CanIgnoreReturnValue
     public Builder name(String extension) {
@@ -115,7 +116,7 @@ public final class Controllers {
 
     /**
      * The namespace for leader election and the heartbeat, in place of the pod's. Outside a pod,
-     * this turns both on.
+     * setting a namespace turns both on.
      */
     @CanIgnoreReturnValue
     public Builder namespace(String leaseNamespace) {
@@ -125,8 +126,8 @@ public final class Controllers {
     }
 
     /**
-     * Works only while this replica holds the given Lease. If it loses the Lease, its reconciles
-     * are cancelled and it competes again.
+     * Elects the leader with the given Lease. The controllers work only on the leader. A replica
+     * that loses the Lease cancels its reconciles and joins the next leader election.
      */
     @CanIgnoreReturnValue
     public Builder leaderElection(String namespace, String leaseName) {
@@ -153,9 +154,9 @@ public final class Controllers {
     }
 
     /**
-     * Renews the Lease {@code gardener-extension-heartbeat} in the given namespace. By default that
-     * happens every 30 seconds in the {@linkplain #namespace own namespace}, if one of the
-     * controllers serves extension objects.
+     * Sends the heartbeat by renewing the Lease {@code gardener-extension-heartbeat} in the given
+     * namespace. By default the heartbeat is sent every 30 seconds in the {@linkplain #namespace
+     * replica's namespace}, if one of the controllers serves extension objects.
      */
     @CanIgnoreReturnValue
     public Builder heartbeat(String namespace, Duration interval) {
@@ -216,7 +217,7 @@ public final class Controllers {
       return this;
     }
 
-    /** How many objects the controller of this name serves at once, whatever its builder says. */
+    /** The number of worker slots of the named controller, whatever its builder says. */
     @CanIgnoreReturnValue
     public Builder workers(String controller, int count) {
       checkArgument(count > 0, "the workers of %s must be positive, but are %s", controller, count);
@@ -240,8 +241,8 @@ public final class Controllers {
     }
 
     /**
-     * Asks for the garden's client whenever an actuator wants it. If the supplier throws, only that
-     * reconcile fails.
+     * Asks for the garden's client whenever an actuator wants it. If the supplier throws, only the
+     * reconcile that asked fails.
      */
     @CanIgnoreReturnValue
     public Builder gardenOnDemand(Supplier<Optional<KubernetesClient>> gardenClient) {

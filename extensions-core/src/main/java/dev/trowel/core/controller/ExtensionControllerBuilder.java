@@ -81,8 +81,8 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
   }
 
   /**
-   * Reconciles an object again this long after each successful reconcile, unasked and across
-   * restarts. Off by default.
+   * Reconciles an object again this long after each successful reconcile, without a request from
+   * the gardenlet. The schedule survives restarts. Off by default.
    */
   @CanIgnoreReturnValue
   public ExtensionControllerBuilder<R> syncPeriod(Duration period) {
@@ -114,8 +114,8 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
   }
 
   /**
-   * Also reconciles an object whenever its Cluster changes. Off by default, as that adds cloud
-   * calls.
+   * Also reconciles an object whenever its Cluster changes. Off by default, because it adds calls
+   * to the cloud.
    */
   @CanIgnoreReturnValue
   public ExtensionControllerBuilder<R> reconcileOnClusterChange(boolean reconcile) {
@@ -123,7 +123,7 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
     return this;
   }
 
-  /** Overrules Gardener's choice of the changes that start a pass. */
+  /** Overrules Gardener's choice of the changes that start a reconcile. */
   @CanIgnoreReturnValue
   public ExtensionControllerBuilder<R> eventFilter(EventFilter<R> filter) {
     this.filter = requireNonNull(filter, "filter");
@@ -131,11 +131,11 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
   }
 
   /**
-   * Also starts passes when objects of another kind appear, change or go, and for each of them at
-   * start-up.
+   * Watches another kind, and starts reconciles when one of its objects appears, changes or is
+   * deleted. At start-up, each existing object counts as new.
    *
-   * @param labelSelector which of them to watch and hold in memory; empty for all
-   * @param mapper returns the extension objects that one of them concerns; it must not block
+   * @param labelSelector selects the objects to watch and hold in memory; empty for all
+   * @param mapper returns the extension objects that a watched object concerns; it must not block
    */
   @CanIgnoreReturnValue
   public <T extends HasMetadata> ExtensionControllerBuilder<R> watch(
@@ -154,8 +154,8 @@ public final class ExtensionControllerBuilder<R extends ExtensionResource<?, ?>>
   }
 
   /**
-   * Also sets how long an answer is reused, and how often running passes are checked. The default
-   * is 30 s.
+   * Looks up a shoot's owner with this resolver. The interval says how long an answer is reused,
+   * and how often the owner is checked during a reconcile. The default is 30 s.
    */
   @CanIgnoreReturnValue
   public ExtensionControllerBuilder<R> ownerCheck(TxtResolver resolver, Duration interval) {

@@ -20,9 +20,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a controller for any kind, with no rules of Gardener's. A pass starts for each object at
- * start-up, when it appears, and when anything but its status changes. The defaults are five
- * workers, a time limit of 3 minutes and a back-off from 5 ms up to 1000 s.
+ * Builds a controller for any kind, to which Gardener's extension contract does not apply. A
+ * reconcile starts for each object at start-up, when it appears, and when anything but its status
+ * changes. The defaults are five workers, a time limit of 3 minutes and a back-off from 5 ms up to
+ * 1000 s.
  *
  * @param <T> the class of the objects
  */
@@ -40,7 +41,7 @@ public final class PlainController<T extends HasMetadata>
   }
 
   /**
-   * Starts the description of a controller for all objects of a class. It is named after the kind.
+   * A builder for a controller of all objects of a class. The controller is named after the kind.
    */
   public static <T extends HasMetadata> PlainController<T> builder(
       Class<T> type, Reconciler<T> reconciler) {
@@ -48,7 +49,7 @@ public final class PlainController<T extends HasMetadata>
   }
 
   /**
-   * Starts the description of a controller for some objects of a kind. It is named after the kind.
+   * A builder for a controller of the objects of a source. The controller is named after the kind.
    */
   public static <T extends HasMetadata> PlainController<T> builder(
       Source<T> source, Reconciler<T> reconciler) {
@@ -56,9 +57,11 @@ public final class PlainController<T extends HasMetadata>
   }
 
   /**
-   * Caches objects of a further class, and starts passes when they appear, change or go.
+   * Caches objects of a further class, and starts reconciles when they appear, change or are
+   * deleted.
    *
-   * @param mapper returns the controller's objects that one of them concerns; it must not block
+   * @param mapper returns the controller's objects that a watched object concerns; it must not
+   *     block
    */
   @CanIgnoreReturnValue
   public <W extends HasMetadata> PlainController<T> watch(
@@ -67,7 +70,10 @@ public final class PlainController<T extends HasMetadata>
     return this;
   }
 
-  /** Decides which changes start a pass, from the object before and after. It must not block. */
+  /**
+   * Decides which changes start a reconcile, from the object before and after. The test must not
+   * block.
+   */
   @CanIgnoreReturnValue
   public PlainController<T> triggeredBy(BiPredicate<T, T> change) {
     trigger = requireNonNull(change, "change");
@@ -90,6 +96,6 @@ public final class PlainController<T extends HasMetadata>
                         && !kind.group().endsWith(".k8s.io"))
             .<Class<? extends HasMetadata>>map(ResourceKind::type)
             .toList(),
-        term -> new PlainHandler<>(term, settings).listen(term));
+        setup -> new PlainHandler<>(setup, settings).listen(setup));
   }
 }

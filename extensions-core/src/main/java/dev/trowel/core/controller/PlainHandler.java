@@ -31,7 +31,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds a {@link Reconciler} for one term. */
+/** Calls a {@link Reconciler} for the keys of its work queue, while this replica is the leader. */
 final class PlainHandler<T extends HasMetadata> implements WorkQueue.Handler {
   /** A null trigger stands for any change outside the status. */
   record Settings<T extends HasMetadata>(
@@ -67,7 +67,10 @@ final class PlainHandler<T extends HasMetadata> implements WorkQueue.Handler {
   private final Settings<T> settings;
   private final Cache<T> objects;
 
-  /** Left as JSON, so that an object that does not fit its class gets a pass, which says so. */
+  /**
+   * Left as JSON, so that an object that cannot be decoded still gets a reconcile, which reports
+   * the decode error.
+   */
   private final Cache<AnyObject> stored;
 
   private final Events events;
@@ -121,8 +124,8 @@ final class PlainHandler<T extends HasMetadata> implements WorkQueue.Handler {
     var serialization = client.fabric8().getKubernetesSerialization();
     try {
       return trigger.test(kind.convert(before, serialization), kind.convert(after, serialization));
-    } catch (ExtensionException unfit) {
-      return true; // The pass reports the misfit, or serves the repaired object.
+    } catch (ExtensionException decodeError) {
+      return true; // The reconcile reports the decode error, or serves the repaired object.
     }
   }
 

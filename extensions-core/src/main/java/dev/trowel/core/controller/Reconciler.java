@@ -20,27 +20,30 @@ import java.time.Instant;
 @FunctionalInterface
 public interface Reconciler<T extends HasMetadata> {
   /**
-   * Runs one pass. The thread is interrupted if it is cancelled. An exception is logged, and the
-   * pass repeated after the back-off. There is no call for an object that is gone, so add a
-   * finalizer if something must be cleaned up.
+   * Reconciles one object. If the reconcile is cancelled, the thread is interrupted. An exception
+   * is logged, and the reconcile is repeated after the back-off. This method is not called for an
+   * object that is gone, so add a finalizer if something must be cleaned up.
    */
   Outcome reconcile(T object, Tools<T> tools) throws Exception;
 
-  /** What one call can use. Trowel implements this interface and may add methods to it. */
+  /**
+   * The clients, caches and writers that one reconcile can use. Trowel implements this interface
+   * and may add methods to it.
+   */
   interface Tools<T extends HasMetadata> {
-    /** Guarded writes to the object. The next pass sees them, even if the watch lags. */
+    /** Writes to the object. The next reconcile sees these writes, even if the watch lags. */
     Writer<T> writer();
 
-    /** The cluster. Once the Lease is lost, this client refuses to write. */
+    /** A client for the cluster. It refuses to write once this replica has lost its leadership. */
     ApiClient client();
 
-    /** Cached reads of the controller's own kind, or of one that it watches. */
+    /** The cache of the controller's own kind, or of a kind that the controller watches. */
     <W extends HasMetadata> Cache<W> cache(Class<W> type);
 
     /** The controller's Events. */
     Events events();
 
-    /** The pass, for its cancellation. */
+    /** The running reconcile, which tells whether it has been cancelled. */
     Pass pass();
 
     /** The time by the controller's clock. */

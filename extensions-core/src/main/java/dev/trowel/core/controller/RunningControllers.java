@@ -37,9 +37,7 @@ public final class RunningControllers implements AutoCloseable {
     return supervisor.whyNotReady();
   }
 
-  /**
-   * Whether this replica is the one that works. Without leader election it is, until it is closed.
-   */
+  /** Whether this replica is the leader. Without leader election, it leads until it is closed. */
   public boolean isLeader() {
     return supervisor.isLeader();
   }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A failure with error codes, a delay before the next attempt, or both.
+ * Reports a failure to Gardener with error codes, a delay before the next attempt, or both.
  *
  * <p>Codes and delay are found anywhere along the cause chain, so it is safe to wrap this
  * exception. To report several failures at once, attach the others with {@link #addSuppressed}.
@@ -57,7 +57,7 @@ public sealed class ExtensionException extends RuntimeException permits WaitTime
     return this;
   }
 
-  /** The codes given to this exception, without those of its causes. */
+  /** The codes given to this exception, without the codes of its causes. */
   public List<ErrorCode> codes() {
     return codes;
   }

@@ -42,9 +42,9 @@ public final class KnownCodes {
   }
 
   /**
-   * Adds a code for exceptions of a class that pass the test, for an SDK whose messages lack its
-   * own error code. Causes and suppressed exceptions are tested too. A test that throws has not
-   * matched.
+   * Adds a code for exceptions of a class that pass the test. Use this method if an SDK does not
+   * put its error code into its messages. Causes and suppressed exceptions are tested too. A test
+   * that throws counts as no match.
    */
   public <E extends Throwable> KnownCodes with(
       ErrorCode code, Class<E> type, Predicate<? super E> test) {

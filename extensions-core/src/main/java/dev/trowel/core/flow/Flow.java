@@ -26,8 +26,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * A named graph of tasks. A task starts when all that it depends on have succeeded. A failure stops
- * only what depends on it. Immutable.
+ * Runs tasks side by side, in the order of their dependencies. A task starts when all tasks that it
+ * depends on have succeeded. A failure stops only the tasks that depend on the failed one.
+ * Immutable.
  */
 public final class Flow {
   private final String name;
@@ -47,13 +48,13 @@ public final class Flow {
     this.limit = limit;
   }
 
-  /** Starts a flow's description. */
+  /** A builder for a flow. The name appears in the reports of progress. */
   public static Builder named(String name) {
     return new Builder(name);
   }
 
   /**
-   * The flow that undoes this one: each step waits for all that depended on it.
+   * The flow that undoes this one: each step waits for all steps that depended on it.
    *
    * @param undo the task for each step's name; empty to skip the step
    */
@@ -67,8 +68,8 @@ public final class Flow {
    * Runs the flow and reports its progress.
    *
    * @throws ExtensionException with the errors of all failed tasks, sorted by name
-   * @throws InterruptedException after an interrupt, once the running tasks have ended. None starts
-   *     after it.
+   * @throws InterruptedException after an interrupt, once the running tasks have ended. No task
+   *     starts after the interrupt.
    */
   public void run(FlowContext context) throws InterruptedException {
 
@@ -115,7 +116,7 @@ public final class Flow {
     }
   }
 
-  /** The tasks that can start. Skipped steps whose turn has come are passed on the way. */
+  /** The tasks that can start. A skipped step counts as done once its dependencies are done. */
   private List<String> ready(Set<String> passed, Set<String> started) {
     while (true) {
       List<String> next =
@@ -188,7 +189,7 @@ public final class Flow {
       return this;
     }
 
-    /** The flow. */
+    /** Builds the flow. */
     public Flow build() {
       return new Flow(name, graph, tasks, limit);
     }

@@ -69,7 +69,10 @@ final class Job {
     }
   }
 
-  /** Raises the failure of the one job that has failed, or one that holds those of several. */
+  /**
+   * Raises the failure of the one job that has failed, or an exception that holds the failures of
+   * several.
+   */
   static void rethrowAll(List<Job> jobs) throws Exception {
     List<Job> failed = jobs.stream().filter(job -> job.failure != null).toList();
     if (failed.size() == 1) {

@@ -30,9 +30,9 @@ public final class ResultTask<T> implements Task {
   }
 
   /**
-   * What the work returned.
+   * The value that the work returned.
    *
-   * @throws IllegalStateException if it has not succeeded yet
+   * @throws IllegalStateException if the task has not succeeded yet
    */
   public T result() {
     T known = result;

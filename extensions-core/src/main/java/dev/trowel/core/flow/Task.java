@@ -34,8 +34,9 @@ public interface Task {
   }
 
   /**
-   * Runs all tasks at once, and waits for them. If one fails, that is the failure; if several do,
-   * the failure has all their messages and codes. To limit how many run, use a {@link Flow}.
+   * Runs all tasks at once, and waits for them. If one task fails, its exception is thrown. If
+   * several fail, the exception has all their messages and codes. To limit how many run, use a
+   * {@link Flow}.
    */
   static Task parallel(Task... tasks) {
     List<Task> all = List.of(tasks);
@@ -100,7 +101,8 @@ public interface Task {
   }
 
   /**
-   * If this task fails, runs the task that a function makes of the failure, and ends as that does.
+   * If this task fails, runs the task that a function returns for the failure. The outcome is then
+   * the outcome of the second task.
    */
   default Task recover(Function<Exception, Task> recovery) {
     return context -> {

@@ -20,8 +20,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * A server and a login, from which clients are made. A kubeconfig gives the identity and the
- * connection that kubectl gives, or is refused. Immutable and thread-safe.
+ * Makes clients from a kubeconfig. A client gets the same identity and the same connection as
+ * kubectl would; a kubeconfig for which this is impossible is refused. Immutable and thread-safe.
  *
  * <p>A refusal is an {@link IllegalArgumentException} that names the entry and the field, and never
  * quotes a credential. fabric8's system properties and environment variables have no effect.
@@ -77,7 +77,7 @@ public final class Kubeconfig {
 
   /**
    * The cluster that {@code KUBERNETES_SERVICE_HOST} names in an environment, with the files {@code
-   * token} and {@code ca.crt} of a directory; empty without that variable or the token.
+   * token} and {@code ca.crt} of a directory; empty if the variable or the token is missing.
    */
   public static Optional<Kubeconfig> inCluster(
       Map<String, String> environment, Path serviceAccount) {

@@ -15,7 +15,7 @@ import java.util.Set;
 /**
  * Gardener's annotations, and guarded writes to any annotation.
  *
- * <p>The writes work like those of {@link Finalizers}. They raise a {@link
+ * <p>The writes are guarded as in {@link Finalizers}. They raise a {@link
  * KubernetesClientException} if they fail, with 404 if the object is gone.
  */
 public final class Annotations {
@@ -25,10 +25,10 @@ public final class Annotations {
   /** The value that asks for a reconcile. */
   public static final String OPERATION_RECONCILE = "reconcile";
 
-  /** The value that asks the old seed to let go. */
+  /** The value that asks the old seed to release the object, in a control plane migration. */
   public static final String OPERATION_MIGRATE = "migrate";
 
-  /** The value that asks the new seed to take over. */
+  /** The value that asks the new seed to take the object over, in a control plane migration. */
   public static final String OPERATION_RESTORE = "restore";
 
   /** The value that holds an object back until its state has arrived. */

@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * The gardenlet's snapshot of a shoot, its seed and its CloudProfile. It is named after the shoot's
  * namespace in the seed.
  *
- * <p>Any of the three parts may be absent, and no derived fact fails for that. A part is decoded
- * when it is first needed, and raises an {@link ExtensionException} that names the field if it is
- * malformed.
+ * <p>Any of the three parts may be absent, and no method that derives a fact fails because of an
+ * absent part. A part is decoded when it is first needed, and raises an {@link ExtensionException}
+ * that names the field if it is malformed.
  */
 @Group(ExtensionResource.GROUP)
 @Version(ExtensionResource.VERSION)
@@ -88,14 +88,14 @@ public final class Cluster extends ApiObject {
         .isPresent();
   }
 
-  /** Whether the shoot is to be deleted even if that orphans cloud resources. */
+  /** Whether the shoot is to be deleted even if the deletion orphans cloud resources. */
   public boolean isForceDeletionConfirmed() {
     return shoot()
         .filter(it -> Annotations.isTrue(it, Annotations.CONFIRM_FORCE_DELETION))
         .isPresent();
   }
 
-  /** Whether the shoot has no last operation, or that is its creation. */
+  /** Whether the shoot is being created, or has no last operation yet. */
   public boolean isCreationInProcess() {
     return shoot()
         .flatMap(Shoot::lastOperation)
@@ -103,12 +103,12 @@ public final class Cluster extends ApiObject {
         .orElse(true);
   }
 
-  /** Whether the owner wants the shoot asleep. */
+  /** Whether the Shoot's spec asks for hibernation. */
   public boolean isHibernationEnabled() {
     return shoot().filter(Shoot::hibernationEnabled).isPresent();
   }
 
-  /** Whether the shoot is meant to be asleep, and is. */
+  /** Whether the Shoot's spec asks for hibernation, and its status confirms the hibernation. */
   public boolean isHibernated() {
     return isHibernationEnabled() && !isHibernatingOrWakingUp();
   }
@@ -134,8 +134,9 @@ public final class Cluster extends ApiObject {
   }
 
   /**
-   * The number of replicas for a part of the control plane, which a deletion needs even in
-   * hibernation.
+   * The number of replicas for a part of the control plane. It is zero only if {@code scaledDown}
+   * is set and hibernation is enabled. A shoot that is being deleted needs its control plane even
+   * in hibernation.
    */
   public int controlPlaneReplicas(boolean scaledDown, int whenAwake) {
     return scaledDown && shoot().filter(Shoot::isDeleting).isEmpty()

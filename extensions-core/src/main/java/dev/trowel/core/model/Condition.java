@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of Gardener's conditions, which differ from those of Kubernetes.
+ * One of Gardener's conditions, which have other fields than Kubernetes' conditions.
  *
  * @param type what is being reported on, such as {@code ControlPlaneHealthy}
  * @param status whether it holds
@@ -42,7 +42,10 @@ public record Condition(
     codes = List.copyOf(codes);
   }
 
-  /** A finding that has no times yet. They are set when it is stored, or by {@link #following}. */
+  /**
+   * A condition that has no times yet. The times are set when the condition is stored, or by {@link
+   * #following}.
+   */
   public static Condition of(
       String type, ConditionStatus status, String reason, String message, ErrorCode... codes) {
     return new Condition(
@@ -65,8 +68,8 @@ public record Condition(
   }
 
   /**
-   * This finding as the successor of a stored one, if any: each time moves only if what it dates
-   * has changed.
+   * A copy with the times that it gets when it replaces a stored condition, if there is one. Each
+   * time is renewed only if the fields that it dates have changed.
    */
   public Condition following(@Nullable Condition stored, Instant now) {
     Instant second = now.truncatedTo(ChronoUnit.SECONDS);
@@ -90,8 +93,8 @@ public record Condition(
   }
 
   /**
-   * Puts this finding into the JSON of a status, in place of the condition of its type and with its
-   * times set. The other conditions stay exactly as they are.
+   * Puts this condition into the JSON of a status, in place of the condition of its type and with
+   * its times set. The other conditions stay exactly as they are.
    */
   public void storeIn(ObjectNode parent, Instant now) {
     ArrayNode all = parent.withArrayProperty("conditions");

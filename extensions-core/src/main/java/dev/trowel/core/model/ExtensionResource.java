@@ -21,10 +21,10 @@ public abstract class ExtensionResource<S, T> extends ApiObject {
   /** The API group of the extension kinds and of {@link Cluster}. */
   public static final String GROUP = "extensions.gardener.cloud";
 
-  /** The version of that group. */
+  /** The API version of the extension kinds. */
   public static final String VERSION = "v1alpha1";
 
-  /** The objects that move to another seed together with the state. */
+  /** The objects that a control plane migration copies to the new seed, together with the state. */
   public static final ResultField<List<NamedResource>> RESOURCES =
       ResultField.of(ExtensionResource.class, "resources");
 
@@ -121,14 +121,15 @@ public abstract class ExtensionResource<S, T> extends ApiObject {
     return list(Condition.class, "status", "conditions");
   }
 
-  /** The objects that move to another seed together with the state. */
+  /** The objects that a control plane migration copies to the new seed, together with the state. */
   public final List<NamedResource> resources() {
     return list(NamedResource.class, "status", "resources");
   }
 
   /**
-   * Whether a forced deletion should still try to remove what the object stands for. That holds
-   * where it lives in the operator's account, in which the shoot's owner could not clean up.
+   * Whether a forced deletion should still try to remove what the object stands for. This is true
+   * if the cloud resource lives in the operator's account, where the shoot's owner could not clean
+   * up.
    */
   public boolean isDeletedEvenByForce() {
     return false;

@@ -20,10 +20,10 @@ public record OperationType(@JsonValue String value) {
   /** A deletion, forced or not. */
   public static final OperationType DELETE = new OperationType("Delete");
 
-  /** The old seed lets go of a shoot. */
+  /** The old seed releases a shoot, in a control plane migration. */
   public static final OperationType MIGRATE = new OperationType("Migrate");
 
-  /** The new seed takes a shoot over. */
+  /** The new seed takes a shoot over, in a control plane migration. */
   public static final OperationType RESTORE = new OperationType("Restore");
 
   /** Accepts any text. */

@@ -3,14 +3,14 @@ package dev.trowel.core.model;
 import dev.trowel.core.metadata.Annotations;
 import java.util.Set;
 
-/** Which operation an extension object is due for, by Gardener's rules. */
+/** Works out which operation an extension object is due for, by Gardener's rules. */
 public final class Operations {
   private static final Set<OperationType> RESUMED =
       Set.of(OperationType.CREATE, OperationType.MIGRATE, OperationType.RESTORE);
 
   private Operations() {}
 
-  /** The type of the operation that a pass over this object would run. */
+  /** The type of the operation that a reconcile of this object would run. */
   public static OperationType typeOf(ExtensionResource<?, ?> resource) {
     String request = Annotations.operation(resource).orElse("");
     if (request.equals(Annotations.OPERATION_MIGRATE)) {
@@ -33,7 +33,8 @@ public final class Operations {
   }
 
   /**
-   * Whether an operation must not run, because the object's resources have moved to another seed.
+   * Whether an operation must not run, because a control plane migration has handed the object's
+   * resources to another seed.
    */
   public static boolean shouldSkip(OperationType type, ExtensionResource<?, ?> resource) {
     return !type.equals(OperationType.MIGRATE)

@@ -23,7 +23,7 @@ public final class Shoot extends ApiObject implements Namespaced {
   /** The API group of the kinds in a garden cluster. */
   public static final String GROUP = "core.gardener.cloud";
 
-  /** The version of that group. */
+  /** The API version of the kinds in a garden cluster. */
   public static final String VERSION = "v1beta1";
 
   /**
@@ -48,7 +48,7 @@ public final class Shoot extends ApiObject implements Namespaced {
   }
 
   /**
-   * A pool of like nodes.
+   * A worker pool: a group of nodes with the same configuration.
    *
    * @param name unique within the shoot
    * @param machine what the nodes run on
@@ -248,7 +248,9 @@ public final class Shoot extends ApiObject implements Namespaced {
     return Optional.ofNullable(parts().spec());
   }
 
-  /** These are decoded apart from the rest, so that a bad entry stops only those who ask. */
+  /**
+   * These are decoded apart from the rest, so that a bad entry fails only the callers that read it.
+   */
   private Optional<Lists> lists() {
     return field(Lists.class, "spec");
   }
@@ -267,7 +269,8 @@ public final class Shoot extends ApiObject implements Namespaced {
   }
 
   /**
-   * An object in the shoot's namespace that moves to another seed together with the state.
+   * An object in the shoot's namespace that a control plane migration copies to the new seed,
+   * together with the state.
    *
    * @param name what the provider calls it
    * @param resourceRef the object

@@ -65,7 +65,7 @@ public final class Cidr {
     return addressBits - prefixLength;
   }
 
-  /** Whether it is IPv4, and not IPv6. */
+  /** Whether the range is IPv4, and not IPv6. */
   public boolean isIpv4() {
     return addressBits == 32;
   }

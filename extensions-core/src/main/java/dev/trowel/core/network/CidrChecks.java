@@ -49,13 +49,13 @@ public final class CidrChecks {
       this.cidr = cidr;
     }
 
-    /** It must be IPv4. */
+    /** Requires an IPv4 range. */
     @CanIgnoreReturnValue
     public Range ipv4() {
       return require(Cidr::isIpv4, "must be an IPv4 range");
     }
 
-    /** Its prefix length must be within these bounds, both included. */
+    /** Requires a prefix length within these bounds, both included. */
     @CanIgnoreReturnValue
     public Range prefixBetween(int shortest, int longest) {
       return require(
@@ -63,14 +63,14 @@ public final class CidrChecks {
           "must have a prefix from /%s to /%s".formatted(shortest, longest));
     }
 
-    /** The other range must hold all of it. */
+    /** Requires that the other range contains this one. */
     @CanIgnoreReturnValue
     public Range within(Range other) {
       return require(
           own -> other.cidr == null || other.cidr.contains(own), "must be within " + other);
     }
 
-    /** It must share no address with any of the others. */
+    /** Requires that this range overlaps none of the others. */
     @CanIgnoreReturnValue
     public Range apartFrom(List<Range> others) {
       for (Range other : others) {

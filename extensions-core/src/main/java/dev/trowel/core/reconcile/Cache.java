@@ -10,38 +10,43 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The newest known version of each watched object. If the class is mutable, each read is a new
- * copy. Thread-safe. Trowel implements this interface and may add methods to it.
+ * Holds the newest known version of each watched object, so that a reconcile can read without a
+ * request. If the class is mutable, each read is a new copy. Thread-safe. Trowel implements this
+ * interface and may add methods to it.
  *
  * @param <T> the class that the objects are read as
  */
 public interface Cache<T extends HasMetadata> {
-  /** How a cache departs from the usual, in which all work waits for its first list. */
+  /** Changes how a cache starts. Without an option, all work waits for the cache's first list. */
   enum Option {
     /**
-     * The start does not depend on it. While its kind has no CRD it is empty. While it may not be
-     * watched, each {@link #get} asks the server.
+     * Start-up does not depend on the cache. While the kind has no CRD, the cache is empty. While
+     * the permission to watch is missing, each {@link #get} asks the server.
      */
     OPTIONAL,
     /**
-     * For large objects: work starts before its first list, which may be a little old. Listeners
+     * For large objects: work starts before the first list, which may be a little old. Listeners
      * hear of each object as it arrives.
      */
     IN_BACKGROUND,
     /**
-     * For what may never be read: unless another controller needs the same objects, the watch
-     * starts with the first {@link #get}. Readiness does not wait for it. It implies the other two.
+     * For objects that may never be read: unless another controller needs the same objects, the
+     * watch starts with the first {@link #get}. Readiness does not wait for it. This option implies
+     * the other two.
      */
     ON_DEMAND
   }
 
   /**
-   * Hears of changes, on the watch's thread, so it must not block. Before any pass runs, it hears
-   * of every present object as new.
+   * Is told about each change of a cached object. A listener runs on the watch's thread, so it must
+   * not block. Before the first reconcile, it is told about every existing object as a new one.
    */
   @FunctionalInterface
   interface Listener<T> {
-    /** A new object has no {@code before}, a deleted one no {@code after}. Never both are null. */
+    /**
+     * A new object has no {@code before}, a deleted one no {@code after}. The two are never both
+     * null.
+     */
     void changed(@Nullable T before, @Nullable T after);
   }
 
@@ -61,12 +66,16 @@ public interface Cache<T extends HasMetadata> {
   List<T> inNamespace(String namespace);
 
   /**
-   * Notes a version that a write has returned, so that the next pass does not see an older one. No
-   * listener hears of it. Pass this method to {@link ApiClient#writer(HasMetadata, Consumer)}.
+   * Notes a version that a write has returned, so that the next reconcile does not see an older
+   * one. No listener hears of it. Pass this method to {@link ApiClient#writer(HasMetadata,
+   * Consumer)}.
    */
   void remember(ApiObject version);
 
-  /** Runs an action once the first list is complete; at once if it is. It must not block. */
+  /**
+   * Runs an action once the first list is complete, or at once if the list is complete already. The
+   * action must not block.
+   */
   void whenFilled(Runnable action);
 
   /**

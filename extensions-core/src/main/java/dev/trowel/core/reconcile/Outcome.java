@@ -6,7 +6,10 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How a pass ended, and so when the next one runs. An event can always start one earlier. */
+/**
+ * Says how a reconcile ended, and therefore when the next one runs. An event can always start a
+ * reconcile earlier.
+ */
 public final class Outcome {
   private static final Outcome DONE = new Outcome(true, null, null);
   private static final Outcome AGAIN = new Outcome(false, null, null);
@@ -21,22 +24,24 @@ public final class Outcome {
     this.failure = failure;
   }
 
-  /** No further pass until an event asks for one. The back-off is reset. */
+  /**
+   * Ends the work: no further reconcile runs until an event asks for one. The back-off is reset.
+   */
   public static Outcome done() {
     return DONE;
   }
 
-  /** Another pass after this delay. The back-off is reset. */
+  /** Asks for another reconcile after this delay. The back-off is reset. */
   public static Outcome after(Duration delay) {
     return new Outcome(false, requireNonNull(delay, "delay"), null);
   }
 
-  /** Another pass after the back-off, although nothing went wrong. */
+  /** Asks for another reconcile after the back-off, although nothing went wrong. */
   public static Outcome again() {
     return AGAIN;
   }
 
-  /** Another pass after the back-off. The cause is logged. */
+  /** Reports a failure, and asks for another reconcile after the back-off. The cause is logged. */
   public static Outcome failed(Throwable cause) {
     return new Outcome(false, null, requireNonNull(cause, "cause"));
   }

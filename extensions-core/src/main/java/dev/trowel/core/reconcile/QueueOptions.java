@@ -8,7 +8,9 @@ import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.internal.shared.time.Durations;
 import java.time.Duration;
 
-/** How the passes of one {@link WorkQueue} run. Immutable. */
+/**
+ * The name, the worker slots, the time limit and the back-off of one {@link WorkQueue}. Immutable.
+ */
 @CheckReturnValue
 public final class QueueOptions extends Copyable<QueueOptions> {
   private String name = "";
@@ -33,13 +35,13 @@ public final class QueueOptions extends Copyable<QueueOptions> {
     return copyWith(copy -> copy.name = other);
   }
 
-  /** A copy that runs this many passes at once. */
+  /** A copy with this many worker slots. */
   public QueueOptions withWorkers(int count) {
     checkArgument(count > 0, "the number of workers must be positive, but is %s", count);
     return copyWith(copy -> copy.workers = count);
   }
 
-  /** A copy that cancels a pass after this time. */
+  /** A copy that cancels a reconcile after this time. */
   public QueueOptions withTimeLimit(Duration limit) {
     return copyWith(copy -> copy.timeLimit = Durations.requirePositive("the time limit", limit));
   }
@@ -64,12 +66,12 @@ public final class QueueOptions extends Copyable<QueueOptions> {
     return name;
   }
 
-  /** How many passes run at once. */
+  /** The number of worker slots, which is how many reconciles run at once. */
   public int workers() {
     return workers;
   }
 
-  /** How long one pass may run. */
+  /** How long one reconcile may run. */
   public Duration timeLimit() {
     return timeLimit;
   }

@@ -12,9 +12,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Where a controller says what it needs. All that it is given ends together: with the leader's
- * term, or for a service with the process. Trowel implements this interface and may add methods to
- * it. Use it only while the controller is being set up; what it returns is thread-safe.
+ * Lets a controller ask for the caches, work queues and permissions that it needs. All of them end
+ * together: for a controller when the leadership ends, and for a service when the process stops.
+ *
+ * <p>Use a setup only while the controller is being set up. The objects that it returns are
+ * thread-safe. Trowel implements this interface and may add methods to it.
  */
 public interface Setup {
   /** Takes the present values of gauges. All series of a name have the same label keys. */
@@ -24,7 +26,7 @@ public interface Setup {
     void set(String name, Map<String, String> labels, double value);
   }
 
-  /** The cluster that the controller runs against. */
+  /** A client for the cluster that the controller runs against. */
   ApiClient client();
 
   /** Background threads and timers. Do not close them. */
@@ -34,12 +36,13 @@ public interface Setup {
   ClientPool clients();
 
   /**
-   * A cache. Start-up fails if its objects cannot be watched. Controllers that ask for the same
-   * objects share one watch and one copy of them, whatever class they read them as.
+   * A cache of the objects of a source. Start-up fails if the objects cannot be watched.
+   * Controllers that ask for the same objects share one watch and one copy of them, whatever class
+   * they read them as.
    */
   <T extends HasMetadata> Cache<T> cache(Source<T> source, Cache.Option... options);
 
-  /** A new queue with workers of its own, which start once the caches are filled. */
+  /** A new work queue with workers of its own, which start once the caches are filled. */
   WorkQueue queue(QueueOptions options, WorkQueue.Handler handler);
 
   /** Makes start-up fail without this permission. */
@@ -55,15 +58,24 @@ public interface Setup {
   /** Adds figures to the process's metrics. The reporter is asked at each scrape. */
   void export(Consumer<Gauges> reporter);
 
-  /** Counters and histograms among the process's metrics. They outlast a term. */
+  /**
+   * Counters and histograms among the process's metrics. They keep their values when the leadership
+   * changes.
+   */
   Meters meters();
 
   /** The version of the gardenlet that runs this process, if it was given. */
   Optional<String> gardenerVersion();
 
-  /** The garden, if the process has access. It is opened by the first call, which may fail. */
+  /**
+   * A client for the garden, if the process has access. The client is opened by the first call,
+   * which may fail.
+   */
   Optional<ApiClient> garden();
 
-  /** Runs an action at the end, once the passes have ended or are given up. */
+  /**
+   * Runs an action when the leadership or the process ends, once the reconciles have ended or have
+   * been abandoned.
+   */
   void atEnd(Runnable action);
 }

@@ -18,7 +18,9 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.MDC;
 
-/** Background work and timers. Threads are made on demand, and a task may block. Thread-safe. */
+/**
+ * Runs background work and timers. Threads are made on demand, and a task may block. Thread-safe.
+ */
 public final class Tasks implements Executor, AutoCloseable {
   private final ThreadPoolExecutor pool;
   private final ScheduledThreadPoolExecutor timer;

@@ -1,4 +1,4 @@
-/** What a controller is made of: caches, work queues, passes and their outcomes. */
+/** What a controller is made of: caches, work queues, reconciles and their outcomes. */
 @NullMarked
 package dev.trowel.core.reconcile;
 

@@ -71,13 +71,13 @@ public abstract class ApiObject implements HasMetadata {
 
   /**
    * For an immutable model of your own. Give it a constructor that takes an {@link AnyObject}, and
-   * mark that as a delegating {@code JsonCreator}.
+   * mark the constructor as a delegating {@code JsonCreator}.
    */
   protected ApiObject(AnyObject source) {
     this(source.raw());
   }
 
-  /** The name. */
+  /** The object's name. */
   public final String name() {
     return requireNonNullElse(metadata.name(), "");
   }
@@ -92,7 +92,7 @@ public abstract class ApiObject implements HasMetadata {
     return new ObjectKey(namespace(), name());
   }
 
-  /** Tells this object from an earlier or later one of the same name. */
+  /** The UID, which tells this object from a recreated object of the same name. */
   public final String uid() {
     return requireNonNullElse(metadata.uid(), "");
   }
@@ -102,7 +102,7 @@ public abstract class ApiObject implements HasMetadata {
     return requireNonNullElse(metadata.resourceVersion(), "");
   }
 
-  /** Rises when the spec changes and when deletion starts. */
+  /** The generation, which rises when the spec changes and when the deletion starts. */
   public final long generation() {
     return metadata.generation();
   }
@@ -112,17 +112,17 @@ public abstract class ApiObject implements HasMetadata {
     return metadata.deletionTimestamp() != null;
   }
 
-  /** The labels. */
+  /** The object's labels. */
   public final Map<String, String> labels() {
     return metadata.labels();
   }
 
-  /** The annotations. */
+  /** The object's annotations. */
   public final Map<String, String> annotations() {
     return metadata.annotations();
   }
 
-  /** The finalizers. */
+  /** The object's finalizers. */
   public final List<String> finalizers() {
     return metadata.finalizers();
   }

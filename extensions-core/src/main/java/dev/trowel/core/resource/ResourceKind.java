@@ -15,7 +15,8 @@ import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 
 /**
- * Where the objects of a kind are served, and the class that they are read as. Immutable.
+ * Says where the API server serves the objects of a kind, and which class they are read as.
+ * Immutable.
  *
  * @param <T> any fabric8 class, one of Trowel's models, or {@link AnyObject}
  */
@@ -81,17 +82,17 @@ public final class ResourceKind<T extends HasMetadata> {
     return group;
   }
 
-  /** Such as {@code v1}. */
+  /** The version of the API group, such as {@code v1}. */
   public String version() {
     return version;
   }
 
-  /** Such as {@code Deployment}. */
+  /** The name of the kind, such as {@code Deployment}. */
   public String kind() {
     return kind;
   }
 
-  /** Such as {@code deployments}. */
+  /** The name of the resource, such as {@code deployments}. */
   public String plural() {
     return plural;
   }
@@ -139,17 +140,17 @@ public final class ResourceKind<T extends HasMetadata> {
     }
   }
 
-  /** Such as {@code apps/v1}. */
+  /** The group and the version, such as {@code apps/v1}. */
   public String apiVersion() {
     return group.isEmpty() ? version : group + "/" + version;
   }
 
-  /** Such as {@code deployments.apps}, which is also the name of a CRD. */
+  /** The resource and the group, such as {@code deployments.apps}. A CRD has this name too. */
   public String resourceName() {
     return group.isEmpty() ? plural : plural + "." + group;
   }
 
-  /** The path of the objects in a namespace, or in all if that is empty. */
+  /** The path of the objects in a namespace, or in all namespaces for the empty name. */
   public String path(String namespace) {
     String scope = namespace.isEmpty() || !namespaced ? "" : "/namespaces/" + segment(namespace);
     return (group.isEmpty() ? "/api/" : "/apis/") + apiVersion() + scope + "/" + plural;

@@ -22,9 +22,9 @@ import java.util.Optional;
  * Makes clients for shoots from the kubeconfigs that the gardenlet keeps in their namespaces.
  * Immutable and thread-safe.
  *
- * <p>It reads the Secret {@code gardener-internal}, whose address works inside the seed, and {@code
- * gardener} if that does not exist. A client inherits nothing from this process. A kubeconfig with
- * {@code exec}, an auth provider or impersonation is refused.
+ * <p>It reads the Secret {@code gardener-internal}, whose address works inside the seed, and falls
+ * back to {@code gardener} if the first does not exist. A client inherits nothing from this
+ * process. A kubeconfig with {@code exec}, an auth provider or impersonation is refused.
  */
 public final class ShootClients extends Copyable<ShootClients> {
   private static final Duration UNTIL_ISSUED = Duration.ofSeconds(10);
@@ -59,7 +59,7 @@ public final class ShootClients extends Copyable<ShootClients> {
     return copyWith(copy -> copy.external = true);
   }
 
-  /** A copy whose clients give each request this long. The default is 10 seconds. */
+  /** A copy whose clients give each request the given time. The default is 10 seconds. */
   @CheckReturnValue
   public ShootClients withRequestTimeout(Duration limit) {
     checkArgument(limit.toMillis() > 0, "the request timeout must be positive, but is %s", limit);

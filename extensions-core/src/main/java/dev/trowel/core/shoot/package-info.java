@@ -1,4 +1,4 @@
-/** Clients for shoots, and what a call can read around its object. */
+/** Clients for shoots, made from the kubeconfigs that the gardenlet keeps in the seed. */
 @NullMarked
 package dev.trowel.core.shoot;
 

@@ -140,7 +140,7 @@ public final class StatusUpdater extends Copyable<StatusUpdater> {
             current -> StatusPatches.reporting(current, report, now, change));
   }
 
-  /** The status that is about to be written. Whatever is changed here goes into the same patch. */
+  /** The status that is about to be written. Each change to the draft goes into the same patch. */
   public static final class StatusDraft {
     private final ExtensionResource<?, ?> resource;
     private final ObjectNode status;

@@ -21,7 +21,7 @@ public final class BackupBucketController {
     return new ExtensionControllerBuilder<>(
         new ExtensionKind<>(BackupBucket.class)
             .without(
-                Trait.MOVES,
+                Trait.MIGRATES,
                 Trait.READS_CLUSTER,
                 Trait.STOPS_FOR_FAILED_SHOOT,
                 Trait.FORCED_BY_SHOOT)

@@ -20,7 +20,7 @@ public final class BastionController {
     return new ExtensionControllerBuilder<>(
         new ExtensionKind<>(Bastion.class)
             .with(Trait.FORCED_BY_ITSELF)
-            .without(Trait.MOVES, Trait.STOPS_FOR_FAILED_SHOOT)
+            .without(Trait.MIGRATES, Trait.STOPS_FOR_FAILED_SHOOT)
             .limitedTo(Duration.ofMinutes(20))
             .says(Verb.RECONCILE, "", "", "", "Error checking bastion config")
             .says(Verb.DELETE, "", "Successfully reconciled Bastion"),

@@ -19,7 +19,7 @@ public final class SelfHostedShootExposureController {
       String type, Actuator<SelfHostedShootExposure> actuator) {
     return new ExtensionControllerBuilder<>(
         new ExtensionKind<>(SelfHostedShootExposure.class)
-            .without(Trait.MOVES, Trait.STOPS_FOR_FAILED_SHOOT)
+            .without(Trait.MIGRATES, Trait.STOPS_FOR_FAILED_SHOOT)
             .limitedTo(ChronoUnit.CENTURIES.getDuration())
             .says(Verb.DELETE, "", "Successfully reconciled SelfHostedShootExposure")
             .hooks(new ExposureHooks()),

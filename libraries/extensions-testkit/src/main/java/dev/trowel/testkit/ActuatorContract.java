@@ -175,7 +175,8 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
 
   @Test
   final void anotherSeedTakesOverTheSameResourcesFromTheSavedState(TestSeed seed) throws Exception {
-    assumeTrue(described().is(Trait.MOVES), "this kind takes no part in a control plane migration");
+    assumeTrue(
+        described().is(Trait.MIGRATES), "this kind takes no part in a control plane migration");
     R resource = created(seed);
     Set<String> cloud = cloudResources(seed.namespace());
     Map<String, String> results = NodeResults.of(seed.api, resource);
@@ -233,7 +234,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     assertEquals(
         theirs, cloudResources(bystander.namespace()), "reconcile changed another shoot's cloud");
     R current = resource;
-    if (described().is(Trait.MOVES)) {
+    if (described().is(Trait.MIGRATES)) {
       current = seed.awaitSucceeded(seed.restore(seed.migrate(resource)), OperationType.RESTORE);
       assertEquals(
           theirs,

@@ -38,7 +38,7 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
     stories.put("create", this::create);
     stories.put("reconcile", this::reconcile);
     stories.put("delete", this::delete);
-    if (provider.described().is(Trait.MOVES)) {
+    if (provider.described().is(Trait.MIGRATES)) {
       stories.put("migrate", this::migrate);
       stories.put("restore", this::restore);
     }

@@ -3,7 +3,7 @@ package dev.trowel.core.internal.decision;
 import dev.trowel.core.model.OperationType;
 import java.util.List;
 
-/** What a pass does with an object. */
+/** What a reconcile does with an object. */
 public sealed interface Decision {
   /** For an object that is another controller's, or whose request is answered. */
   Decision IDLE = new Decline("", List.of());

@@ -18,10 +18,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one place that decides whether an extension object gets a pass, and what that pass does. The
- * methods named {@code on…} judge events; {@link #decide} judges the object once a worker is free.
+ * The one place that decides whether an extension object gets a reconcile, and what the reconcile
+ * does. The methods named {@code on…} judge events; {@link #decide} judges the object once a worker
+ * is free.
  *
- * @param guard the kind's last word on an operation
+ * @param guard lets the kind veto an operation
  */
 public record ReconcilePolicy<R extends ExtensionResource<?, ?>>(
     Selection<R> selection,
@@ -111,21 +112,21 @@ public record ReconcilePolicy<R extends ExtensionResource<?, ?>>(
                     .map(time -> time.plus(period)));
   }
 
-  /** How long after a pass that took all its steps the next one is due unasked. */
+  /** How long after a reconcile that took all its steps the next one is due unasked. */
   public Optional<Duration> onSuccess(Decision decision) {
     return Optional.ofNullable(selection.resync())
         .filter(period -> decision instanceof Decision.Run run && run.verb() == Verb.RECONCILE);
   }
 
   /**
-   * What a pass does with the object as it is now.
+   * What a reconcile does with the object as it is now.
    *
-   * @param forced whether the pass follows from {@link Trigger#ALWAYS} or a timer
+   * @param forced whether the reconcile follows from {@link Trigger#ALWAYS} or a timer
    * @param clusters is asked only if the Cluster matters, and gives nothing where the kind does
    *     without
    */
   public Decision decide(R resource, boolean forced, Supplier<Optional<Cluster>> clusters) {
-    // The type is checked again, since a namesake may have taken the place of a waiting key.
+    // The type is checked again, since the object may have been recreated while its key was queued.
     if (!serves(resource) || !(forced || Requests.isOpen(resource))) {
       return Decision.IDLE;
     }
@@ -145,9 +146,10 @@ public record ReconcilePolicy<R extends ExtensionResource<?, ?>>(
     if (deleting && !resource.finalizers().contains(finalizer)) {
       return new Decision.Decline("it has nothing to delete", stop);
     }
-    if (traits.contains(Trait.MOVES) && Operations.shouldSkip(type, resource)) {
+    if (traits.contains(Trait.MIGRATES) && Operations.shouldSkip(type, resource)) {
       // A migration that stopped just short of its end has left the finalizer behind.
-      return new Decision.Decline("it has moved to another seed", deleting ? release : stop);
+      return new Decision.Decline(
+          "it has been migrated to another seed", deleting ? release : stop);
     }
     Verdict verdict = guard.apply(resource, verb);
     return verdict == Verdict.PROCEED
@@ -230,12 +232,12 @@ public record ReconcilePolicy<R extends ExtensionResource<?, ?>>(
 
   private Verb verbFor(R resource, Optional<Cluster> cluster) {
     OperationType type = Operations.typeOf(resource);
-    boolean moves = traits.contains(Trait.MOVES);
-    if (moves && type.equals(OperationType.MIGRATE)) {
+    boolean migrates = traits.contains(Trait.MIGRATES);
+    if (migrates && type.equals(OperationType.MIGRATE)) {
       return Verb.MIGRATE;
     }
     if (!resource.isDeleting()) {
-      return moves && type.equals(OperationType.RESTORE) ? Verb.RESTORE : Verb.RECONCILE;
+      return migrates && type.equals(OperationType.RESTORE) ? Verb.RESTORE : Verb.RECONCILE;
     }
     boolean forced =
         traits.contains(Trait.FORCED_BY_ITSELF)

@@ -78,8 +78,8 @@ public final class Requests {
   }
 
   /**
-   * Whether the object still carries the request that a pass has served. A new timestamp makes a
-   * new request, unless it came with the confirmation of a deletion.
+   * Whether the object still carries the request that a reconcile has served. A new timestamp makes
+   * a new request, unless it came with the confirmation of a deletion.
    */
   public static boolean isStill(ExtensionResource<?, ?> served, ExtensionResource<?, ?> now) {
     return Annotations.operation(served).equals(Annotations.operation(now))
@@ -88,7 +88,7 @@ public final class Requests {
                 .equals(Annotations.get(now, Annotations.TIMESTAMP)));
   }
 
-  /** Whether the object carries another request than the version that a pass has taken up. */
+  /** Whether the object carries another request than the version that a reconcile has taken up. */
   public static boolean isNewer(ExtensionResource<?, ?> served, ExtensionResource<?, ?> now) {
     return Annotations.operation(now).filter(OPERATIONS::contains).isPresent()
         && !isStill(served, now);
@@ -104,7 +104,7 @@ public final class Requests {
         || annotationsChangedByOthers(before, after);
   }
 
-  /** Whether it carries a request that only a pass can take away. */
+  /** Whether it carries a request that only a reconcile can take away. */
   static boolean isPending(ExtensionResource<?, ?> resource) {
     return resource.isDeleting()
         || Annotations.operation(resource).filter(OPERATIONS::contains).isPresent();

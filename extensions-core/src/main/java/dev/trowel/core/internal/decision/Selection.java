@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which objects a controller serves, and on which events.
  *
- * @param resync null if a success is followed by no further pass
+ * @param resync null if a success is followed by no further reconcile
  */
 public record Selection<R extends ExtensionResource<?, ?>>(
     Set<String> types,

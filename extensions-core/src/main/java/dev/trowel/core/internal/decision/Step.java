@@ -1,6 +1,6 @@
 package dev.trowel.core.internal.decision;
 
-/** One thing that a pass does. */
+/** One thing that a reconcile does. */
 public enum Step {
   /** Writes the state {@code Processing}. From here on a restart resumes the work. */
   MARK_PROCESSING,
@@ -18,6 +18,6 @@ public enum Step {
   MARK_SUCCEEDED,
   /** Lets go of what the kind holds for the object, and removes the finalizer. */
   RELEASE,
-  /** Removes the annotation {@code migrate} or {@code restore} that this pass has served. */
+  /** Removes the annotation {@code migrate} or {@code restore} that this reconcile has served. */
   REMOVE_ANNOTATION
 }

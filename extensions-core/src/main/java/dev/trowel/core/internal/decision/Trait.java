@@ -2,8 +2,11 @@ package dev.trowel.core.internal.decision;
 
 /** A way in which the extension kinds differ. */
 public enum Trait {
-  /** It has migrate and restore, and with them the rule that leaves a migrated object alone. */
-  MOVES,
+  /**
+   * The kind takes part in control plane migration. It has migrate and restore, and with them the
+   * rule that leaves a migrated object alone.
+   */
+  MIGRATES,
   /** A migration removes the finalizers of other controllers too. */
   MIGRATE_DROPS_ALL_FINALIZERS,
   /** A restore removes its annotation before it reports success, and not after. */
@@ -12,7 +15,7 @@ public enum Trait {
   FORCED_BY_SHOOT,
   /** A deletion is forced if the object itself confirms that. */
   FORCED_BY_ITSELF,
-  /** No pass runs without the Cluster. */
+  /** No reconcile runs without the Cluster. */
   READS_CLUSTER,
   /** Narrows {@link #READS_CLUSTER} to namespaces that are labelled as a shoot's. */
   LIVES_OUTSIDE_SHOOTS,

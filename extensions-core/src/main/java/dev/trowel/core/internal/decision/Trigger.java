@@ -5,10 +5,10 @@ public enum Trigger {
   /** Nothing. */
   NONE,
   /**
-   * A pass, unless the request is answered by the time that a worker is free. So no request is
+   * A reconcile, unless the request is answered by the time that a worker is free. So no request is
    * served twice.
    */
   IF_OPEN,
-  /** A pass, although the object may show no request. */
+  /** A reconcile, although the object may show no request. */
   ALWAYS
 }

@@ -37,7 +37,7 @@ public final class PackedJson {
   private final int length;
   private final String path;
 
-  /** Saves unpacking for each read of one pass. */
+  /** Saves unpacking for each read of one reconcile. */
   private volatile WeakReference<@Nullable RawJson> unpacked = new WeakReference<>(null);
 
   /** Packs a value, and keeps nothing of its array. */

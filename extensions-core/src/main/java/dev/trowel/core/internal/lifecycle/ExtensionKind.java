@@ -45,7 +45,7 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
   private final String name;
   private final Set<Trait> traits =
       EnumSet.of(
-          Trait.MOVES,
+          Trait.MIGRATES,
           Trait.MIGRATE_DROPS_ALL_FINALIZERS,
           Trait.FORCED_BY_SHOOT,
           Trait.READS_CLUSTER,

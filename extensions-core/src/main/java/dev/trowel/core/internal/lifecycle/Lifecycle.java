@@ -55,7 +55,7 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
   private final Optional<Owners> owners;
   private final ReconcileContext.Services services;
 
-  /** Keys that are due for a pass although their object may show no request. */
+  /** Keys that are due for a reconcile although their object may show no request. */
   private final Set<ObjectKey> forced = ConcurrentHashMap.newKeySet();
 
   /** Asks for the caches. A kind that reads no Clusters does not have them watched. */

@@ -18,9 +18,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * One pass's writes to the finalizer and the operation annotation.
+ * One reconcile's writes to the finalizer and the operation annotation.
  *
- * @param stillDecided whether a version of the object leads to this pass's decision
+ * @param stillDecided whether a version of the object leads to this reconcile's decision
  */
 record MetadataWrites<R extends ExtensionResource<?, ?>>(
     ExtensionKind<R> kind, ApiClient client, Writer<R> writer, Predicate<R> stillDecided) {

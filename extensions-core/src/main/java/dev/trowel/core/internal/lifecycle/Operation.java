@@ -59,7 +59,7 @@ public final class Operation<R extends ExtensionResource<?, ?>> {
     return context.result(field);
   }
 
-  /** Runs work whose failure ends the pass, with an error in the status. */
+  /** Runs work whose failure ends the reconcile, with an error in the status. */
   public void attempt(String errorPrefix, Runnable work) {
     try {
       work.run();

@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An author's code and choices for the passes over one kind.
+ * An author's code and choices for the reconciles over one kind.
  *
  * @param ownerCheck null if owners are not checked
  */

@@ -29,12 +29,12 @@ import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The {@link Context} of one pass. */
+/** The {@link Context} of one reconcile. */
 final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurroundings
     implements Context {
   private static final Logger LOG = LoggerFactory.getLogger(ReconcileContext.class);
 
-  /** What all passes of a controller share. */
+  /** What all reconciles of a controller share. */
   record Services(Setup setup, Events events) {}
 
   private final ExtensionKind<R> kind;
@@ -189,7 +189,7 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
   @Override
   public void warning(String reason, String message) {
     String redacted = redactor().clean(message);
-    LOG.warn("{}: {}: {}", resource, reason, redacted); // An Event goes with its namespace.
+    LOG.warn("{}: {}: {}", resource, reason, redacted); // An Event is deleted with its namespace.
     services.events().warning(resource, reason, redacted);
   }
 

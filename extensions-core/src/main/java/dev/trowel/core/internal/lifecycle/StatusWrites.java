@@ -31,7 +31,9 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One pass's reports in the status, and the results that ride with its outcome. Thread-safe. */
+/**
+ * One reconcile's reports in the status, and the results that ride with its outcome. Thread-safe.
+ */
 final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StatusWrites.class);
 
@@ -93,7 +95,7 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
             .allMatch(result -> result.getValue().equals(stored.get(result.getKey())));
   }
 
-  /** Writes the error, without the results if the server refuses those. */
+  /** Writes the error, without the results if the server refuses them. */
   void fail(String prefix, Failure failure, long generation) {
     Report report =
         Report.error(run.type(), prefix, failure.message(), failure.codes(), generation);
@@ -110,7 +112,7 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
     writer.editStatusJson(Writer.Guard.IDENTITY, status -> status.setAll(results));
   }
 
-  /** Reports it if a cancelled pass goes on. */
+  /** Reports it if a cancelled reconcile goes on. */
   void watchOverrun(Pass pass, BooleanSupplier superseded, long generation) {
     pass.onCancel(
         reason ->

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Takes the steps of one operation, in order. It is the one place where an exception becomes a
- * status. Each step returns the outcome if the pass ends with it.
+ * status. Each step returns the outcome if the reconcile ends with it.
  */
 final class Steps<R extends ExtensionResource<?, ?>> {
   private static final Logger LOG = LoggerFactory.getLogger(Steps.class);
@@ -46,7 +46,10 @@ final class Steps<R extends ExtensionResource<?, ?>> {
   private final MetadataWrites<R> metadata;
   private final StatusWrites<R> status;
 
-  /** Its first use fixes the version that the provider is handed; later writes do not move it. */
+  /**
+   * Its first use fixes the version that the provider is handed; later writes do not change that
+   * version.
+   */
   private final Supplier<Operation<R>> operation;
 
   Steps(
@@ -68,7 +71,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
         Suppliers.memoize(() -> new Operation<>(run.verb(), writer, status, newContext.get()));
   }
 
-  /** Returns the outcome if the pass has ended before its last step. */
+  /** Returns the outcome if the reconcile has ended before its last step. */
   Optional<Outcome> take() {
     try {
       Optional<Outcome> end = GO_ON;

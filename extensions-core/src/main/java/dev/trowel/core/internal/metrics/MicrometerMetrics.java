@@ -136,7 +136,7 @@ public final class MicrometerMetrics implements RuntimeMetrics {
     Counter timeouts = registry.counter("controller_runtime_reconcile_timeouts", controller);
     Counter adds = registry.counter("workqueue_adds", queue);
     Counter retries = registry.counter("workqueue_retries", queue);
-    Timer passTime = histogram("controller_runtime_reconcile_time", controller);
+    Timer reconcileTime = histogram("controller_runtime_reconcile_time", controller);
     Timer waitTime = histogram("workqueue_queue_duration", queue);
     Timer workTime = histogram("workqueue_work_duration", queue);
     return new LoopMetrics() {
@@ -160,7 +160,7 @@ public final class MicrometerMetrics implements RuntimeMetrics {
         requireNonNull(totals.get(resultOf(outcome))).increment();
         errors.increment(outcome.failure().isPresent() ? 1 : 0);
         timeouts.increment(timedOut ? 1 : 0);
-        passTime.record(took);
+        reconcileTime.record(took);
         workTime.record(took);
       }
     };

@@ -6,9 +6,9 @@ import java.time.Duration;
 /**
  * How owners are checked. Controllers with equal settings share their watchdogs.
  *
- * @param interval how long a result is reused, and how often running passes are checked
+ * @param interval how long a result is reused, and how often running reconciles are checked
  * @param lookupLimit how long one lookup may take
- * @param idleLimit how long a watchdog is kept without a pass
+ * @param idleLimit how long a watchdog is kept without a reconcile
  */
 public record OwnerCheckSettings(
     TxtResolver resolver, Duration interval, Duration lookupLimit, Duration idleLimit) {

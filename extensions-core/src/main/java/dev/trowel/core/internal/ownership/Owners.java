@@ -35,9 +35,9 @@ public final class Owners {
     }
   }
 
-  /** Ends the watch over one pass. */
+  /** Closing a permit ends the owner checks for one reconcile. */
   public interface Permit extends AutoCloseable {
-    /** For a pass that nobody watches. */
+    /** For a reconcile that nobody watches. */
     Permit UNWATCHED = () -> {};
 
     @Override
@@ -55,7 +55,7 @@ public final class Owners {
     this.tasks = tasks;
   }
 
-  /** Gives the controllers of one term the same instance for equal settings. */
+  /** Gives the controllers of one setup the same instance for equal settings. */
   public static Function<OwnerCheckSettings, Owners> sharedIn(Setup setup) {
     Map<OwnerCheckSettings, Owners> made = new HashMap<>();
     return wanted ->
@@ -63,7 +63,7 @@ public final class Owners {
             wanted,
             settings -> {
               setup.require(Access.to(RECORDS, "get"));
-              // Without the permission to watch them, each pass pays for one request.
+              // Without the permission to watch them, each reconcile pays for one request.
               Cache<AnyObject> records = setup.cache(Source.all(RECORDS), Cache.Option.OPTIONAL);
               return new Owners(
                   key -> records.get(key).flatMap(Claim::in), settings, setup.tasks());
@@ -95,7 +95,10 @@ public final class Owners {
     return () -> watchdog.leave(pass);
   }
 
-  /** Whether this is the record that the check relies on, which so cannot wait for the check. */
+  /**
+   * Whether this is the record that the check relies on, and which therefore cannot wait for the
+   * check.
+   */
   public static boolean isOwnerRecord(ApiObject object, ObjectKey shoot) {
     return object.getKind().equals(RECORDS.kind()) && object.name().equals(recordName(shoot));
   }

@@ -21,11 +21,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the owner of one shoot while passes work on it, and cancels them if that is not this
+ * Watches the owner of one shoot while reconciles work on it, and cancels them if that is not this
  * seed.
  */
 final class Watchdog {
-  /** What a lookup found, and when. The objection is null if this seed is the owner. */
+  /** What a lookup found, and when. The reason is null if this seed is the owner. */
   private record Verdict(@Nullable String reasonToStop, long nanos) {}
 
   private final Owners.Claim claim;
@@ -33,11 +33,11 @@ final class Watchdog {
   private final OwnerCheckSettings settings;
   private final Tasks tasks;
   private final Consumer<Watchdog> onIdle;
-  private final Set<Pass> passes = new HashSet<>();
+  private final Set<Pass> reconciles = new HashSet<>();
   private @Nullable Verdict last;
   private @Nullable CompletableFuture<Verdict> pending;
 
-  /** Polls while there are passes, and otherwise counts down to {@link #onIdle}. */
+  /** Polls while there are reconciles, and otherwise counts down to {@link #onIdle}. */
   private @Nullable Future<?> timer;
 
   Watchdog(
@@ -53,7 +53,7 @@ final class Watchdog {
     this.onIdle = onIdle;
   }
 
-  /** Registers a pass, or raises an {@link ExtensionException} if this seed may not work. */
+  /** Registers a reconcile, or raises an {@link ExtensionException} if this seed may not work. */
   void enter(Pass pass) throws Exception {
     CompletableFuture<Verdict> verdict = recent();
     pass.interruptibly(verdict::get);
@@ -63,14 +63,14 @@ final class Watchdog {
       if (reasonToStop != null) {
         throw new ExtensionException(reasonToStop);
       }
-      if (passes.add(pass) && passes.size() == 1) {
+      if (reconciles.add(pass) && reconciles.size() == 1) {
         replaceTimer(tasks.every(settings.interval(), this::lookUp));
       }
     }
   }
 
   synchronized void leave(Pass pass) {
-    if (passes.remove(pass) && passes.isEmpty()) {
+    if (reconciles.remove(pass) && reconciles.isEmpty()) {
       idle();
     }
   }
@@ -100,7 +100,7 @@ final class Watchdog {
     pending = null;
     String reasonToStop = verdict.reasonToStop();
     if (reasonToStop != null) {
-      passes.forEach(pass -> pass.cancel(reasonToStop));
+      reconciles.forEach(pass -> pass.cancel(reasonToStop));
     }
     return verdict;
   }

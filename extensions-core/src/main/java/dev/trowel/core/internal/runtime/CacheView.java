@@ -77,9 +77,9 @@ final class CacheView<T extends HasMetadata> implements Cache<T> {
   private @Nullable T earlier(ApiObject before, @Nullable ApiObject after) {
     try {
       return typed(before);
-    } catch (ExtensionException unfit) {
+    } catch (ExtensionException decodeError) {
       if (after == null) {
-        throw unfit;
+        throw decodeError;
       }
       return null;
     }

@@ -15,8 +15,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keys that wait for a pass. A key waits once, runs on one worker at a time, and runs again if it
- * was added meanwhile. It has at most one pending delay, which a pass that starts earlier drops.
+ * Keys that wait for a reconcile. A key waits once, runs on one worker at a time, and runs again if
+ * it was added meanwhile. It has at most one pending delay, which a reconcile that starts earlier
+ * drops.
  */
 final class DelayingQueue {
   private final Tasks tasks;

@@ -92,7 +92,7 @@ final class Informer implements AutoCloseable {
   }
 
   /** The latest failure, if no watch has worked for longer than is tolerated. */
-  Optional<String> whyDeaf() {
+  Optional<String> whyNotWatching() {
     return failureTracker
         .whyLost()
         .map(cause -> "%s cannot be watched: %s".formatted(source.kind().resourceName(), cause));
@@ -149,7 +149,7 @@ final class Informer implements AutoCloseable {
 
   /**
    * One broken watch is resumed. After more, only a list is sure to bring what was missed. A server
-   * that asks for patience has lost nothing, and a list would only add to its load.
+   * that throttles its clients has lost nothing, and a list would only add to its load.
    */
   private Duration recover(Throwable failure) {
     failureTracker.failed(Failure.messageOf(failure));

@@ -14,7 +14,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
-/** Watches that start when a pass first reads them, and wake the passes that did. Thread-safe. */
+/**
+ * Watches that start when a reconcile first reads them, and wake the reconciles that have read
+ * them. Thread-safe.
+ */
 final class LateWatches {
   /** How long a read waits for the first list, before it asks the server itself. */
   private static final long PATIENCE_SECONDS = 10;
@@ -35,7 +38,7 @@ final class LateWatches {
     this.starter = starter;
   }
 
-  /** The objects of one namespace. The reader runs after each later change of those. */
+  /** The objects of one namespace. The reader runs after each later change of these objects. */
   <T extends HasMetadata> List<T> read(Source<T> source, String namespace, Runnable reader)
       throws InterruptedException {
     Watched watched = watches.computeIfAbsent(source.path(""), absent -> watch(source));

@@ -34,9 +34,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One run for the Lease, with fabric8's elector.
+ * One leader election, with fabric8's elector, and the leadership that follows it.
  *
- * <p>That elector looks at its renew deadline only between requests, so a hanging one would let the
+ * <p>The elector looks at its renew deadline only between requests, so a hanging one would let the
  * leader work on after its Lease has expired. The deadline is therefore kept here, on a timer.
  * Before fabric8 7.7 the elector also announces a leader that has only read its own name in the
  * Lease, so here leadership begins with a write that succeeded.
@@ -52,7 +52,10 @@ final class LeaderElection implements AutoCloseable {
   private @Nullable CompletableFuture<?> election;
   private @Nullable Runnable giveUp;
 
-  /** Without settings there is no election: the candidacy is won at once and never lost. */
+  /**
+   * Without settings there is no election: this replica leads at once and never loses its
+   * leadership.
+   */
   LeaderElection(
       KubernetesClient client, @Nullable LeaseSettings settings, FailureTracker failureTracker) {
     this.failureTracker = failureTracker;

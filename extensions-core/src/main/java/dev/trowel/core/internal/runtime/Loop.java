@@ -24,7 +24,8 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
 /**
- * One controller's queue and workers. Events add keys; the outcome of a pass decides the next one.
+ * One controller's work queue and workers. Events add keys; the outcome of a reconcile decides the
+ * next one.
  */
 public final class Loop implements WorkQueue {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
@@ -35,7 +36,7 @@ public final class Loop implements WorkQueue {
   private final Tasks tasks;
   private final DelayingQueue queue;
   private final Map<ObjectKey, Integer> failures = new ConcurrentHashMap<>();
-  private final Map<ObjectKey, RunningReconcile> passes = new HashMap<>();
+  private final Map<ObjectKey, RunningReconcile> reconciles = new HashMap<>();
   private final Workers workers;
   private final LateWatches watches;
   private volatile LoopMetrics metrics = LoopMetrics.NONE;
@@ -78,19 +79,19 @@ public final class Loop implements WorkQueue {
     return queue.depth();
   }
 
-  /** How many passes are at work. Those that wait do not count. */
+  /** How many reconciles are at work. A reconcile that waits does not count. */
   public int busy() {
     return workers.busy();
   }
 
-  /** How long each running pass has run. */
+  /** How long each running reconcile has run. */
   public List<Duration> runningFor() {
     return queue.runningFor();
   }
 
   /** The objects that are being reconciled. */
   synchronized List<ObjectKey> running() {
-    return List.copyOf(passes.keySet());
+    return List.copyOf(reconciles.keySet());
   }
 
   void reportTo(LoopMetrics listener) {
@@ -106,11 +107,11 @@ public final class Loop implements WorkQueue {
     return stopped == null && !workers.areAllAlive();
   }
 
-  /** Starts no further pass, and cancels the running ones. */
+  /** Starts no further reconcile, and cancels the running ones. */
   synchronized void stop(RunningReconcile.Reason why) {
     stopped = why;
     queue.close();
-    passes.values().forEach(pass -> pass.cancel(why, "the controller is stopping"));
+    reconciles.values().forEach(running -> running.cancel(why, "the controller is stopping"));
   }
 
   /** Returns whether all workers ended in time. */
@@ -133,7 +134,7 @@ public final class Loop implements WorkQueue {
     MDC.put("name", key.name());
     MDC.put("reconcileID", UUID.randomUUID().toString());
     try (ReconcileWaits waits = new ReconcileWaits(workers.awaitSlot(), watches)) {
-      schedule(key, pass(key, waits));
+      schedule(key, reconcile(key, waits));
     } finally {
       MDC.clear();
       queue.done(key);
@@ -141,7 +142,7 @@ public final class Loop implements WorkQueue {
     return true;
   }
 
-  private Outcome pass(ObjectKey key, ReconcileWaits waits) {
+  private Outcome reconcile(ObjectKey key, ReconcileWaits waits) {
     RunningReconcile running = admit(key, waits);
     Future<?> limit =
         tasks.after(
@@ -178,7 +179,7 @@ public final class Loop implements WorkQueue {
     if (stopped != null) {
       running.cancel(stopped, "the controller is stopping");
     }
-    passes.put(key, running);
+    reconciles.put(key, running);
     return running;
   }
 
@@ -187,11 +188,11 @@ public final class Loop implements WorkQueue {
   }
 
   private synchronized void release(RunningReconcile running) {
-    passes.remove(running.key());
+    reconciles.remove(running.key());
   }
 
   private synchronized void wake(ObjectKey key) {
-    Optional.ofNullable(passes.get(key)).ifPresent(RunningReconcile::wake);
+    Optional.ofNullable(reconciles.get(key)).ifPresent(RunningReconcile::wake);
   }
 
   private void schedule(ObjectKey key, Outcome outcome) {

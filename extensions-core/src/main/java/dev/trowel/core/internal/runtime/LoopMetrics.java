@@ -17,6 +17,6 @@ public interface LoopMetrics {
   /** A worker took a key that had waited this long. */
   default void taken(Duration waited) {}
 
-  /** A pass ended. */
+  /** A reconcile ended. */
   default void finished(Outcome outcome, Duration took, boolean timedOut) {}
 }

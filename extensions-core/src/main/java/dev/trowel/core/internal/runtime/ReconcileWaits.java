@@ -12,7 +12,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The waits of one pass, which cost it no turn, and which its watches wake. Thread-safe. */
+/**
+ * The waits of one reconcile. A wait releases the worker slot, and a change in a watch wakes it.
+ * Thread-safe.
+ */
 final class ReconcileWaits implements AutoCloseable {
   private final Workers.Slot slot;
   private final LateWatches watches;
@@ -43,7 +46,7 @@ final class ReconcileWaits implements AutoCloseable {
             pass.checkCancelled();
             Optional<String> reason = check.reasonNotReady();
             if (reason.isPresent() && !paused.getAndSet(true)) {
-              slot.giveUp();
+              slot.release();
             }
             reason.ifPresent(log::note);
             return reason;
@@ -52,7 +55,7 @@ final class ReconcileWaits implements AutoCloseable {
     } finally {
       alarms.remove(alarm);
       if (paused.get()) {
-        slot.takeBack(pass.isCancelled());
+        slot.reacquire(pass.isCancelled());
       }
     }
   }

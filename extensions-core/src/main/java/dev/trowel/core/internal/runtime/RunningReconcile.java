@@ -22,9 +22,9 @@ import org.slf4j.LoggerFactory;
 final class RunningReconcile implements Pass {
   private static final Logger LOG = LoggerFactory.getLogger(RunningReconcile.class);
 
-  /** Why a pass is cancelled. A later constant overrides an earlier one. */
+  /** Why a reconcile is cancelled. A later constant overrides an earlier one. */
   enum Reason {
-    /** The pass may no longer do its work, but should report that. */
+    /** The reconcile may no longer do its work, but should report that. */
     ABORTED,
     /** It ran too long, and should report that. */
     TIME_LIMIT,
@@ -52,7 +52,7 @@ final class RunningReconcile implements Pass {
     this.waits = waits;
   }
 
-  /** Interrupts the pass if it is inside {@link #interruptibly}. The first message stays. */
+  /** Interrupts the reconcile if it is inside {@link #interruptibly}. The first message stays. */
   synchronized void cancel(Reason why, String message) {
     if (!isAtLeast(why)) {
       reason = why;
@@ -68,7 +68,7 @@ final class RunningReconcile implements Pass {
     waits.wake();
   }
 
-  /** Whether the pass was cancelled for this reason or an overriding one. */
+  /** Whether the reconcile was cancelled for this reason or an overriding one. */
   boolean isAtLeast(Reason least) {
     Reason why = reason;
     return why != null && why.compareTo(least) >= 0;

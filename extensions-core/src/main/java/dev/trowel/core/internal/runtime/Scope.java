@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The watches, queues and threads that start and end together. A process has one scope for its
- * services, and one for each term as the leader, which uses the watches of the first where it can.
+ * services, and a new one for each leadership. The leader's scope uses the watches of the services
+ * where it can.
  */
 final class Scope implements Setup {
   private record Demand(
@@ -185,7 +186,7 @@ final class Scope implements Setup {
 
   Stream<String> whyBroken() {
     return Stream.concat(
-        watches.values().stream().flatMap(watch -> watch.whyDeaf().stream()),
+        watches.values().stream().flatMap(watch -> watch.whyNotWatching().stream()),
         loops.stream()
             .filter(Loop::hasLostAWorker)
             .map(loop -> "a worker of the controller " + loop.settings().name() + " has died"));
@@ -204,7 +205,7 @@ final class Scope implements Setup {
     }
   }
 
-  /** Cancels all passes and ends the watches. */
+  /** Cancels all reconciles and ends the watches. */
   void stop(RunningReconcile.Reason why) {
     working = false;
     loops.forEach(loop -> loop.stop(why));
@@ -212,7 +213,7 @@ final class Scope implements Setup {
     watches.values().forEach(SharedWatch::stop);
   }
 
-  /** Returns whether all passes ended in time. */
+  /** Returns whether all reconciles ended in time. */
   boolean awaitStopped(Duration patience) {
     long deadline = System.nanoTime() + patience.toNanos();
     return loops.stream().allMatch(loop -> loop.awaitStopped(deadline));
@@ -226,7 +227,7 @@ final class Scope implements Setup {
     ended = true;
     try (tasks;
         clients) {
-      watches.values().forEach(SharedWatch::stop); // A pass may have added one as it ended.
+      watches.values().forEach(SharedWatch::stop); // A reconcile may have added one as it ended.
       endings.forEach(Runnable::run);
     }
   }

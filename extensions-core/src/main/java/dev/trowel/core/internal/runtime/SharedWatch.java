@@ -76,8 +76,8 @@ final class SharedWatch {
     }
   }
 
-  Optional<String> whyDeaf() {
-    return Optional.ofNullable(informer).flatMap(Informer::whyDeaf);
+  Optional<String> whyNotWatching() {
+    return Optional.ofNullable(informer).flatMap(Informer::whyNotWatching);
   }
 
   synchronized void stop() {

@@ -21,8 +21,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Runs a replica: its services for as long as it lives, and its controllers while it leads. Each
- * term gets a new {@link Scope}, so that it starts from fresh lists; after a lost Lease the replica
- * is a candidate again.
+ * leadership gets a new {@link Scope}, so that it starts from fresh lists. After losing the Lease,
+ * the replica joins the next leader election.
  */
 public final class Supervisor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
@@ -66,7 +66,7 @@ public final class Supervisor implements AutoCloseable {
    * Checks that the controllers can work, and starts them in the background.
    *
    * @param serve sets up what every replica runs
-   * @param lead sets up what the leader runs, once for each term
+   * @param lead sets up what the leader runs, anew before each leader election
    * @throws IllegalStateException with one line, if the server cannot be used
    */
   public static Supervisor start(
@@ -136,12 +136,14 @@ public final class Supervisor implements AutoCloseable {
     return phase == Phase.LEADING;
   }
 
-  /** Whether the controllers work, and no pass runs or waits for a worker. */
+  /** Whether the controllers work, and no reconcile runs or waits for a worker. */
   public boolean isIdle() {
     return services.isIdle() && leaderScope.isIdle();
   }
 
-  /** Reports the figures that the services export, and on the leader those of the controllers. */
+  /**
+   * Reports the figures that the services export, and on the leader the controllers' figures too.
+   */
   public void report(Setup.Gauges gauges) {
     services.report(gauges);
     leaderScope.report(gauges);
@@ -223,9 +225,9 @@ public final class Supervisor implements AutoCloseable {
     LOG.error("The Lease is lost, so the controllers stop");
     options.onLeaseLost().run();
     election.close();
-    // A new term must not start a second pass for an object whose first is still running.
+    // A new leadership must not reconcile an object whose earlier reconcile is still running.
     while (!closing.isDone() && !leaderScope.awaitStopped(Duration.ofSeconds(1))) {
-      LOG.debug("Waiting for cancelled passes");
+      LOG.debug("Waiting for cancelled reconciles");
     }
   }
 

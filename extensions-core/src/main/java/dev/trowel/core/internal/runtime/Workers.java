@@ -11,11 +11,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * The threads of one queue, and the limit on how many passes work at once. A pass that waits keeps
- * its thread but gives up its turn, and a further thread is started to use that. Thread-safe.
+ * The threads and the worker slots of one work queue. Each running reconcile holds a slot. A
+ * reconcile that waits keeps its thread but releases its slot, and a further thread is started to
+ * use the slot. Thread-safe.
  */
 final class Workers {
-  /** First come, first served, so that new passes do not starve those whose wait is over. */
+  /** First come, first served, so that new reconciles do not starve the ones whose wait is over. */
   private static final class Slots extends Semaphore {
     Slots(int count) {
       super(count, true);
@@ -54,13 +55,13 @@ final class Workers {
     }
   }
 
-  /** Waits until fewer passes than the limit are at work. */
+  /** Waits until fewer reconciles than the limit are at work. */
   Slot awaitSlot() {
     slots.acquireUninterruptibly();
     return new Slot();
   }
 
-  /** How many passes are at work. Those that wait do not count. */
+  /** How many reconciles are at work. A reconcile that waits does not count. */
   int busy() {
     return limit - slots.availablePermits();
   }
@@ -97,13 +98,16 @@ final class Workers {
     waiting += change;
   }
 
-  /** One pass's right to work. The steps of a flow share it: it is given up while any waits. */
+  /**
+   * The worker slot of one reconcile. The steps of a flow share the slot, and it is released while
+   * any of them waits.
+   */
   final class Slot implements AutoCloseable {
     private int waits;
     private boolean held = true;
     private boolean closed;
 
-    synchronized void giveUp() {
+    synchronized void release() {
       if (waits++ == 0 && held) {
         held = false;
         slots.release();
@@ -112,8 +116,8 @@ final class Workers {
       }
     }
 
-    /** Ends a wait. A pass that is cancelled or interrupted goes on at once, to clear up. */
-    void takeBack(boolean cancelled) {
+    /** Ends a wait. A reconcile that is cancelled or interrupted goes on at once, to clear up. */
+    void reacquire(boolean cancelled) {
       synchronized (this) {
         if (--waits > 0 || closed) {
           return;

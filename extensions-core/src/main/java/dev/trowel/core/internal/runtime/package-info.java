@@ -1,5 +1,6 @@
 /**
- * Watching, queueing, retrying and leading. It knows nothing of Gardener, and owns every thread.
+ * Watches, work queues, retries and leader election. It knows nothing of Gardener, and owns every
+ * thread.
  */
 @NullMarked
 package dev.trowel.core.internal.runtime;

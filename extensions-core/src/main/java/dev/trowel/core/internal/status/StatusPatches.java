@@ -15,7 +15,10 @@ import java.util.function.Consumer;
 public final class StatusPatches {
   private StatusPatches() {}
 
-  /** A patch with the standard fields of a report, and what an edit changes after those are set. */
+  /**
+   * A patch with the standard fields of a report, and what an edit changes after these fields are
+   * set.
+   */
   public static ObjectNode reporting(
       ApiObject object, Report report, Instant now, Consumer<ObjectNode> edit) {
     ObjectNode standard = report.fields(now);

@@ -130,8 +130,8 @@ class ReconcilePolicyTest {
     "deleting claimed,forced,false,FORCE_DELETE Delete: MARK_PROCESSING DROP_RECONCILE PREPARE ACT"
         + " MARK_SUCCEEDED RELEASE",
     "deleting held,,false,it has nothing to delete: DROP_RECONCILE",
-    "migrated reconcile,,false,it has moved to another seed: DROP_RECONCILE",
-    "migrated deleting claimed,,false,it has moved to another seed: DROP_RECONCILE RELEASE"
+    "migrated reconcile,,false,it has been migrated to another seed: DROP_RECONCILE",
+    "migrated deleting claimed,,false,it has been migrated to another seed: DROP_RECONCILE RELEASE"
   })
   void whatAPassDoes(String traits, String shoot, boolean forced, String expected) {
     Decision decision =
@@ -194,7 +194,7 @@ class ReconcilePolicyTest {
             false,
             Duration.ofHours(1),
             filter),
-        Set.of(Trait.MOVES, Trait.FORCED_BY_SHOOT, Trait.STOPS_FOR_FAILED_SHOOT),
+        Set.of(Trait.MIGRATES, Trait.FORCED_BY_SHOOT, Trait.STOPS_FOR_FAILED_SHOOT),
         FINALIZER,
         (widget, verb) -> Verdict.PROCEED);
   }

@@ -127,10 +127,10 @@ class LoopTest {
   void aPassWhoseWaitIsOverTakesItsTurnUnlessItIsInterrupted() throws Exception {
     Workers workers = new Workers("turns", 1, () -> false);
     Workers.Slot first = workers.awaitSlot();
-    first.giveUp();
+    first.release();
     Workers.Slot second = workers.awaitSlot();
 
-    Thread resuming = new Thread(() -> first.takeBack(false));
+    Thread resuming = new Thread(() -> first.reacquire(false));
     resuming.start();
     await().until(() -> resuming.getState() == Thread.State.WAITING);
     assertThat(workers.busy()).isEqualTo(1);

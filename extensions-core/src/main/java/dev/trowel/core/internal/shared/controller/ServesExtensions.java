@@ -4,7 +4,7 @@ import dev.trowel.core.controller.Controller;
 import dev.trowel.core.model.ExtensionClass;
 import java.util.Set;
 
-/** A controller of extension objects, to which the runner's flags for those apply. */
+/** A controller of extension objects, to which the runner's flags for extension objects apply. */
 public interface ServesExtensions extends Controller {
   /** A copy that serves these values of {@code spec.class}. */
   ServesExtensions withClasses(Set<ExtensionClass> classes);

@@ -10,9 +10,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/** Keeps the values of the Secrets that a pass has read out of its status and logs. Thread-safe. */
+/**
+ * Keeps the values of the Secrets that a reconcile has read out of its status and logs.
+ * Thread-safe.
+ */
 public final class Redactor {
-  /** A shorter value, such as {@code true}, would blot out ordinary words. */
+  /** A shorter value, such as {@code true}, would redact ordinary words. */
   private static final int SHORTEST = 6;
 
   /** Whole keys only: {@code regionToken} or {@code zoneKey} may well be a secret. */
@@ -40,7 +43,7 @@ public final class Redactor {
   /**
    * Hides the value of a Secret's key, unless it only names a place: the key is {@code region},
    * {@code zone}, {@code location} or a spelling such as {@code AWS_REGION}, and the value looks
-   * like {@code eu-west-1}. A cloud's messages are full of those.
+   * like {@code eu-west-1}. A cloud's messages are full of such names.
    */
   public void hide(String key, byte[] value) {
     if (!PLACE_KEY.matcher(key).matches()
@@ -51,15 +54,15 @@ public final class Redactor {
 
   /** The text without the hidden values, and shortened in its middle to fit a status. */
   public String clean(String text) {
-    return Excerpts.of(blotted(text), Failure.LONGEST_MESSAGE);
+    return Excerpts.of(redacted(text), Failure.LONGEST_MESSAGE);
   }
 
   /** What an exception says, without the hidden values. */
   public Failure read(Throwable thrown, KnownCodes known) {
-    return Failure.of(thrown, known, this::blotted);
+    return Failure.of(thrown, known, this::redacted);
   }
 
-  private String blotted(String text) {
+  private String redacted(String text) {
     String result = text;
     // Longest first, or a value that contains another would be left half readable.
     for (String secret :
@@ -71,6 +74,6 @@ public final class Redactor {
 
   /** A copy of the exception that is safe to log. */
   public Throwable clean(Throwable thrown) {
-    return Loggable.of(thrown, this::blotted);
+    return Loggable.of(thrown, this::redacted);
   }
 }

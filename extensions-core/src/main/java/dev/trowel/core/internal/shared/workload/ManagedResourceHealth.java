@@ -5,8 +5,8 @@ import dev.trowel.core.resource.ApiObject;
 import java.util.Optional;
 
 /**
- * Says in Gardener's words why a ManagedResource is not yet in a state. Each state adds to the
- * last.
+ * Says in Gardener's words why a ManagedResource is not yet in a state. Each check includes the one
+ * before it.
  */
 public final class ManagedResourceHealth {
   private ManagedResourceHealth() {}

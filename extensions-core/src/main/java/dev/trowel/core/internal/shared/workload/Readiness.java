@@ -13,9 +13,9 @@ public final class Readiness {
   private Readiness() {}
 
   /**
-   * What an object lacks, worded to follow its name; empty if it is ready. A Deployment,
-   * StatefulSet or DaemonSet must be healthy and rolled out in full, a Job complete, and a CRD
-   * established. An object of any other kind is ready once it exists.
+   * The reason why an object is not ready, worded to follow its name; empty if it is ready. A
+   * Deployment, StatefulSet or DaemonSet must be healthy and rolled out in full, a Job complete,
+   * and a CRD established. An object of any other kind is ready once it exists.
    *
    * @throws ExtensionException if waiting is pointless: the object is being deleted, or is a Job
    *     that has failed
