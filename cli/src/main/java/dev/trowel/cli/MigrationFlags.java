@@ -73,7 +73,7 @@ final class MigrationFlags {
       names = "--parallel",
       paramLabel = "N",
       description = "How many shoots are worked on at once. Default: 5.")
-  int parallel = 5;
+  @Nullable Integer parallel;
 
   @Option(
       names = "--keep-going",
@@ -110,11 +110,11 @@ final class MigrationFlags {
     if (!allShoots && shootNames.isEmpty() && shootSelector == null && providerType == null) {
       // Whoever passes these means the shoots, and must not get the seed's own classes replaced.
       checkArgument(
-          !keepGoing && !external && parallel == 5,
+          !keepGoing && !external && parallel == null,
           "--parallel, --keep-going and --external need --all-shoots or another choice of shoots");
       return Optional.empty();
     }
-    SeedShoots shoots = SeedShoots.all().atOnce(parallel);
+    SeedShoots shoots = parallel == null ? SeedShoots.all() : SeedShoots.all().atOnce(parallel);
     shoots = shootNames.isEmpty() ? shoots : shoots.named(shootNames);
     shoots = shootSelector == null ? shoots : shoots.labelled(shootSelector);
     shoots = providerType == null ? shoots : shoots.ofProvider(providerType);

@@ -231,6 +231,7 @@ class StorageClassTest {
         "storageclass plan --all --binding-mode=Later | must be Immediate or",
         "storageclass recover --replace-on=size | --replace-on: \"size\"",
         "storageclass recover --external | need --all-shoots",
+        "storageclass recover --parallel=5 | need --all-shoots",
         "storageclass run --all --period=soon | is not a duration",
         "csi-migration run --provider-type=a --migration-version=1,18 | must be major.minor",
         "csi-migration run --provider-type=a --migration-version=1.18 --legacy-class=default |"
