@@ -21,8 +21,12 @@ import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.model.Seed;
 import dev.trowel.infrastructure.Infrastructure;
 import dev.trowel.infrastructure.InfrastructureController;
+import dev.trowel.seed.bootstrap.BootstrapContext;
+import dev.trowel.seed.bootstrap.Bootstrapper;
+import dev.trowel.seed.bootstrap.GardenSecrets;
 import dev.trowel.seed.manifests.ManifestGroup;
 import dev.trowel.testkit.Fault;
 import dev.trowel.testkit.Gardenlet;
@@ -33,6 +37,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,7 +93,29 @@ class SeedBootstrapTest extends LandscapeTest {
   }
 
   @Test
-  void aSecondPassChangesNothingButRepairsDriftAndPrunes() throws IOException {
+  void aBootstrapperOfYourOwnReadsTheGardenAndTheStatusNamesItsController() {
+    land.create("");
+    AtomicReference<Seed> read = new AtomicReference<>();
+    Bootstrapper reading =
+        new Bootstrapper() {
+          @Override
+          public void bootstrap(BootstrapContext context, GardenSecrets secrets) {
+            read.set(context.gardenClient().resources(Seed.class).withName(land.name).get());
+          }
+
+          @Override
+          public void teardown(BootstrapContext context) {}
+        };
+    land.start(land.controller().bootstrapper(reading).identity("an-id", "a-host", "v1.2.3"));
+    land.awaitSuccess();
+
+    assertThat(read.get().uid()).isEqualTo(land.seed().at("/metadata/uid").asText());
+    assertThat(land.seed().at("/status/gardener"))
+        .isEqualTo(yaml("{id: an-id, name: a-host, version: v1.2.3}"));
+  }
+
+  @Test
+  void aSecondReconcileChangesNothingButRepairsDriftAndPrunes() throws IOException {
     land.create(BACKUP);
     land.pass(with(maps("app", "one", "two")));
     Supplier<List<Object>> everything =
