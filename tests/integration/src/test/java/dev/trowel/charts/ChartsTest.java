@@ -1,5 +1,6 @@
 package dev.trowel.charts;
 
+import dev.trowel.kinds.Sample;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -102,13 +103,13 @@ class ChartsTest {
 
       for (var kind : KINDS) {
         seed.deleteAndAwaitGone(
-            seed.awaitSucceeded(seed.create(kind, "type: scripted"), OperationType.CREATE));
+            seed.awaitSucceeded(seed.create(kind, Sample.specOf(kind, "type: scripted")), OperationType.CREATE));
       }
       seed.awaitSucceeded(
           seed.restore(
               seed.migrate(
                   seed.awaitSucceeded(
-                      seed.create(Worker.class, "type: scripted"), OperationType.CREATE))),
+                      seed.create(Worker.class, Sample.specOf(Worker.class, "type: scripted")), OperationType.CREATE))),
           OperationType.RESTORE);
       release.waitUntil(
           () ->
@@ -146,7 +147,7 @@ class ChartsTest {
 
       seed.deleteAndAwaitGone(
           seed.awaitSucceeded(
-              seed.create(DNSRecord.class, "{type: scripted, class: garden}"),
+              seed.create(DNSRecord.class, Sample.specOf(DNSRecord.class, "type: scripted, class: garden")),
               OperationType.CREATE));
     }
   }

@@ -161,7 +161,7 @@ class WatchFaultsTest extends Stage {
     }
 
     assertThat(calls).hasSize(51);
-    assertThat(running.isReady()).isTrue();
+    await().until(running::isReady); // The last cut may have hit a watch that is not back yet.
   }
 
   @Test

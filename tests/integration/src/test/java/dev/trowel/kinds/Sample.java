@@ -13,7 +13,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** A kind, its builder, and the least spec that Gardener's CRD accepts. */
-record Sample<R extends ExtensionResource<?, ?>>(
+public record Sample<R extends ExtensionResource<?, ?>>(
     Class<R> type,
     BiFunction<String, Actuator<R>, ExtensionControllerBuilder<R>> builder,
     String fields) {
@@ -87,6 +87,11 @@ record Sample<R extends ExtensionResource<?, ?>>(
     Recorder<R> actuator = new Recorder<>();
     seed.start(with(actuator).build());
     return actuator;
+  }
+
+  /** The least spec of a kind, with further fields such as its type. */
+  public static String specOf(Class<?> kind, String further) {
+    return all().filter(it -> it.type == kind).map(it -> "{" + further + ", " + it.fields + "}").findFirst().orElseThrow();
   }
 
   String spec() {
