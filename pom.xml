@@ -620,6 +620,8 @@
       <properties>
         <excludedGroups></excludedGroups>
         <trowel.faults>3</trowel.faults>
+        <!-- A sweep repeats its story for each fault point. -->
+        <test.timeout>10m</test.timeout>
       </properties>
     </profile>
     <profile>
