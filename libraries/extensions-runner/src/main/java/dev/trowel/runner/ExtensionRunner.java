@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.admission.WebhookSet;
 import dev.trowel.core.admission.WebhookSettings;
+import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.internal.shared.host.GardenConnection;
@@ -18,6 +19,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +28,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -50,6 +53,7 @@ public final class ExtensionRunner {
   private final List<Function<Flags, List<Controller>>> factories = new ArrayList<>();
   private final List<OwnFlag> ownFlags = new ArrayList<>();
   private final List<Function<Flags, List<? extends WebhookSet>>> webhooks = new ArrayList<>();
+  private final Map<String, ToIntFunction<ApiClient>> commands = new LinkedHashMap<>();
   private Predicate<Flags> servesWebhooks = flags -> true;
   private boolean admitsInGarden;
 
@@ -152,6 +156,19 @@ public final class ExtensionRunner {
   public ExtensionRunner toggle(String flagName, String description) {
     return declare(
         new OwnFlag(flagName, "false", requireNonNull(description, "description"), true));
+  }
+
+  /**
+   * Declares a flag that runs a command in place of the extension, such as a check before an
+   * installation. The command gets a client for the cluster that the flags name, and returns the
+   * exit code. No controller, webhook, Lease or port is started.
+   */
+  @CanIgnoreReturnValue
+  public ExtensionRunner command(
+      String flagName, String description, ToIntFunction<ApiClient> command) {
+    toggle(flagName, description);
+    commands.put(flagName, requireNonNull(command, "command"));
+    return this;
   }
 
   private ExtensionRunner declare(OwnFlag flag) {
@@ -270,6 +287,13 @@ public final class ExtensionRunner {
 
   private int start(
       ExtensionFlags flags, Flags own, List<Controller> controllers, Map<String, Integer> workers) {
+    for (Map.Entry<String, ToIntFunction<ApiClient>> command : commands.entrySet()) {
+      if (own.isOn(command.getKey())) {
+        try (KubernetesClient client = flags.process.connect()) {
+          return command.getValue().applyAsInt(ApiClient.of(client));
+        }
+      }
+    }
     Switches switches =
         Commands.checked(
             () -> flags.checkedSwitches(controllers.stream().map(Controller::name).toList()));

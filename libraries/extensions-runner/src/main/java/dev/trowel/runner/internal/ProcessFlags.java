@@ -2,6 +2,7 @@ package dev.trowel.runner.internal;
 
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.internal.shared.host.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -85,6 +86,11 @@ public final class ProcessFlags {
   /** Sends the logs to standard error, as the flags say. */
   public void configureLogs() {
     Logs.configure(logLevel, logFormat);
+  }
+
+  /** A new client for the cluster that the flags name, which the caller closes. */
+  public KubernetesClient connect() {
+    return connection.connect();
   }
 
   /** Refuses a mistake in the flags before anything is connected, and returns their effect. */
