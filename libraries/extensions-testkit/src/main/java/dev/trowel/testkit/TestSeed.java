@@ -56,7 +56,7 @@ public final class TestSeed extends Gardenlet {
   private TestSeed(ClusterNews clusterNews) {
     super(LocalApiServer.shared().client(), newShootName(), clusterNews);
     Crds.install(api, Crds.MANAGED_RESOURCES, false);
-    Crds.MONITORING.forEach(kind -> Crds.install(api, kind, false));
+    Crds.OF_EVERY_SEED.forEach(kind -> Crds.install(api, kind, false));
     faults.afterRequest(
         request -> invariants.check("after " + request.method() + " " + request.path()));
   }

@@ -3,6 +3,7 @@ package dev.trowel.testkit.internal;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.internal.shared.crd.OpenCrds;
 import dev.trowel.core.model.ExtensionResource;
@@ -35,13 +36,15 @@ public final class Crds {
       ResourceKind.untyped(
           "resources.gardener.cloud", "v1alpha1", "ManagedResource", "managedresources", true);
 
-  /** Every seed has these, and components bring objects of them for the shoot's Prometheus. */
-  public static final List<ResourceKind<AnyObject>> MONITORING =
+  /** Every seed has these, and components bring objects of them for Prometheus and autoscaling. */
+  public static final List<ResourceKind<AnyObject>> OF_EVERY_SEED =
       List.of(
           monitoring("v1", "ServiceMonitor", "servicemonitors"),
           monitoring("v1", "PodMonitor", "podmonitors"),
           monitoring("v1", "PrometheusRule", "prometheusrules"),
-          monitoring("v1alpha1", "ScrapeConfig", "scrapeconfigs"));
+          monitoring("v1alpha1", "ScrapeConfig", "scrapeconfigs"),
+          ResourceKind.untyped(
+              "autoscaling.k8s.io", "v1", "VerticalPodAutoscaler", "verticalpodautoscalers", true));
 
   /** The fields that a garden's API server can select by, and a CRD only if it says so. */
   private static final Map<String, List<String>> SELECTABLE =
@@ -62,10 +65,13 @@ public final class Crds {
 
   public static void install(ApiClient api, ResourceKind<?> kind, boolean extension) {
     if (api.get(CRDS, ObjectKey.clusterScoped(kind.resourceName())).isEmpty()) {
-      api.create(
-          CRDS,
-          "",
-          OpenCrds.of(kind, extension, SELECTABLE.getOrDefault(kind.resourceName(), List.of())));
+      ObjectNode crd =
+          OpenCrds.of(kind, extension, SELECTABLE.getOrDefault(kind.resourceName(), List.of()));
+      if (kind.group().endsWith(".k8s.io")) {
+        crd.withObject("/metadata/annotations")
+            .put("api-approved.kubernetes.io", "unapproved, a stand-in");
+      }
+      api.create(CRDS, "", crd);
       awaitServed(api, kind.resourceName(), kind.path(""));
     }
   }
