@@ -10,9 +10,12 @@ serves:
   - {kind: DNSRecord, type: aws-route53}
 actuators: [Worker, ControlPlane, BackupEntry]
 healthChecks: true
-webhooks: {enabled: true}
+webhooks: {enabled: true, shoots: true}
 admission:
   args: [--admission]
+
+# On a seed in AWS, a DaemonSet lowers the MTU of the seed's own nodes, as provider-aws's does.
+mtuCustomizer: {enabled: true, image: "alpine:3.24.1", pauseImage: "registry.k8s.io/pause:3.10.2"}
 
 imageVectorOverwrite: null
 args: []

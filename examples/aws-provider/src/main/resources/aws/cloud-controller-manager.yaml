@@ -28,12 +28,14 @@ spec:
             - --cluster-name=$(CLUSTER_NAME)
             - --allocate-node-cidrs=false
             - --configure-cloud-routes=false
+            - --concurrent-service-syncs=10
             - --use-service-account-credentials
             - --kubeconfig=/var/run/secrets/gardener.cloud/shoot/generic-kubeconfig/kubeconfig
             - --authentication-kubeconfig=/var/run/secrets/gardener.cloud/shoot/generic-kubeconfig/kubeconfig
             - --authorization-kubeconfig=/var/run/secrets/gardener.cloud/shoot/generic-kubeconfig/kubeconfig
           env:
             - {name: AWS_SHARED_CREDENTIALS_FILE, value: /var/run/secrets/gardener.cloud/workload-identity/credentialsFile}
+          ports: [{name: metrics, containerPort: 10258}]
           livenessProbe:
             httpGet: {scheme: HTTPS, port: 10258, path: /healthz}
             initialDelaySeconds: 15

@@ -21,7 +21,8 @@ spec:
       automountServiceAccountToken: false
       containers:
         - name: csi-driver
-          args: [controller, "--endpoint=unix:///csi/csi.sock", --k8s-tag-cluster-id=$(CLUSTER_NAME)]
+          args: [controller, "--endpoint=unix:///csi/csi.sock", --k8s-tag-cluster-id=$(CLUSTER_NAME), --batching=true, "--http-endpoint=0.0.0.0:3301"]
+          ports: [{name: metrics, containerPort: 3301}]
           env:
             - {name: AWS_SHARED_CREDENTIALS_FILE, value: /var/run/secrets/gardener.cloud/workload-identity/credentialsFile}
           livenessProbe:
@@ -46,6 +47,10 @@ spec:
             - --default-fstype=ext4
             - --extra-create-metadata
             - --strict-topology
+            - --worker-threads=100
+            - --kube-api-qps=100
+            - --kube-api-burst=200
+            - --retry-interval-max=10m
           resources:
             requests: {cpu: 10m, memory: 32Mi}
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true}
@@ -58,6 +63,10 @@ spec:
             - --leader-election
             - --leader-election-namespace=kube-system
             - --timeout=60s
+            - --worker-threads=100
+            - --kube-api-qps=100
+            - --kube-api-burst=200
+            - --retry-interval-max=3m
           resources:
             requests: {cpu: 10m, memory: 32Mi}
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true}
@@ -71,6 +80,42 @@ spec:
             - --leader-election-namespace=kube-system
             - --timeout=60s
             - --handle-volume-inuse-error=false
+            - --extra-modify-metadata
+            - --workers=100
+            - --kube-api-qps=100
+            - --kube-api-burst=200
+            - --retry-interval-max=10m
+          resources:
+            requests: {cpu: 10m, memory: 32Mi}
+          securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true}
+          volumeMounts:
+            - {name: socket, mountPath: /csi}
+        - name: csi-snapshotter
+          args:
+            - --csi-address=/csi/csi.sock
+            - --kubeconfig=/var/run/secrets/gardener.cloud/shoot/generic-kubeconfig/kubeconfig
+            - --leader-election
+            - --leader-election-namespace=kube-system
+            - --snapshot-name-prefix=$(CLUSTER_NAME)
+            - --extra-create-metadata
+            - --worker-threads=100
+            - --kube-api-qps=100
+            - --kube-api-burst=200
+            - --retry-interval-max=30m
+          resources:
+            requests: {cpu: 10m, memory: 32Mi}
+          securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true}
+          volumeMounts:
+            - {name: socket, mountPath: /csi}
+        - name: csi-volume-modifier
+          args:
+            - --csi-address=/csi/csi.sock
+            - --kubeconfig=/var/run/secrets/gardener.cloud/shoot/generic-kubeconfig/kubeconfig
+            - --leader-election
+            - --leader-election-namespace=kube-system
+          env:
+            # It works while its pod holds csi-resizer's Lease, which it looks for in this namespace.
+            - {name: POD_NAMESPACE, value: kube-system}
           resources:
             requests: {cpu: 10m, memory: 32Mi}
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true}

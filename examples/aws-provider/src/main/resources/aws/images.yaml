@@ -12,6 +12,9 @@ images:
   - {name: csi-provisioner, repository: registry.k8s.io/sig-storage/csi-provisioner, tag: v6.3.0, targetVersion: ">= 1.34"}
   - {name: csi-resizer, repository: registry.k8s.io/sig-storage/csi-resizer, tag: v1.14.0, targetVersion: "< 1.34"}
   - {name: csi-resizer, repository: registry.k8s.io/sig-storage/csi-resizer, tag: v2.2.1, targetVersion: ">= 1.34"}
+  - {name: csi-snapshotter, repository: registry.k8s.io/sig-storage/csi-snapshotter, tag: v8.6.0}
+  - {name: csi-snapshot-controller, repository: registry.k8s.io/sig-storage/snapshot-controller, tag: v8.6.0}
+  - {name: csi-volume-modifier, repository: public.ecr.aws/ebs-csi-driver/volume-modifier-for-k8s, tag: v0.9.3}
   - {name: csi-node-driver-registrar, repository: registry.k8s.io/sig-storage/csi-node-driver-registrar, tag: v2.17.0}
   - {name: csi-liveness-probe, repository: registry.k8s.io/sig-storage/livenessprobe, tag: v2.19.0}
   - {name: machine-controller-manager-provider-aws, repository: europe-docker.pkg.dev/gardener-project/releases/gardener/machine-controller-manager-provider-aws, tag: v0.28.1}

@@ -8,6 +8,12 @@ kind: ServiceAccount
 metadata: {name: csi-driver-node}
 automountServiceAccountToken: false # gardener-resource-manager projects a token instead.
 ---
+# provider-aws lists this account too. If it went in a takeover, the token that it has would stop working.
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: csi-volume-modifier}
+automountServiceAccountToken: false
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
@@ -23,7 +29,7 @@ kind: ClusterRole
 metadata:
   name: extensions.gardener.cloud:provider-aws:csi-driver
 rules:
-  - {apiGroups: [""], resources: [nodes], verbs: [get, list]}
+  - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}
   - {apiGroups: [storage.k8s.io], resources: [csinodes, volumeattachments], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -60,6 +66,8 @@ metadata:
 rules:
   - {apiGroups: [""], resources: [persistentvolumes], verbs: [create, delete]}
   - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [update]}
+  - {apiGroups: [snapshot.storage.k8s.io], resources: [volumesnapshots], verbs: [get, list, watch, update]}
+  - {apiGroups: [snapshot.storage.k8s.io], resources: [volumesnapshotcontents], verbs: [get, list]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -102,6 +110,59 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: extensions.gardener.cloud:provider-aws:csi-snapshotter
+rules:
+  - {apiGroups: [snapshot.storage.k8s.io], resources: [volumesnapshotclasses, volumesnapshots, volumesnapshotcontents], verbs: [get, list, watch]}
+  - {apiGroups: [snapshot.storage.k8s.io], resources: [volumesnapshots, volumesnapshotcontents], verbs: [create, patch, update]}
+  - {apiGroups: [snapshot.storage.k8s.io], resources: [volumesnapshotcontents/status], verbs: [patch, update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: extensions.gardener.cloud:provider-aws:csi-snapshotter
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "extensions.gardener.cloud:provider-aws:csi-snapshotter"}
+subjects:
+  - {kind: ServiceAccount, name: csi-snapshotter, namespace: kube-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: extensions.gardener.cloud:provider-aws:csi-snapshot-controller
+rules:
+  - {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [update]}
+  - {apiGroups: [snapshot.storage.k8s.io], resources: [volumesnapshotclasses, volumesnapshots, volumesnapshotcontents], verbs: [get, list, watch]}
+  - {apiGroups: [snapshot.storage.k8s.io], resources: [volumesnapshots, volumesnapshotcontents], verbs: [delete, patch, update]}
+  - {apiGroups: [snapshot.storage.k8s.io], resources: [volumesnapshotcontents], verbs: [create]}
+  - {apiGroups: [snapshot.storage.k8s.io], resources: [volumesnapshots/status, volumesnapshotcontents/status], verbs: [patch, update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: extensions.gardener.cloud:provider-aws:csi-snapshot-controller
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "extensions.gardener.cloud:provider-aws:csi-snapshot-controller"}
+subjects:
+  - {kind: ServiceAccount, name: csi-snapshot-controller, namespace: kube-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: extensions.gardener.cloud:provider-aws:csi-volume-modifier
+rules:
+  - {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [persistentvolumes], verbs: [patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: extensions.gardener.cloud:provider-aws:csi-volume-modifier
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "extensions.gardener.cloud:provider-aws:csi-volume-modifier"}
+subjects:
+  - {kind: ServiceAccount, name: csi-volume-modifier, namespace: kube-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: extensions.gardener.cloud:provider-aws:aws-custom-route-controller
 rules:
   - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}
@@ -131,6 +192,9 @@ subjects:
   - {kind: ServiceAccount, name: csi-provisioner, namespace: kube-system}
   - {kind: ServiceAccount, name: csi-attacher, namespace: kube-system}
   - {kind: ServiceAccount, name: csi-resizer, namespace: kube-system}
+  - {kind: ServiceAccount, name: csi-snapshotter, namespace: kube-system}
+  - {kind: ServiceAccount, name: csi-snapshot-controller, namespace: kube-system}
+  - {kind: ServiceAccount, name: csi-volume-modifier, namespace: kube-system}
   - {kind: ServiceAccount, name: aws-custom-route-controller, namespace: kube-system}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -138,7 +202,7 @@ kind: Role
 metadata:
   name: extensions.gardener.cloud:provider-aws:leader-election
 rules:
-  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create, get, update]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create, get, list, update, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -149,4 +213,7 @@ subjects:
   - {kind: ServiceAccount, name: csi-provisioner, namespace: kube-system}
   - {kind: ServiceAccount, name: csi-attacher, namespace: kube-system}
   - {kind: ServiceAccount, name: csi-resizer, namespace: kube-system}
+  - {kind: ServiceAccount, name: csi-snapshotter, namespace: kube-system}
+  - {kind: ServiceAccount, name: csi-snapshot-controller, namespace: kube-system}
+  - {kind: ServiceAccount, name: csi-volume-modifier, namespace: kube-system}
   - {kind: ServiceAccount, name: aws-custom-route-controller, namespace: kube-system}

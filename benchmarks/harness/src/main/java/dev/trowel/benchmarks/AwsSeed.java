@@ -123,6 +123,8 @@ final class AwsSeed implements Callable<Integer> {
               "--leader-election-namespace=default",
               "--health-bind-address=127.0.0.1:" + ChildJvm.freePort(),
               "--metrics-bind-address=127.0.0.1:" + ChildJvm.freePort(),
+              // No resource manager runs here that would register a webhook in the shoots.
+              "--disable-webhooks=shoot-configmap",
               "--webhook-config-namespace=default",
               "--webhook-config-mode=url",
               "--webhook-config-url=127.0.0.1:" + webhookPort,
@@ -209,8 +211,8 @@ final class AwsSeed implements Callable<Integer> {
                 Worker.class,
                 onNetwork
                     + ", pools: [{name: main, machineType: type-0, machineImage: {name: os,"
-                    + " version: 1.0.0}, volume: {size: 20Gi}, minimum: 2, maximum: 4, maxSurge: 1,"
-                    + " maxUnavailable: 0, zones: ["
+                    + " version: 1.0.0}, volume: {type: gp3, size: 20Gi}, minimum: 2, maximum: 4,"
+                    + " maxSurge: 1, maxUnavailable: 0, zones: ["
                     + region
                     + "a]}]"));
   }

@@ -1,9 +1,8 @@
 package dev.trowel.examples.aws;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.trowel.examples.aws.AwsProvider.resource;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.io.Resources;
 import dev.trowel.actuators.worker.MachineSidecar;
 import dev.trowel.components.access.WorkloadIdentity;
 import dev.trowel.core.model.Shoot;
@@ -19,11 +18,12 @@ import dev.trowel.webhook.edit.FileContents;
 import dev.trowel.webhook.edit.Flags;
 import dev.trowel.webhook.edit.Items;
 import dev.trowel.webhook.edit.UnitFile;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /** Fits Gardener's control plane and kubelets to AWS. */
 final class AwsEnsurer implements Ensurer {
@@ -42,7 +42,17 @@ final class AwsEnsurer implements Ensurer {
             AwsProvider.TYPE,
             (secret, context) ->
                 Logins.complete(
-                    secret, context.cluster().shoot().flatMap(Shoot::region).orElse(""))));
+                    secret, context.cluster().shoot().flatMap(Shoot::region).orElse(""))),
+        Webhooks.seedProvider(AwsProvider.TYPE, new EtcdStorage()));
+  }
+
+  /** Gardener has the load balancer of the nginx-ingress addon send the PROXY protocol. */
+  static Webhook nginxIngress() {
+    return Webhooks.shoot(
+            ConfigMap.class, (map, old) -> map.getData().put("use-proxy-protocol", "true"))
+        .withName("shoot-configmap")
+        .withObjectLabels(
+            Map.of("app", "nginx-ingress", "component", "controller", "release", "addons"));
   }
 
   @Override
@@ -106,7 +116,7 @@ final class AwsEnsurer implements Ensurer {
   }
 
   @Override
-  public void files(Items<File> files, EnsurerContext<List<File>> context) throws IOException {
+  public void files(Items<File> files, EnsurerContext<List<File>> context) {
     if (isOn(context, "enableECRAccess")) {
       String image =
           AwsProvider.IMAGES.find(ECR_HELPER, null, context.kubeletVersion()).reference();
@@ -125,7 +135,7 @@ final class AwsEnsurer implements Ensurer {
   }
 
   @Override
-  public void units(Items<Unit> units, EnsurerContext<List<Unit>> context) throws IOException {
+  public void units(Items<Unit> units, EnsurerContext<List<Unit>> context) {
     if (isOn(context, "enableMTUCustomizer")) {
       units.put(
           new Unit(
@@ -145,9 +155,5 @@ final class AwsEnsurer implements Ensurer {
         .flatMap(
             shoot -> shoot.field(Boolean.class, "spec", "provider", "infrastructureConfig", field))
         .orElse(true);
-  }
-
-  private static String resource(String name) throws IOException {
-    return Resources.toString(Resources.getResource(AwsEnsurer.class, "/aws/" + name), UTF_8);
   }
 }

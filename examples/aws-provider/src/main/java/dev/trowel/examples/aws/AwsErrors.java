@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.KnownCodes;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +24,7 @@ import software.amazon.awssdk.retries.api.RetryStrategy;
 final class AwsErrors {
   static final String ABSENT = "NoSuch\\w+|[\\w.]+NotFound(Error)?";
   static final String IN_USE =
-      "DependencyViolation|ResourceInUse|InvalidIPAddress.InUse|DeleteConflict";
+      "DependencyViolation|ResourceInUse|InvalidIPAddress.InUse|DeleteConflict|FileSystemInUse";
 
   private static final String THROTTLED =
       "RequestLimitExceeded|Throttling\\w*|SlowDown|PriorRequestNotComplete";
@@ -44,11 +45,13 @@ final class AwsErrors {
           ErrorCode.CONFIGURATION_PROBLEM,
               "InvalidParameterValue|InvalidSubnet\\.(Range|Conflict)|InvalidVpc\\.Range|NoSuchHostedZone|BucketAlreadyExists|InvalidBucketName");
 
-  static final KnownCodes OF_CALLS =
-      table(
-          (codes, meaning) ->
-              codes.with(
-                  meaning.getKey(), AwsServiceException.class, e -> is(e, meaning.getValue())));
+  static final KnownCodes OF_CALLS = ofCalls("");
+
+  /** All seeds share Route 53's few requests a second, so throttling must not fail a shoot. */
+  static final KnownCodes OF_DNS_CALLS = ofCalls("(?!" + THROTTLED + ")");
+
+  /** Whether this thread's request only reads. The SDK's retry strategy is not told. */
+  private static final ThreadLocal<Boolean> READING = ThreadLocal.withInitial(() -> false);
 
   /**
    * machine-controller-manager quotes AWS's code when a machine fails. {@code Unsupported} has
@@ -90,12 +93,12 @@ final class AwsErrors {
   }
 
   /**
-   * Repeats only what AWS has refused. The SDK's default also repeats a request whose answer was
-   * lost, which would make a second VPC.
+   * Repeats a write only if AWS has refused it. The SDK's default also repeats a request whose
+   * answer was lost, which would make a second VPC.
    */
-  static RetryStrategy retries() {
+  static RetryStrategy retries(Duration longestPause) {
     BackoffStrategy pauses =
-        BackoffStrategy.exponentialDelay(Duration.ofMillis(200), Duration.ofSeconds(5));
+        BackoffStrategy.exponentialDelay(longestPause.dividedBy(10), longestPause);
     return DefaultRetryStrategy.standardStrategyBuilder()
         .useClientDefaults(false)
         .circuitBreakerEnabled(false)
@@ -105,8 +108,19 @@ final class AwsErrors {
         .retryOnException(
             e ->
                 e instanceof AwsServiceException refusal
-                    && is(refusal, THROTTLED + "|" + NOT_YET_KNOWN))
+                    ? is(refusal, THROTTLED + "|" + NOT_YET_KNOWN)
+                        || (READING.get() && refusal.statusCode() >= 500)
+                    : READING.get() && e.getCause() instanceof IOException)
         .build();
+  }
+
+  private static KnownCodes ofCalls(String guard) {
+    return table(
+        (codes, it) ->
+            codes.with(
+                it.getKey(),
+                AwsServiceException.class,
+                e -> is(e, guard + "(" + it.getValue() + ")")));
   }
 
   private static boolean is(AwsServiceException e, String codes) {
@@ -126,20 +140,25 @@ final class AwsErrors {
   /** Puts the operation and AWS's code into each message, which the SDK leaves out. */
   static final class Naming implements ExecutionInterceptor {
     @Override
+    public void beforeExecution(Context.BeforeExecution start, ExecutionAttributes request) {
+      String operation = request.getAttribute(SdkExecutionAttribute.OPERATION_NAME);
+      READING.set(operation.matches("(Describe|Get|List|AssumeRole).*"));
+    }
+
+    @Override
     public Throwable modifyException(Context.FailedExecution failed, ExecutionAttributes request) {
       if (!(failed.exception() instanceof AwsServiceException e) || e.awsErrorDetails() == null) {
         return failed.exception();
       }
       // The later lines of a complaint about a signature quote the session token.
+      String operation = request.getAttribute(SdkExecutionAttribute.OPERATION_NAME);
+      String text = requireNonNullElse(e.awsErrorDetails().errorMessage(), "");
       String message =
-          "%s: %s: %s"
-              .formatted(
-                  request.getAttribute(SdkExecutionAttribute.OPERATION_NAME),
-                  e.awsErrorDetails().errorCode(),
-                  requireNonNullElse(e.awsErrorDetails().errorMessage(), "")
-                      .lines()
-                      .findFirst()
-                      .orElse(""));
+          operation
+              + ": "
+              + e.awsErrorDetails().errorCode()
+              + ": "
+              + text.lines().findFirst().orElse("");
       return e.toBuilder()
           .message(message)
           .awsErrorDetails(e.awsErrorDetails().toBuilder().errorMessage(message).build())

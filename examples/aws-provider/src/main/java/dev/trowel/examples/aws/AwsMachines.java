@@ -4,18 +4,22 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.actuators.worker.MachineContext;
 import dev.trowel.actuators.worker.MachineSpec;
 import dev.trowel.actuators.worker.pool.Pools;
+import dev.trowel.core.Context;
 import dev.trowel.core.FieldError;
-import dev.trowel.core.version.Versions;
+import dev.trowel.core.json.Json;
+import dev.trowel.core.model.Shoot;
 import dev.trowel.kinds.Worker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a pool's machines to the driver machine-controller-manager-provider-aws. */
@@ -29,13 +33,15 @@ final class AwsMachines {
       String machineType,
       Optional<String> keyName,
       WorkerConfig.Profile iam,
-      List<Interface> networkInterfaces,
+      List<JsonNode> networkInterfaces,
       boolean srcAndDstChecksEnabled,
       List<Device> blockDevices,
       WorkerConfig.Metadata instanceMetadataOptions,
-      Map<String, String> tags) {}
-
-  private record Interface(String subnetID, List<String> securityGroupIDs) {}
+      Map<String, String> tags,
+      Optional<JsonNode> cpuOptions,
+      Optional<JsonNode> capacityReservation,
+      Optional<JsonNode> instanceMarketOptions,
+      Optional<JsonNode> placement) {}
 
   private record Device(Optional<String> deviceName, Ebs ebs) {}
 
@@ -50,20 +56,17 @@ final class AwsMachines {
 
   private AwsMachines() {}
 
-  static List<FieldError> findings(Worker worker) {
-    return worker.spec().pools().stream()
-        .flatMap(
-            pool ->
-                pool
-                    .providerConfig(WorkerConfig.class)
-                    .findings(
-                        "spec.pools[" + pool.name() + "]",
-                        pool.volume() != null,
-                        pool.dataVolumes().stream().map(AwsMachines::nameOf).toList())
-                    .stream())
-        .toList();
+  static List<FieldError> findings(Worker worker, Context context) {
+    List<FieldError> findings = new ArrayList<>();
+    for (Worker.Pool pool : worker.spec().pools()) {
+      String path = "spec.pools[" + pool.name() + "]";
+      findings.addAll(WorkerConfig.findings(path, pool));
+      findings.addAll(Unsupported.findings(worker, context, WorkerConfig.unsupported(path, pool)));
+    }
+    return findings;
   }
 
+  /** Unsupported fields pass unchecked, so that a pool's new machines are like its old ones. */
   static MachineSpec spec(Worker.Pool pool, String zone, MachineContext context) {
     WorkerConfig config = pool.providerConfig(WorkerConfig.class);
     InfrastructureStatus infra = context.infrastructure(InfrastructureStatus.class);
@@ -72,13 +75,8 @@ final class AwsMachines {
                 "subnet for nodes in " + zone,
                 infra.subnets(InfrastructureStatus.NODES).filter(it -> zone.equals(it.zone())))
             .id();
-    Map<String, String> tags =
-        new TreeMap<>(
-            Map.of(
-                "kubernetes.io/cluster/" + context.technicalId(),
-                "1",
-                "kubernetes.io/role/node",
-                "1"));
+    Map<String, String> tags = new TreeMap<>(Map.of("kubernetes.io/role/node", "1"));
+    tags.put("kubernetes.io/cluster/" + context.technicalId(), "1");
     tags.putAll(pool.labels());
     Instance instance =
         new Instance(
@@ -88,57 +86,66 @@ final class AwsMachines {
             Optional.ofNullable(infra.ec2())
                 .map(InfrastructureStatus.Ec2::keyName)
                 .filter(name -> !name.isEmpty()),
-            config
-                .iamInstanceProfile()
-                .orElseGet(
-                    () ->
-                        new WorkerConfig.Profile(
-                            Optional.of(infra.nodesProfile()), Optional.empty())),
-            List.of(new Interface(subnet, List.of(infra.nodesGroup()))),
+            config.iamInstanceProfile().orElseGet(() -> profile(infra)),
+            interfaces(config, subnet, infra.nodesGroup()),
             false,
             devices(pool, config),
             // Two hops let pods reach the metadata service.
             config
                 .instanceMetadataOptions()
                 .orElse(new WorkerConfig.Metadata(Optional.of("required"), Optional.of(2))),
-            tags);
-    context.setStatus("apiVersion", AwsProvider.GROUP + "/" + AwsProvider.VERSION);
+            tags,
+            config.cpuOptions(),
+            config.capacityReservation(),
+            config.instanceMarketOptions(),
+            config.placement());
+    context.setStatus("apiVersion", AwsProvider.API_VERSION);
     context.setStatus("kind", "WorkerStatus");
     return new MachineSpec(instance)
         .withNodeLabels(
             Map.of("topology.ebs.csi.aws.com/zone", zone, "topology.kubernetes.io/zone", zone))
-        .withClassLabels(Map.of("failure-domain.beta.kubernetes.io/zone", zone))
-        .withHash(hashed(pool, config))
-        .withV1Hash(texts(volumeValues(pool)))
-        .withInPlaceHash(texts(volumeValues(pool).limit(1)));
+        .withClassLabels(classLabels(pool, zone))
+        .withCapacity(config.template().capacity())
+        .withVirtualCapacity(config.template().virtualCapacity())
+        .withHash(PoolHash.of(pool))
+        .withV1Hash(PoolHash.ofVolumes(pool))
+        .withInPlaceHash(PoolHash.inPlace(pool));
   }
 
-  /** What rolls a pool, as in provider-aws, so that taking over from it rolls none. */
-  static List<String> hashed(Worker.Pool pool, WorkerConfig config) {
-    boolean byValue =
-        pool.kubernetesVersion() != null
-            && Versions.compare(pool.kubernetesVersion(), ">=", "1.34");
-    return texts(
-        Stream.concat(
-            volumeValues(pool),
-            byValue ? config.values() : Stream.of(Pools.rawProviderConfig(pool))));
+  private static WorkerConfig.Profile profile(InfrastructureStatus infra) {
+    return new WorkerConfig.Profile(Optional.of(infra.nodesProfile()), Optional.empty());
   }
 
-  /** The first is that of the root volume. */
-  private static Stream<Optional<?>> volumeValues(Worker.Pool pool) {
-    return Stream.concat(
-        Stream.of(Optional.ofNullable(pool.volume()).map(Worker.Volume::encrypted)),
-        pool.dataVolumes().stream()
-            .flatMap(
-                it ->
-                    Stream.of(
-                        Optional.of(it.size()),
-                        Optional.ofNullable(it.type()),
-                        Optional.ofNullable(it.encrypted()))));
+  private static Map<String, String> classLabels(Worker.Pool pool, String zone) {
+    Shoot.Image image = requireNonNull(pool.machineImage());
+    return Map.of(
+        "failure-domain.beta.kubernetes.io/zone", zone,
+        "operatingSystemName", requireNonNull(image.name()),
+        "operatingSystemVersion", requireNonNull(image.version()).replace('+', '_'));
   }
 
-  private static List<String> texts(Stream<Optional<?>> values) {
-    return values.flatMap(Optional::stream).map(String::valueOf).toList();
+  private static List<JsonNode> interfaces(WorkerConfig config, String subnet, String group) {
+    ObjectNode usual = Json.object().put("subnetID", subnet);
+    usual.putArray("securityGroupIDs").add(group);
+    List<JsonNode> all = new ArrayList<>();
+    for (JsonNode given : config.networkInterfaces()) {
+      ObjectNode each = usual.deepCopy().put("subnetID", given.path("subnetID").asText(subnet));
+      each.put("interfaceType", typeOf(given))
+          .put("deviceIndex", given.path("deviceIndex").asInt());
+      each.put("associatePublicIPAddress", false).put("deleteOnTermination", true);
+      each.set("description", given.get("description"));
+      int first =
+          given.at("/networkCardIndexRange/from").asInt(given.path("networkCardIndex").asInt());
+      IntStream.rangeClosed(first, given.at("/networkCardIndexRange/to").asInt(first))
+          .limit(256) // No instance has as many cards.
+          .forEach(card -> all.add(each.deepCopy().put("networkCardIndex", card)));
+    }
+    return all.isEmpty() ? List.of(usual) : all;
+  }
+
+  static String typeOf(JsonNode networkInterface) {
+    String type = networkInterface.path("type").asText("");
+    return type.isEmpty() ? "interface" : type;
   }
 
   private static List<Device> devices(Worker.Pool pool, WorkerConfig config) {
@@ -147,40 +154,26 @@ final class AwsMachines {
     devices.add(
         new Device(
             pool.dataVolumes().isEmpty() ? Optional.empty() : Optional.of("/root"),
-            ebs(
-                requireNonNull(pool.volume()),
-                Pools.diskSize(pool),
-                config
-                    .volume()
-                    .map(
-                        it ->
-                            new WorkerConfig.DataVolume(
-                                "", it.iops(), it.throughput(), Optional.empty())))));
+            ebs(requireNonNull(pool.volume()), Pools.diskSize(pool), config.ofRoot())));
     for (Worker.Volume volume :
         pool.dataVolumes().stream().sorted(comparing(AwsMachines::nameOf)).toList()) {
       devices.add(
           new Device(
               Optional.of("/dev/sd" + WorkerConfig.DEVICES.charAt(devices.size() - 1)),
-              ebs(
-                  volume,
-                  Pools.diskSize(pool, volume),
-                  config.dataVolumes().stream()
-                      .filter(it -> it.name().equals(volume.name()))
-                      .findFirst())));
+              ebs(volume, Pools.diskSize(pool, volume), config.of(volume))));
     }
     return devices;
   }
 
-  private static Ebs ebs(
-      Worker.Volume volume, int gibibytes, Optional<WorkerConfig.DataVolume> options) {
+  private static Ebs ebs(Worker.Volume volume, int gibibytes, WorkerConfig.DataVolume options) {
     return new Ebs(
         gibibytes,
         volume.type(),
         requireNonNullElse(volume.encrypted(), true),
         true,
-        options.flatMap(WorkerConfig.DataVolume::iops),
-        options.flatMap(WorkerConfig.DataVolume::throughput),
-        options.flatMap(WorkerConfig.DataVolume::snapshotID));
+        options.iops(),
+        options.throughput(),
+        options.snapshotID());
   }
 
   private static String nameOf(Worker.Volume volume) {

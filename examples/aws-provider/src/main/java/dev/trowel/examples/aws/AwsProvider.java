@@ -1,10 +1,12 @@
 package dev.trowel.examples.aws;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
 import dev.trowel.actuators.controlplane.ControlPlanePart;
 import dev.trowel.actuators.worker.MachineHealth;
 import dev.trowel.actuators.worker.Machines;
 import dev.trowel.components.image.ImageVector;
-import dev.trowel.core.FieldError;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.ExtensionControllerBuilder;
 import dev.trowel.core.model.Shoot;
@@ -20,10 +22,12 @@ import dev.trowel.kinds.ControlPlaneController;
 import dev.trowel.kinds.DNSRecordController;
 import dev.trowel.kinds.WorkerController;
 import dev.trowel.runner.ExtensionRunner;
+import dev.trowel.webhook.ShootWebhooks;
 import dev.trowel.webhook.Webhook;
 import dev.trowel.webhook.Webhooks;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The program: the seed's controllers and webhooks, or with {@code --admission} the garden's. */
@@ -31,24 +35,38 @@ public final class AwsProvider {
   static final String TYPE = "aws";
   static final String GROUP = "aws.provider.extensions.gardener.cloud";
   static final String VERSION = "v1alpha1";
+  static final String API_VERSION = GROUP + "/" + VERSION;
   static final ImageVector IMAGES = ImageVector.load("aws/images.yaml");
 
   private static final String ADMISSION = "--admission";
 
   private AwsProvider() {}
 
-  /** Takes the runner's flags, {@code --aws-endpoint} and {@code --admission}. */
+  /** Takes the runner's flags, and those that are declared here. */
   public static void main(String[] args) {
+    ShootWebhooks inShoots = ShootWebhooks.ofProvider(TYPE, AwsEnsurer.nginxIngress());
     ExtensionRunner runner =
         isAdmission(args)
-            ? ExtensionRunner.named("admission-aws").with(shootValidator()).admissionInGarden()
+            ? ExtensionRunner.named("admission-aws")
+                .with(shootValidator(), shootMutator())
+                .admissionInGarden()
             : ExtensionRunner.named("provider-aws")
                 .flag(
                     "--aws-endpoint", "", "A URL that gets every AWS call, such as a simulator's.")
-                .withAll(flags -> controllers(Aws.at(flags.get("--aws-endpoint"))))
-                .withWebhooks(
-                    flags -> flags.hasWebhookConfig() ? AwsEnsurer.webhooks() : List.of());
-    runner.toggle(ADMISSION, "Validate Shoots in the garden, and run no controller.").run(args);
+                .command(
+                    "--check-takeover",
+                    "List the seed's shoots that use what this provider lacks, and exit.",
+                    seed -> TakeoverCheck.run(seed, System.out))
+                .withAll(
+                    flags -> {
+                      Aws aws = Aws.at(flags.get("--aws-endpoint"));
+                      return flags.hasWebhookConfig()
+                          ? controllers(aws, inShoots)
+                          : controllers(aws);
+                    })
+                .withWebhooks(flags -> flags.hasWebhookConfig() ? AwsEnsurer.webhooks() : List.of())
+                .withWebhooks(flags -> flags.hasWebhookConfig() ? List.of(inShoots) : List.of());
+    runner.toggle(ADMISSION, "Admit Shoots in the garden, and run no controller.").run(args);
   }
 
   /** The runner's name depends on this toggle, so it is read before the runner parses the flags. */
@@ -65,10 +83,15 @@ public final class AwsProvider {
     return Webhooks.gardenValidator(TYPE, Shoot.class, ShootValidation::findings);
   }
 
-  static List<Controller> controllers(Aws aws) {
+  static Webhook shootMutator() {
+    return Webhooks.gardenMutator(
+        TYPE, Shoot.class, (draft, old, context) -> ShootDefaults.apply(draft, old));
+  }
+
+  static List<Controller> controllers(Aws aws, ShootWebhooks... inShoots) {
     return List.of(
         infrastructures(aws),
-        controlPlanes(),
+        controlPlanes(inShoots),
         workers(),
         dnsRecords(aws),
         buckets(aws),
@@ -82,42 +105,27 @@ public final class AwsProvider {
     return calling(
         aws,
         InfrastructureController.builder(TYPE, new InfrastructureActuator(aws))
-            .validator(
-                (infra, context) ->
-                    ShootValidation.infrastructureFindings(
-                        "spec.providerConfig",
-                        context.providerConfig(InfrastructureConfig.class),
-                        context.cluster().shoot())));
+            .validator(InfrastructureActuator::findings));
   }
 
-  static Controller controlPlanes() {
-    return ControlPlaneController.builder(TYPE, AwsControlPlane.actuator())
-        .validator(
-            (plane, context) -> {
-              List<FieldError> findings =
-                  new ArrayList<>(
-                      context
-                          .providerConfig(ControlPlaneConfig.class)
-                          .findings("spec.providerConfig"));
-              context
-                  .cluster()
-                  .shoot()
-                  .map(ShootValidation::annotationFindings)
-                  .ifPresent(findings::addAll);
-              return findings;
-            })
+  static Controller controlPlanes(ShootWebhooks... inShoots) {
+    return ControlPlaneController.builder(TYPE, AwsControlPlane.actuator(inShoots))
+        .validator(AwsControlPlane::findings)
         .build();
   }
 
   static Controller workers() {
     return WorkerController.builder(TYPE, Machines.of("AWS", AwsMachines::spec))
-        .validator((worker, context) -> AwsMachines.findings(worker))
+        .validator(AwsMachines::findings)
         .knownCodes(AwsErrors.IN_MACHINE_STATUS)
         .build();
   }
 
   static Controller dnsRecords(Aws aws) {
-    return calling(aws, DNSRecordController.builder("aws-route53", new RecordActuator(aws)));
+    return DNSRecordController.builder("aws-route53", new RecordActuator(aws))
+        .knownCodes(AwsErrors.OF_DNS_CALLS)
+        .backoff(aws.settlingTime(), Duration.ofMinutes(1))
+        .build();
   }
 
   static Controller buckets(Aws aws) {
@@ -144,9 +152,16 @@ public final class AwsProvider {
         .check(
             ConditionTypes.CONTROL_PLANE_HEALTHY,
             HealthChecks.inSeed().managedResource(ControlPlanePart.SEED.managedResourceName()))
-        .check(
-            ConditionTypes.SYSTEM_COMPONENTS_HEALTHY,
-            HealthChecks.inSeed().managedResource(ControlPlanePart.SHOOT.managedResourceName()));
+        // provider-aws would neither update nor remove this condition of an earlier release.
+        .removeCondition(ConditionTypes.SYSTEM_COMPONENTS_HEALTHY);
+  }
+
+  static String resource(String name) {
+    try {
+      return Resources.toString(Resources.getResource(AwsProvider.class, "/aws/" + name), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static Controller calling(Aws aws, ExtensionControllerBuilder<?> builder) {

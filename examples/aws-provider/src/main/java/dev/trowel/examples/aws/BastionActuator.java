@@ -6,6 +6,7 @@ import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
 import dev.trowel.core.FieldError;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.model.CloudProfile;
 import dev.trowel.core.model.Shoot;
 import dev.trowel.core.network.Cidr;
 import dev.trowel.examples.aws.SecurityGroups.Rule;
@@ -29,7 +30,7 @@ record BastionActuator(Aws aws) implements Actuator<Bastion> {
     List<FieldError> findings = new ArrayList<>();
     for (Bastion.IpBlock block : blocks(bastion)) {
       if (!block.except().isEmpty()) {
-        findings.add(InfrastructureConfig.unsupported("spec.ingress[].ipBlock.except"));
+        findings.add(Unsupported.refusal("spec.ingress[].ipBlock.except"));
       }
       try {
         Cidr.containing(block.cidr());
@@ -64,30 +65,22 @@ record BastionActuator(Aws aws) implements Actuator<Bastion> {
       SecurityGroups.allow(owned, nodes, List.of(Rule.ssh(true, own.groupId())));
 
       String name = name(bastion, "bastion");
+      InstanceNetworkInterfaceSpecification network =
+          InstanceNetworkInterfaceSpecification.builder()
+              .deviceIndex(0)
+              .subnetId(subnet.subnetId())
+              .groups(own.groupId())
+              .associatePublicIpAddress(true)
+              .build();
       Instance made =
           owned.findOrCreate(
-              Ec2Kind.INSTANCE,
-              name,
-              tags ->
-                  launch(
-                      owned,
-                      bastion,
-                      context,
-                      tags,
-                      InstanceNetworkInterfaceSpecification.builder()
-                          .deviceIndex(0)
-                          .subnetId(subnet.subnetId())
-                          .groups(own.groupId())
-                          .associatePublicIpAddress(true)
-                          .build()));
+              Ec2Kind.INSTANCE, name, tags -> launch(owned, bastion, context, tags, network));
       Supplier<Optional<Instance>> reachable =
           () ->
               owned
                   .find(Ec2Kind.INSTANCE, name)
-                  .filter(
-                      it ->
-                          it.state().name() == InstanceStateName.RUNNING
-                              && it.publicIpAddress() != null);
+                  .filter(it -> it.state().name() == InstanceStateName.RUNNING)
+                  .filter(it -> it.publicIpAddress() != null);
       session.await(
           "the instance " + made.instanceId() + " is not yet running with a public address",
           () -> reachable.get().isPresent());
@@ -103,21 +96,16 @@ record BastionActuator(Aws aws) implements Actuator<Bastion> {
     try (Session session = signIn(context)) {
       Owned owned = new Owned(session, bastion.namespace());
       String name = name(bastion, "bastion");
-      owned.all(Ec2Kind.INSTANCE).stream()
-          .filter(instance -> Ec2Kind.INSTANCE.nameOf(instance).equals(name))
-          .forEach(
-              instance ->
-                  owned.ec2().terminateInstances(r -> r.instanceIds(instance.instanceId())));
+      for (Instance instance : owned.named(Ec2Kind.INSTANCE, name)) {
+        owned.ec2().terminateInstances(r -> r.instanceIds(instance.instanceId()));
+      }
       session.await(
           "the instance is still shutting down",
           () -> owned.find(Ec2Kind.INSTANCE, name).isEmpty());
       Optional<SecurityGroup> own = owned.find(Ec2Kind.SECURITY_GROUP, name(bastion, "bsg"));
       if (own.isPresent()) {
-        nodes(owned)
-            .ifPresent(
-                nodes ->
-                    SecurityGroups.revoke(
-                        owned, nodes, rule -> rule.peer().equals(own.get().groupId())));
+        Rule ssh = Rule.ssh(true, own.get().groupId());
+        nodes(owned).ifPresent(nodes -> SecurityGroups.revoke(owned, nodes, ssh::equals));
         SecurityGroups.delete(owned, own.get());
       }
     }
@@ -129,15 +117,15 @@ record BastionActuator(Aws aws) implements Actuator<Bastion> {
       Context context,
       TagSpecification tags,
       InstanceNetworkInterfaceSpecification network) {
+    CloudProfile profile =
+        context
+            .cluster()
+            .cloudProfile()
+            .orElseThrow(() -> new ExtensionException(context.cluster() + " has no CloudProfile"));
     BastionMachine<AwsMachines.Image> machine =
-        BastionMachine.of(
-            context
-                .cluster()
-                .cloudProfile()
-                .orElseThrow(
-                    () -> new ExtensionException(context.cluster() + " has no CloudProfile")),
-            region(context),
-            AwsMachines.Image.class);
+        BastionMachine.of(profile, region(context), AwsMachines.Image.class);
+    // Both Gardener and EC2 have it in Base64.
+    String userData = bastion.field(String.class, "spec", "userData").orElse(null);
     return owned
         .ec2()
         .runInstances(
@@ -146,10 +134,7 @@ record BastionActuator(Aws aws) implements Actuator<Bastion> {
                     .instanceType(machine.machineType())
                     .minCount(1)
                     .maxCount(1)
-                    .userData(
-                        bastion
-                            .field(String.class, "spec", "userData")
-                            .orElse(null)) // Both sides have it in Base64.
+                    .userData(userData)
                     .networkInterfaces(network)
                     .tagSpecifications(tags))
         .instances()

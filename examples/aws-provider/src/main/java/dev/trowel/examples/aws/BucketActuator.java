@@ -4,9 +4,9 @@ import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
 import dev.trowel.core.json.Json;
 import dev.trowel.kinds.BackupBucket;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.regions.PartitionMetadata;
 import software.amazon.awssdk.regions.Region;
@@ -41,22 +41,10 @@ record BucketActuator(Aws aws) implements Actuator<BackupBucket> {
                               .ignorePublicAcls(true)
                               .restrictPublicBuckets(true)));
       // An administrator's own rules and policy stay.
-      if (!AwsErrors.ran(
-          () -> s3.getBucketLifecycleConfiguration(r -> r.bucket(name)),
-          "NoSuchLifecycleConfiguration")) {
-        s3.putBucketLifecycleConfiguration(
-            r ->
-                r.bucket(name)
-                    .lifecycleConfiguration(
-                        lifecycle ->
-                            lifecycle.rules(
-                                LifecycleRule.builder()
-                                    .id("abort-incomplete-uploads")
-                                    .status(ExpirationStatus.ENABLED)
-                                    .filter(all -> all.prefix(""))
-                                    .abortIncompleteMultipartUpload(
-                                        after -> after.daysAfterInitiation(7))
-                                    .build())));
+      if (rulesOf(s3, name).isEmpty()) {
+        LifecycleRule.Builder rule = rule("abort-incomplete-uploads");
+        rule.abortIncompleteMultipartUpload(after -> after.daysAfterInitiation(7));
+        addRules(s3, name, List.of(rule.build()));
       }
       if (aws.usesTls()
           && !AwsErrors.ran(() -> s3.getBucketPolicy(r -> r.bucket(name)), "NoSuchBucketPolicy")) {
@@ -70,29 +58,49 @@ record BucketActuator(Aws aws) implements Actuator<BackupBucket> {
   public void delete(BackupBucket bucket, Context context) {
     try (Session session = aws.signIn(context, bucket.spec().region())) {
       Backups.deleteAll(session.s3(), bucket.name(), "");
-      AwsErrors.ran(() -> session.s3().deleteBucket(r -> r.bucket(bucket.name())), "NoSuchBucket");
+      AwsErrors.ran(
+          () -> session.s3().deleteBucket(r -> r.bucket(bucket.name())), Backups.NO_BUCKET);
     }
   }
 
   static String tlsOnly(String bucket, String region) {
     String arn = "arn:" + PartitionMetadata.of(Region.of(region)).id() + ":s3:::" + bucket;
-    return Json.text(
-        Map.of(
-            "Version",
-            "2012-10-17",
-            "Statement",
-            List.of(
-                Map.of(
-                    "Effect",
-                    "Deny",
-                    "Principal",
-                    "*",
-                    "Action",
-                    "s3:*",
-                    "Resource",
-                    List.of(arn, arn + "/*"),
-                    "Condition",
-                    Map.of("Bool", Map.of("aws:SecureTransport", "false"))))));
+    return """
+    {"Version": "2012-10-17", "Statement": [{"Effect": "Deny", "Principal": "*", "Action": "s3:*",
+      "Resource": %s, "Condition": {"Bool": {"aws:SecureTransport": "false"}}}]}
+    """
+        .formatted(Json.text(List.of(arn, arn + "/*")));
+  }
+
+  /** A lifecycle rule for the whole bucket. */
+  static LifecycleRule.Builder rule(String id) {
+    return LifecycleRule.builder()
+        .id(id)
+        .status(ExpirationStatus.ENABLED)
+        .filter(all -> all.prefix(""));
+  }
+
+  /** Adds those whose ids the bucket lacks. */
+  static void addRules(S3Client s3, String bucket, List<LifecycleRule> wanted) {
+    List<LifecycleRule> rules = new ArrayList<>(rulesOf(s3, bucket));
+    List<String> ids = rules.stream().map(it -> String.valueOf(it.id())).toList();
+    if (rules.addAll(wanted.stream().filter(it -> !ids.contains(it.id())).toList())) {
+      s3.putBucketLifecycleConfiguration(
+          r -> r.bucket(bucket).lifecycleConfiguration(lifecycle -> lifecycle.rules(rules)));
+    }
+  }
+
+  private static List<LifecycleRule> rulesOf(S3Client s3, String bucket) {
+    return AwsErrors.unless(
+            "NoSuchLifecycleConfiguration",
+            () -> s3.getBucketLifecycleConfiguration(r -> r.bucket(bucket)).rules())
+        .orElse(List.of());
+  }
+
+  static Optional<ObjectLockConfiguration> lockOf(S3Client s3, String bucket) {
+    return AwsErrors.unless(
+            AwsErrors.ABSENT, () -> s3.getObjectLockConfiguration(r -> r.bucket(bucket)))
+        .map(GetObjectLockConfigurationResponse::objectLockConfiguration);
   }
 
   /** Locking cannot be switched off again, but new objects can go without a retention. */
@@ -108,11 +116,7 @@ record BucketActuator(Aws aws) implements Actuator<BackupBucket> {
                                 .mode(lock.mode().toUpperCase(Locale.ROOT))
                                 .days((int) lock.retentionPeriod().toDays()))
                     .build());
-    Optional<ObjectLockRule> present =
-        AwsErrors.unless(
-                AwsErrors.ABSENT, () -> s3.getObjectLockConfiguration(r -> r.bucket(bucket)))
-            .map(GetObjectLockConfigurationResponse::objectLockConfiguration)
-            .map(ObjectLockConfiguration::rule);
+    Optional<ObjectLockRule> present = lockOf(s3, bucket).map(ObjectLockConfiguration::rule);
     if (!wanted.equals(present)) {
       if (present.isEmpty()) {
         s3.putBucketVersioning(

@@ -8,9 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/** The fields of provider-aws's ControlPlaneConfig that are served. Others do not decode. */
+/** provider-aws's ControlPlaneConfig. */
 @Group(AwsProvider.GROUP)
 @Version(AwsProvider.VERSION)
 record ControlPlaneConfig(
@@ -21,22 +20,24 @@ record ControlPlaneConfig(
 
   record Storage(Optional<Boolean> managedDefaultClass) {}
 
+  boolean usesRouteController() {
+    return cloudControllerManager.filter(CloudController::useCustomRouteController).isPresent();
+  }
+
+  boolean managesDefaultClass() {
+    return storage.flatMap(Storage::managedDefaultClass).orElse(true);
+  }
+
   Map<String, Boolean> featureGates() {
     return new TreeMap<>(
         cloudControllerManager.map(CloudController::featureGates).orElse(Map.of()));
   }
 
   List<FieldError> findings(String path) {
-    return Stream.concat(
-            Feature.refuse(path + ".loadBalancerController", loadBalancerController).stream(),
-            featureGates().keySet().stream()
-                .filter(gate -> !gate.matches("\\w+"))
-                .map(
-                    gate ->
-                        FieldError.invalid(
-                            path + ".cloudControllerManager.featureGates",
-                            gate,
-                            "is not the name of a feature gate")))
+    String field = path + ".cloudControllerManager.featureGates";
+    return featureGates().keySet().stream()
+        .filter(gate -> !gate.matches("\\w+"))
+        .map(gate -> FieldError.invalid(field, gate, "is not the name of a feature gate"))
         .toList();
   }
 }

@@ -19,6 +19,7 @@ import software.amazon.awssdk.services.ec2.model.SecurityGroup;
 import software.amazon.awssdk.services.ec2.model.Subnet;
 import software.amazon.awssdk.services.ec2.model.Tag;
 import software.amazon.awssdk.services.ec2.model.Vpc;
+import software.amazon.awssdk.services.ec2.model.VpcEndpoint;
 
 /**
  * A kind of resource in EC2.
@@ -85,6 +86,16 @@ record Ec2Kind<T>(
                               && nat.state() != NatGatewayState.FAILED)
                   .toList(),
           NatGateway::tags);
+
+  /** Without those that are gone. */
+  static final Ec2Kind<VpcEndpoint> ENDPOINT =
+      new Ec2Kind<>(
+          ResourceType.VPC_ENDPOINT,
+          (ec2, filter) ->
+              ec2.describeVpcEndpointsPaginator(r -> r.filters(filter)).vpcEndpoints().stream()
+                  .filter(endpoint -> !endpoint.stateAsString().equalsIgnoreCase("deleted"))
+                  .toList(),
+          VpcEndpoint::tags);
 
   /** Without those that are gone. */
   static final Ec2Kind<Instance> INSTANCE =

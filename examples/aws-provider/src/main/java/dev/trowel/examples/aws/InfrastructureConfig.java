@@ -11,8 +11,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** The fields of provider-aws's InfrastructureConfig that are served. Others do not decode. */
+/** provider-aws's InfrastructureConfig, as far as it needs nothing {@link Unsupported}. */
 @Group(AwsProvider.GROUP)
 @Version(AwsProvider.VERSION)
 record InfrastructureConfig(
@@ -25,56 +26,57 @@ record InfrastructureConfig(
     boolean enableDedicatedTenancyForVPC) {
   record Networks(Vpc vpc, List<Zone> zones) {}
 
-  record Vpc(Optional<String> id, Optional<String> cidr) {}
+  record Vpc(Optional<String> id, Optional<String> cidr, List<String> gatewayEndpoints) {}
 
   record Zone(
-      String name, String workers, @JsonProperty("public") String publicRange, String internal) {}
+      String name,
+      String workers,
+      @JsonProperty("public") String publicRange,
+      String internal,
+      Optional<String> elasticIPAllocationID) {}
 
   /** Needs no code, since no tag is ever removed. */
   record IgnoreTags(List<String> keys, List<String> keyPrefixes) {}
 
   /** A feature of provider-aws that may be named, but not switched on. */
-  record Feature(boolean enabled) {
-    static List<FieldError> refuse(String field, Optional<Feature> feature) {
-      return feature.filter(Feature::enabled).map(on -> unsupported(field + ".enabled")).stream()
-          .toList();
-    }
-  }
-
-  static FieldError unsupported(String field) {
-    return FieldError.forbidden(field, "this provider does not support it");
-  }
+  record Feature(boolean enabled, Optional<String> id, Optional<String> ingressClassName) {}
 
   /** What is wrong with this config, which stands at a path, in a shoot with these networks. */
   List<FieldError> findings(String path, Optional<Shoot.Networking> shoot) {
-    List<FieldError> findings = new ArrayList<>(Feature.refuse(path + ".dualStack", dualStack));
-    findings.addAll(Feature.refuse(path + ".elasticFileSystem", elasticFileSystem));
-    if (enableDedicatedTenancyForVPC) {
-      findings.add(unsupported(path + ".enableDedicatedTenancyForVPC"));
-    }
+    List<FieldError> findings = new ArrayList<>();
     if (networks.vpc().id().isPresent() == networks.vpc().cidr().isPresent()) {
       findings.add(FieldError.required(path + ".networks.vpc", "give either id or cidr"));
     }
-    networks
-        .vpc()
-        .id()
-        .filter(id -> !id.matches("vpc-[0-9a-f]+"))
-        .ifPresent(
-            id ->
-                findings.add(
-                    FieldError.invalid(
-                        path + ".networks.vpc.id", id, "must be like vpc-0123abcd")));
     if (networks.zones().isEmpty()) {
       findings.add(FieldError.required(path + ".networks.zones", "name at least one zone"));
     }
-    Set<String> seen = new HashSet<>();
-    for (Zone zone : networks.zones()) {
-      if (!seen.add(zone.name())) {
-        findings.add(FieldError.duplicate(path + ".networks.zones", zone.name()));
-      }
-    }
+    String vpc = path + ".networks.vpc.";
+    String zones = path + ".networks.zones[].";
+    checkNames(vpc + "id", networks.vpc().id().stream(), "vpc-[0-9a-f]+", findings);
+    checkNames(
+        vpc + "gatewayEndpoints", networks.vpc().gatewayEndpoints().stream(), "[\\w.-]+", findings);
+    checkNames(
+        zones + "name",
+        networks.zones().stream().map(Zone::name),
+        "[a-z]+-[a-z-]+-\\d[a-z\\d-]*",
+        findings);
+    Stream<String> addresses =
+        networks.zones().stream().flatMap(it -> it.elasticIPAllocationID().stream());
+    checkNames(zones + "elasticIPAllocationID", addresses, "eipalloc-[0-9a-f]+", findings);
     findings.addAll(rangeFindings(path + ".networks", shoot));
     return findings;
+  }
+
+  private static void checkNames(
+      String field, Stream<String> names, String form, List<FieldError> findings) {
+    Set<String> seen = new HashSet<>();
+    for (String name : names.toList()) {
+      if (!name.matches(form)) {
+        findings.add(FieldError.invalid(field, name, "must match " + form));
+      } else if (!seen.add(name)) {
+        findings.add(FieldError.duplicate(field, name));
+      }
+    }
   }
 
   private List<FieldError> rangeFindings(String path, Optional<Shoot.Networking> shoot) {

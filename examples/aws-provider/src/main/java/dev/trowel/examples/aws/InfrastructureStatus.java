@@ -1,9 +1,12 @@
 package dev.trowel.examples.aws;
 
+import com.google.common.base.Splitter;
 import dev.trowel.core.error.ExtensionException;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 @Version(AwsProvider.VERSION)
 record InfrastructureStatus(@Nullable Ec2 ec2, @Nullable Iam iam, Vpc vpc) {
   static final String NODES = "nodes";
-  static final String PUBLIC = "public";
 
   record Ec2(String keyName) {}
 
@@ -27,6 +29,23 @@ record InfrastructureStatus(@Nullable Ec2 ec2, @Nullable Iam iam, Vpc vpc) {
   record Subnet(String purpose, String id, String zone) {}
 
   record SecurityGroup(String purpose, String id) {}
+
+  static InfrastructureStatus of(InfrastructureState state) {
+    List<Subnet> subnets = new ArrayList<>();
+    for (Map.Entry<String, String> entry : state.data().entrySet()) {
+      List<String> key = Splitter.on('/').splitToList(entry.getKey());
+      Stream.of(SubnetRole.values())
+          .filter(role -> key.size() == 3 && key.get(2).equals(role.key))
+          .forEach(role -> subnets.add(new Subnet(role.purpose, entry.getValue(), key.get(1))));
+    }
+    SecurityGroup group = new SecurityGroup(NODES, state.require(InfrastructureState.NODES_GROUP));
+    return new InfrastructureStatus(
+        new Ec2(state.data().getOrDefault(InfrastructureState.KEY_PAIR, "")),
+        new Iam(
+            List.of(new Profile(NODES, state.require(InfrastructureState.PROFILE))),
+            List.of(new Role(NODES, state.require(InfrastructureState.ROLE_ARN)))),
+        new Vpc(state.require(InfrastructureState.VPC), subnets, List.of(group)));
+  }
 
   Stream<Subnet> subnets(String purpose) {
     return vpc.subnets().stream().filter(subnet -> purpose.equals(subnet.purpose()));

@@ -1,73 +1,87 @@
 package dev.trowel.examples.aws;
 
+import java.util.List;
 import java.util.function.Consumer;
 import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.ec2.model.Address;
 import software.amazon.awssdk.services.ec2.model.InternetGateway;
-import software.amazon.awssdk.services.ec2.model.InternetGatewayAttachment;
-import software.amazon.awssdk.services.ec2.model.NatGatewayState;
 import software.amazon.awssdk.services.ec2.model.RouteTable;
+import software.amazon.awssdk.services.ec2.model.RouteTableAssociation;
 
-/** Deletes a shoot's network. Each method needs the one before it to have ended. */
-record NetworkRemoval(Owned owned) {
-  void deleteNatGateways() throws InterruptedException {
-    Ec2Client ec2 = owned.ec2();
-    owned.all(Ec2Kind.NAT_GATEWAY).stream()
-        .filter(nat -> nat.state() != NatGatewayState.DELETING)
-        .forEach(nat -> ec2.deleteNatGateway(r -> r.natGatewayId(nat.natGatewayId())));
-    owned
-        .session()
-        .await(
-            "a NAT gateway is still being deleted", () -> owned.all(Ec2Kind.NAT_GATEWAY).isEmpty());
-    deleteAll(
-        Ec2Kind.ADDRESS,
-        address -> ec2.releaseAddress(r -> r.allocationId(address.allocationId())));
+/**
+ * Deletes a shoot's network. Each method needs the one before it to have ended.
+ *
+ * @param vpc outside of which nothing is deleted; empty if the shoot has none
+ */
+record NetworkRemoval(Owned owned, InfrastructureState state, String vpc) {
+  /**
+   * What provider-aws has made for {@code elasticFileSystem}. A mount target that it has only found
+   * has a key without a security group.
+   */
+  void deleteFileSystem() throws InterruptedException {
+    Session session = owned.session();
+    deleteEach(
+        state.all("efsMountTargets/.*_sg-\\w+"),
+        id -> session.files().deleteMountTarget(r -> r.mountTargetId(id)));
+    deleteEach(
+        state.all("efsSystemID"), id -> session.files().deleteFileSystem(r -> r.fileSystemId(id)));
+  }
+
+  void deleteNatGateways(List<String> usersAddresses) throws InterruptedException {
+    NatGateways gateways = new NatGateways(owned);
+    gateways.delete(nat -> vpc.equals(nat.vpcId()));
+    for (Address address : owned.all(Ec2Kind.ADDRESS)) {
+      if (!usersAddresses.contains(address.allocationId())) {
+        gateways.release(address);
+      }
+    }
   }
 
   /** The subnets go first, so that one that is still in use keeps its routes. */
   void deleteSubnets() throws InterruptedException {
     Ec2Client ec2 = owned.ec2();
-    deleteAll(Ec2Kind.SUBNET, subnet -> ec2.deleteSubnet(r -> r.subnetId(subnet.subnetId())));
-    for (RouteTable table : owned.all(Ec2Kind.ROUTE_TABLE)) {
-      table
-          .associations()
-          .forEach(
-              link ->
-                  AwsErrors.ran(
-                      () ->
-                          ec2.disassociateRouteTable(
-                              r -> r.associationId(link.routeTableAssociationId())),
-                      AwsErrors.ABSENT));
-      owned
-          .session()
-          .deleteOnceFree(() -> ec2.deleteRouteTable(r -> r.routeTableId(table.routeTableId())));
-    }
+    deleteEach(
+        owned.all(Ec2Kind.SUBNET).stream().filter(it -> vpc.equals(it.vpcId())).toList(),
+        subnet -> ec2.deleteSubnet(r -> r.subnetId(subnet.subnetId())));
+    new GatewayEndpoints(owned, state, vpc).deleteAllBut(List.of());
+    List<RouteTable> tables =
+        owned.all(Ec2Kind.ROUTE_TABLE).stream().filter(it -> vpc.equals(it.vpcId())).toList();
+    deleteEach(
+        tables.stream()
+            .flatMap(table -> table.associations().stream())
+            .map(RouteTableAssociation::routeTableAssociationId)
+            .toList(),
+        id -> ec2.disassociateRouteTable(r -> r.associationId(id)));
+    deleteEach(tables, table -> ec2.deleteRouteTable(r -> r.routeTableId(table.routeTableId())));
   }
 
+  /** Only for a VPC that the user has not brought. */
   void deleteVpc() throws InterruptedException {
     Ec2Client ec2 = owned.ec2();
     for (InternetGateway gateway : owned.all(Ec2Kind.INTERNET_GATEWAY)) {
-      for (InternetGatewayAttachment link : gateway.attachments()) {
+      String id = gateway.internetGatewayId();
+      if (gateway.attachments().stream().allMatch(link -> vpc.equals(link.vpcId()))) {
+        deleteEach(
+            gateway.attachments(),
+            link -> ec2.detachInternetGateway(r -> r.internetGatewayId(id).vpcId(vpc)));
         owned
             .session()
-            .deleteOnceFree(
-                () ->
-                    ec2.detachInternetGateway(
-                        r -> r.internetGatewayId(gateway.internetGatewayId()).vpcId(link.vpcId())));
+            .deleteOnceFree(() -> ec2.deleteInternetGateway(r -> r.internetGatewayId(id)));
       }
-      owned
-          .session()
-          .deleteOnceFree(
-              () ->
-                  ec2.deleteInternetGateway(r -> r.internetGatewayId(gateway.internetGatewayId())));
     }
-    deleteAll(Ec2Kind.VPC, vpc -> ec2.deleteVpc(r -> r.vpcId(vpc.vpcId())));
-    deleteAll(
-        Ec2Kind.DHCP_OPTIONS,
+    deleteEach(
+        state.all("EgressOnlyInternetGateway"), // provider-aws makes it for IPv6.
+        id -> ec2.deleteEgressOnlyInternetGateway(r -> r.egressOnlyInternetGatewayId(id)));
+    deleteEach(
+        owned.all(Ec2Kind.VPC).stream().filter(it -> vpc.equals(it.vpcId())).toList(),
+        own -> ec2.deleteVpc(r -> r.vpcId(vpc)));
+    deleteEach(
+        owned.all(Ec2Kind.DHCP_OPTIONS),
         options -> ec2.deleteDhcpOptions(r -> r.dhcpOptionsId(options.dhcpOptionsId())));
   }
 
-  private <T> void deleteAll(Ec2Kind<T> kind, Consumer<T> deletion) throws InterruptedException {
-    for (T resource : owned.all(kind)) {
+  private <T> void deleteEach(List<T> resources, Consumer<T> deletion) throws InterruptedException {
+    for (T resource : resources) {
       owned.session().deleteOnceFree(() -> deletion.accept(resource));
     }
   }

@@ -1,138 +1,130 @@
 package dev.trowel.examples.aws;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.trowel.core.error.ErrorCode;
-import dev.trowel.core.error.ExtensionException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.hash.Hashing;
 import dev.trowel.core.json.Json;
+import java.net.URLDecoder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.ec2.model.ImportKeyPairRequest;
+import software.amazon.awssdk.services.ec2.model.KeyPairInfo;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.iam.model.InstanceProfile;
 import software.amazon.awssdk.services.iam.model.Role;
-import software.amazon.awssdk.services.iam.model.Tag;
 
-/** What nodes are known by: their IAM role and instance profile, and their SSH key. */
-record NodeIdentity(Owned owned) {
+/**
+ * What nodes are known by: their IAM role and instance profile, and their SSH key. These are found
+ * by their names, since the policy that Gardener's users grant allows no tags in IAM.
+ */
+record NodeIdentity(Owned owned, InfrastructureState state) {
   private static final List<String> PULL_IMAGES =
       List.of(
-          "ecr:BatchCheckLayerAvailability",
-          "ecr:BatchGetImage",
-          "ecr:DescribeRepositories",
           "ecr:GetAuthorizationToken",
+          "ecr:BatchCheckLayerAvailability",
           "ecr:GetDownloadUrlForLayer",
           "ecr:GetRepositoryPolicy",
-          "ecr:ListImages");
+          "ecr:DescribeRepositories",
+          "ecr:ListImages",
+          "ecr:BatchGetImage");
 
-  /** That of the role, its policy and the profile. */
-  String name() {
-    return owned.shoot() + "-nodes";
-  }
-
-  /** Returns the role's ARN. */
-  String ensureRole(String region, boolean pullsFromEcr) {
+  void ensureRole(String region, boolean pullsFromEcr) {
     IamClient iam = owned.session().iam();
-    Tag mark = Tag.builder().key(owned.tagKey()).value("owned").build();
+    Stream.of("IAMRoleName", "IAMRolePolicyName", InfrastructureState.PROFILE)
+        .forEach(key -> state.put(key, name()));
+    Map<String, String> ec2 =
+        Map.of("Service", "ec2.amazonaws.com" + (region.startsWith("cn-") ? ".cn" : ""));
     String trust =
-        policy(
-            Map.of(
-                "Action",
-                "sts:AssumeRole",
-                "Principal",
-                Map.of(
-                    "Service",
-                    region.startsWith("cn-") ? "ec2.amazonaws.com.cn" : "ec2.amazonaws.com")));
+        policy(List.of(Map.of("Effect", "Allow", "Action", "sts:AssumeRole", "Principal", ec2)))
+            .toString();
     Role role =
         role()
             .orElseGet(
                 () ->
-                    iam
-                        .createRole(
-                            r -> r.roleName(name()).assumeRolePolicyDocument(trust).tags(mark))
-                        .role()
-                        .toBuilder()
-                        .tags(mark)
-                        .build());
-    requireOwn("role", role.tags());
-    List<String> actions =
-        Stream.concat(
-                Stream.of("ec2:DescribeInstances"),
-                pullsFromEcr ? PULL_IMAGES.stream() : Stream.empty())
-            .toList();
-    iam.putRolePolicy(
-        r ->
-            r.roleName(name())
-                .policyName(name())
-                .policyDocument(policy(Map.of("Action", actions, "Resource", "*"))));
+                    iam.createRole(r -> r.roleName(name()).assumeRolePolicyDocument(trust)).role());
+    state.put(InfrastructureState.ROLE_ARN, role.arn());
+
+    List<Object> statements = new ArrayList<>(List.of(allow(List.of("ec2:DescribeInstances"))));
+    if (pullsFromEcr) {
+      statements.add(allow(PULL_IMAGES));
+    }
+    JsonNode wanted = policy(statements);
+    if (AwsErrors.unless(
+            AwsErrors.ABSENT, () -> iam.getRolePolicy(r -> r.roleName(name()).policyName(name())))
+        .map(found -> Json.read(URLDecoder.decode(found.policyDocument(), UTF_8), JsonNode.class))
+        .filter(wanted::equals)
+        .isEmpty()) {
+      iam.putRolePolicy(
+          r -> r.roleName(name()).policyName(name()).policyDocument(wanted.toString()));
+    }
 
     InstanceProfile profile =
         profile()
             .orElseGet(
                 () ->
-                    iam
-                        .createInstanceProfile(r -> r.instanceProfileName(name()).tags(mark))
-                        .instanceProfile()
-                        .toBuilder()
-                        .tags(mark)
-                        .build());
-    requireOwn("instance profile", profile.tags());
+                    iam.createInstanceProfile(r -> r.instanceProfileName(name()))
+                        .instanceProfile());
     if (profile.roles().isEmpty()) {
       iam.addRoleToInstanceProfile(r -> r.instanceProfileName(name()).roleName(name()));
     }
-    return role.arn();
   }
 
   void deleteRole() {
     IamClient iam = owned.session().iam();
-    profile()
-        .filter(profile -> isOwn(profile.tags()))
-        .ifPresent(
-            profile -> {
-              profile
-                  .roles()
-                  .forEach(
-                      role ->
-                          iam.removeRoleFromInstanceProfile(
-                              r -> r.instanceProfileName(name()).roleName(role.roleName())));
-              iam.deleteInstanceProfile(r -> r.instanceProfileName(name()));
-            });
-    if (role().filter(role -> isOwn(role.tags())).isPresent()) {
+    Optional<InstanceProfile> profile = profile();
+    if (profile.isPresent()) {
+      if (!profile.get().roles().isEmpty()) {
+        iam.removeRoleFromInstanceProfile(r -> r.instanceProfileName(name()).roleName(name()));
+      }
+      iam.deleteInstanceProfile(r -> r.instanceProfileName(name()));
+    }
+    if (role().isPresent()) {
       AwsErrors.ran(
           () -> iam.deleteRolePolicy(r -> r.roleName(name()).policyName(name())), AwsErrors.ABSENT);
       iam.deleteRole(r -> r.roleName(name()));
     }
   }
 
-  /** Returns its name, which is empty for a shoot without SSH access. */
-  String ensureKeyPair(String publicKey) {
+  /** A shoot without SSH access has an empty key, and gets no key pair. */
+  @SuppressWarnings("deprecation") // provider-aws imports the key anew unless it finds this MD5.
+  void ensureKeyPair(String publicKey) {
     String name = owned.shoot() + "-ssh-publickey";
+    Optional<KeyPairInfo> present =
+        owned.where(Ec2Kind.KEY_PAIR, "key-name", name).stream().findFirst();
+    Optional<String> fingerprint =
+        present
+            .filter(it -> bare(it.publicKey()).equals(bare(publicKey)))
+            .map(KeyPairInfo::keyFingerprint);
+    if (present.isPresent() && (fingerprint.isEmpty() || publicKey.isBlank())) {
+      owned.ec2().deleteKeyPair(r -> r.keyName(name));
+    }
     if (publicKey.isBlank()) {
-      deleteKeyPair();
-      return "";
+      state.data().keySet().removeIf(key -> key.startsWith(InfrastructureState.KEY_PAIR));
+      return;
     }
-    if (owned.all(Ec2Kind.KEY_PAIR).stream()
-        .noneMatch(pair -> bare(pair.publicKey()).equals(bare(publicKey)))) {
-      deleteKeyPair();
-      owned
-          .ec2()
-          .importKeyPair(
-              r ->
-                  r.keyName(name)
-                      .publicKeyMaterial(SdkBytes.fromUtf8String(publicKey))
-                      .tagSpecifications(owned.tags(Ec2Kind.KEY_PAIR, owned.shoot(), Map.of())));
-    }
-    return name;
+    ImportKeyPairRequest request =
+        ImportKeyPairRequest.builder()
+            .keyName(name)
+            .publicKeyMaterial(SdkBytes.fromUtf8String(publicKey))
+            .tagSpecifications(owned.tags(Ec2Kind.KEY_PAIR, owned.shoot(), Map.of()))
+            .build();
+    state.put(InfrastructureState.KEY_PAIR, name);
+    state.put(
+        "KeyPairFingerprint",
+        fingerprint.orElseGet(() -> owned.ec2().importKeyPair(request).keyFingerprint()));
+    state.put("KeyPairSpecFingerprint", Hashing.md5().hashString(publicKey, UTF_8).toString());
   }
 
-  void deleteKeyPair() {
-    owned
-        .all(Ec2Kind.KEY_PAIR)
-        .forEach(pair -> owned.ec2().deleteKeyPair(r -> r.keyName(pair.keyName())));
+  /** That of the role, its policy and the profile. */
+  private String name() {
+    return owned.shoot() + "-nodes";
   }
 
   /** Without the comment, which AWS replaces. */
@@ -146,33 +138,17 @@ record NodeIdentity(Owned owned) {
   }
 
   private Optional<InstanceProfile> profile() {
+    IamClient iam = owned.session().iam();
     return AwsErrors.unless(
         AwsErrors.ABSENT,
-        () ->
-            owned
-                .session()
-                .iam()
-                .getInstanceProfile(r -> r.instanceProfileName(name()))
-                .instanceProfile());
+        () -> iam.getInstanceProfile(r -> r.instanceProfileName(name())).instanceProfile());
   }
 
-  private boolean isOwn(List<Tag> tags) {
-    return tags.stream().anyMatch(tag -> owned.isMark(tag.key(), tag.value()));
+  private static Map<String, Object> allow(List<String> actions) {
+    return Map.of("Effect", "Allow", "Action", actions, "Resource", List.of("*"));
   }
 
-  private void requireOwn(String kind, List<Tag> tags) {
-    if (!isOwn(tags)) {
-      throw new ExtensionException(
-          "the IAM %s %s exists, but not for this shoot; to hand it over, give it the tag %s=owned"
-              .formatted(kind, name(), owned.tagKey()),
-          ErrorCode.CONFIGURATION_PROBLEM);
-    }
-  }
-
-  private static String policy(Map<String, Object> allowed) {
-    Map<String, Object> statement = new TreeMap<>(allowed);
-    statement.put("Effect", "Allow");
-    return Json.text(
-        Json.object().put("Version", "2012-10-17").set("Statement", Json.tree(List.of(statement))));
+  private static JsonNode policy(List<Object> statements) {
+    return Json.object().put("Version", "2012-10-17").set("Statement", Json.tree(statements));
   }
 }

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.ec2.model.Filter;
@@ -14,13 +15,17 @@ import software.amazon.awssdk.services.ec2.model.TagSpecification;
 
 /**
  * A shoot's resources. AWS assigns their ids, so each gets its tags in the request that creates it
- * and is found by them again. Nothing needs saving, and no crash can lose one.
+ * and is found by them again. So no crash can lose one.
  *
  * @param shoot its namespace in the seed, with which all names start
  */
 record Owned(Session session, String shoot) {
   /** Older versions of provider-aws wrote 1. The value {@code shared} gives no ownership. */
   private static final List<String> OWNING = List.of("owned", "1");
+
+  /** How the names end. Users also tag their own subnets, for load balancers. */
+  private static final String SUFFIX =
+      "(-nodes|-(nodes|public-utility|private-utility|eip-natgw|natgw)-z\\d+|-private-[a-z]+-.+-\\d.*|-gw-.+)?";
 
   Ec2Client ec2() {
     return session.ec2();
@@ -30,28 +35,38 @@ record Owned(Session session, String shoot) {
     return "kubernetes.io/cluster/" + shoot;
   }
 
-  boolean isMark(String key, @Nullable String value) {
-    return key.equals(tagKey()) && value != null && OWNING.contains(value);
+  /** Whether it is the tag that Kubernetes gives to what it makes for the shoot's Services. */
+  boolean isOwnedTag(String key, @Nullable String value) {
+    return key.equals(tagKey()) && "owned".equals(value);
   }
 
-  /** With the shoot's tag, whoever made them. */
-  <T> List<T> tagged(Ec2Kind<T> kind) {
-    return Streams.stream(kind.list().apply(ec2(), filter("tag:" + tagKey(), OWNING)))
-        .filter(
-            found ->
-                kind.tags().apply(found).stream().anyMatch(tag -> isMark(tag.key(), tag.value())))
-        .toList();
+  /** Those that match a filter of EC2, whoever made them. */
+  <T> List<T> where(Ec2Kind<T> kind, String filter, String... values) {
+    Filter matching = Filter.builder().name(filter).values(values).build();
+    return Streams.stream(kind.list().apply(ec2(), matching)).toList();
   }
 
-  /** With the tag and a name of ours. Users also tag their own subnets, for load balancers. */
+  /** With the tag and a name of ours. */
   <T> List<T> all(Ec2Kind<T> kind) {
-    return tagged(kind).stream()
-        .filter(found -> (kind.nameOf(found) + "-").startsWith(shoot + "-"))
+    return where(kind, "tag:" + tagKey(), OWNING.toArray(String[]::new)).stream()
+        .filter(found -> isOurs(kind, found))
         .toList();
+  }
+
+  <T> boolean isOurs(Ec2Kind<T> kind, T resource) {
+    return kind.nameOf(resource).matches(Pattern.quote(shoot) + SUFFIX)
+        && kind.tags().apply(resource).stream()
+            .anyMatch(tag -> tag.key().equals(tagKey()) && OWNING.contains(tag.value()));
+  }
+
+  /** A bastion's resources need no tag, since provider-aws gives them only their names. */
+  <T> List<T> named(Ec2Kind<T> kind, String name) {
+    return (name.matches(".*-(bastion|bsg)") ? where(kind, "tag:Name", name) : all(kind))
+        .stream().filter(found -> kind.nameOf(found).equals(name)).toList();
   }
 
   <T> Optional<T> find(Ec2Kind<T> kind, String name) {
-    return tagged(kind).stream().filter(found -> kind.nameOf(found).equals(name)).findFirst();
+    return named(kind, name).stream().findFirst();
   }
 
   <T> T findOrCreate(Ec2Kind<T> kind, String name, Function<TagSpecification, T> create) {
@@ -68,9 +83,5 @@ record Owned(Session session, String shoot) {
                 .map(tag -> Tag.builder().key(tag.getKey()).value(tag.getValue()).build())
                 .toList())
         .build();
-  }
-
-  static Filter filter(String name, List<String> values) {
-    return Filter.builder().name(name).values(values).build();
   }
 }

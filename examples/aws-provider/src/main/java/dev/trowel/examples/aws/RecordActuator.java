@@ -1,6 +1,5 @@
 package dev.trowel.examples.aws;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 
 import com.google.common.base.Strings;
@@ -12,7 +11,6 @@ import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.network.DnsZones;
 import dev.trowel.kinds.DNSRecord;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +18,6 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.route53.model.Change;
 import software.amazon.awssdk.services.route53.model.ChangeAction;
 import software.amazon.awssdk.services.route53.model.HostedZone;
-import software.amazon.awssdk.services.route53.model.ResourceRecord;
 import software.amazon.awssdk.services.route53.model.ResourceRecordSet;
 
 /** DNS records in Route 53. */
@@ -28,43 +25,12 @@ record RecordActuator(Aws aws) implements Actuator<DNSRecord> {
   @Override
   public void reconcile(DNSRecord record, Context context) {
     try (Session session = signIn(record, context)) {
-      String zone =
-          zoneOf(record, session)
-              .orElseThrow(
-                  () ->
-                      VpcNetwork.problem(
-                          FieldError.invalid(
-                              "spec.name",
-                              record.spec().name(),
-                              "the account has no hosted zone for it")));
+      FieldError noZone =
+          FieldError.invalid(
+              "spec.name", record.spec().name(), "has no hosted zone in the account");
+      String zone = zoneOf(record, session).orElseThrow(() -> VpcNetwork.problem(noZone));
       context.set(DNSRecord.ZONE, zone);
-      ResourceRecordSet wanted =
-          ResourceRecordSet.builder()
-              .name(record.spec().name())
-              .type(record.spec().recordType())
-              .ttl(record.ttl().toSeconds())
-              .resourceRecords(
-                  record.spec().values().stream()
-                      .map(
-                          value ->
-                              ResourceRecord.builder()
-                                  .value(
-                                      record.spec().recordType().equals("TXT")
-                                          ? quoted(value)
-                                          : value)
-                                  .build())
-                      .toList())
-              .build();
-      Stream<ResourceRecordSet> inTheWay =
-          present(record, zone, session)
-              .filter(set -> !set.typeAsString().equals(record.spec().recordType()));
-      change(
-          session,
-          zone,
-          Stream.concat(
-                  inTheWay.map(set -> change(ChangeAction.DELETE, set)),
-                  Stream.of(change(ChangeAction.UPSERT, wanted)))
-              .toList());
+      change(session, zone, changes(record, present(record, zone, session).toList()));
     }
   }
 
@@ -73,16 +39,7 @@ record RecordActuator(Aws aws) implements Actuator<DNSRecord> {
     try (Session session = signIn(record, context)) {
       zoneOf(record, session)
           .ifPresent(
-              zone ->
-                  AwsErrors.ran(
-                      () ->
-                          change(
-                              session,
-                              zone,
-                              present(record, zone, session)
-                                  .map(set -> change(ChangeAction.DELETE, set))
-                                  .toList()),
-                      "NoSuchHostedZone"));
+              zone -> AwsErrors.ran(() -> remove(record, zone, session), "NoSuchHostedZone"));
     }
   }
 
@@ -97,62 +54,55 @@ record RecordActuator(Aws aws) implements Actuator<DNSRecord> {
     }
   }
 
-  /** A text as Route 53 takes it: strings of up to 255 bytes, with octal escapes. */
-  static String quoted(String text) {
-    StringBuilder quoted = new StringBuilder("\"");
-    byte[] bytes = text.getBytes(UTF_8);
-    for (int i = 0; i < bytes.length; i++) {
-      quoted.append(i > 0 && i % 255 == 0 ? "\" \"" : "");
-      boolean plain = bytes[i] >= ' ' && bytes[i] <= '~' && bytes[i] != '"' && bytes[i] != '\\';
-      quoted.append(plain ? Character.toString(bytes[i]) : "\\%03o".formatted(bytes[i] & 0xff));
-    }
-    return quoted.append('"').toString();
+  private static void remove(DNSRecord record, String zone, Session session) {
+    Stream<ResourceRecordSet> own =
+        present(record, zone, session).filter(set -> RecordSets.belongsTo(record, set));
+    change(session, zone, own.map(set -> change(ChangeAction.DELETE, set)).toList());
   }
 
-  /** The record's set, and the aliases that provider-aws writes for a CNAME to a load balancer. */
+  /** One batch, so that the name always resolves. It is empty if all is as it should be. */
+  private static List<Change> changes(DNSRecord record, List<ResourceRecordSet> present) {
+    List<ResourceRecordSet> wanted = RecordSets.of(record);
+    List<List<Object>> meanings = present.stream().map(RecordSets::meaning).toList();
+    return Stream.concat(
+            present.stream()
+                .filter(set -> RecordSets.isReplacedBy(record, set))
+                .filter(set -> wanted.stream().noneMatch(it -> it.type() == set.type()))
+                .map(set -> change(ChangeAction.DELETE, set)),
+            wanted.stream()
+                .filter(set -> !meanings.contains(RecordSets.meaning(set)))
+                .map(set -> change(ChangeAction.UPSERT, set)))
+        .toList();
+  }
+
+  /** The sets with the record's name, except those with a routing policy. */
   private static Stream<ResourceRecordSet> present(DNSRecord record, String zone, Session session) {
-    String name = plain(record.spec().name());
+    String name = RecordSets.plain(record.spec().name());
     return session
         .route53()
         .listResourceRecordSetsPaginator(
             r -> r.hostedZoneId(zone).startRecordName(name).maxItems("20"))
         .resourceRecordSets()
         .stream()
-        .takeWhile(set -> plain(set.name()).equals(name))
-        .filter(set -> set.setIdentifier() == null)
-        .filter(
-            set ->
-                set.typeAsString().equals(record.spec().recordType())
-                    || (record.spec().recordType().equals("CNAME") && isAliasOf(set, record)));
-  }
-
-  private static boolean isAliasOf(ResourceRecordSet set, DNSRecord record) {
-    return set.aliasTarget() != null
-        && record.spec().values().stream()
-            .map(RecordActuator::plain)
-            .anyMatch(plain(set.aliasTarget().dnsName())::equals);
-  }
-
-  private static String plain(String name) {
-    return name.toLowerCase(Locale.ROOT).replace("\\052", "*").replaceFirst("\\.$", "");
+        .takeWhile(set -> RecordSets.plain(set.name()).equals(name))
+        .filter(set -> set.setIdentifier() == null);
   }
 
   private static Optional<String> zoneOf(DNSRecord record, Session session) {
     return firstOf(record.spec().zone(), record.status().zone())
         .or(
             () ->
-                DnsZones.find(
-                        record.spec().name(),
-                        session.route53().listHostedZonesPaginator().hostedZones().stream()
-                            .sorted(
-                                comparing(
-                                    zone ->
-                                        zone.config() != null
-                                            && Boolean.TRUE.equals(zone.config().privateZone())))
-                            .toList(),
-                        HostedZone::name)
+                DnsZones.find(record.spec().name(), zones(session), HostedZone::name)
                     .map(HostedZone::id))
         .map(id -> id.replaceFirst("^/hostedzone/", ""));
+  }
+
+  /** The public ones come first. */
+  private static List<HostedZone> zones(Session session) {
+    return session.route53().listHostedZonesPaginator().hostedZones().stream()
+        .sorted(
+            comparing(it -> it.config() != null && Boolean.TRUE.equals(it.config().privateZone())))
+        .toList();
   }
 
   private Session signIn(DNSRecord record, Context context) {
@@ -166,7 +116,7 @@ record RecordActuator(Aws aws) implements Actuator<DNSRecord> {
                         .map(key -> secret.text(key).strip())
                         .findFirst())
             .orElse("us-west-2");
-    return new Session(aws, context, secret, region);
+    return new Session(aws, context, Logins.withDnsKeys(secret), region);
   }
 
   private static Optional<String> firstOf(@Nullable String... values) {

@@ -11,18 +11,20 @@ import software.amazon.awssdk.services.ec2.model.RouteTable;
 import software.amazon.awssdk.services.ec2.model.RouteTableAssociation;
 
 /** Route tables. Only the default route is ours; those to pods are the route controller's. */
-record Routes(Owned owned) {
+record Routes(Owned owned, InfrastructureState state) {
   static final String ANYWHERE = "0.0.0.0/0";
 
-  /** Returns the id of a table that leads to an internet gateway, or else to a NAT gateway. */
-  String ensureTable(String name, String vpc, @Nullable String gateway, @Nullable String nat) {
+  /** Keeps a table that leads to an internet gateway or a NAT gateway, under a key of the state. */
+  void ensureTable(String key, String name, @Nullable String gateway, @Nullable String nat) {
     Ec2Client ec2 = owned.ec2();
+    String vpc = state.require(InfrastructureState.VPC);
     RouteTable table =
         owned.findOrCreate(
             Ec2Kind.ROUTE_TABLE,
             name,
             tags -> ec2.createRouteTable(r -> r.vpcId(vpc).tagSpecifications(tags)).routeTable());
     String id = table.routeTableId();
+    state.put(key, id);
     Optional<Route> present =
         table.routes().stream()
             .filter(route -> ANYWHERE.equals(route.destinationCidrBlock()))
@@ -43,7 +45,6 @@ record Routes(Owned owned) {
                   .gatewayId(gateway)
                   .natGatewayId(nat));
     }
-    return id;
   }
 
   /** Gives each subnet its table. */

@@ -26,6 +26,7 @@ import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.efs.EfsClient;
 import software.amazon.awssdk.services.elasticloadbalancing.ElasticLoadBalancingClient;
 import software.amazon.awssdk.services.elasticloadbalancingv2.ElasticLoadBalancingV2Client;
 import software.amazon.awssdk.services.iam.IamClient;
@@ -73,6 +74,10 @@ final class Session implements AutoCloseable {
     return client(Route53Client.class, Route53Client::builder);
   }
 
+  EfsClient files() {
+    return client(EfsClient.class, EfsClient::builder);
+  }
+
   S3Client s3() {
     return client(
         S3Client.class, () -> S3Client.builder().forcePathStyle(aws.endpoint().isPresent()));
@@ -87,9 +92,13 @@ final class Session implements AutoCloseable {
 
   /** Deletes something that a resource which was just deleted may still hold for a while. */
   void deleteOnceFree(Runnable deletion) throws InterruptedException {
+    deleteOnceFree(deletion, AwsErrors.IN_USE);
+  }
+
+  void deleteOnceFree(Runnable deletion, String inUse) throws InterruptedException {
     Runnable ifPresent = () -> AwsErrors.ran(deletion, AwsErrors.ABSENT);
     try {
-      await("it is in use", () -> AwsErrors.ran(ifPresent, AwsErrors.IN_USE));
+      await("it is in use", () -> AwsErrors.ran(ifPresent, inUse));
     } catch (WaitTimeoutException stillInUse) {
       ifPresent.run(); // AWS's own error names the resource, and gets a code.
     }
@@ -137,7 +146,7 @@ final class Session implements AutoCloseable {
             settings ->
                 settings
                     .defaultProfileFile(ProfileFile.aggregator().build())
-                    .retryStrategy(AwsErrors.retries())
+                    .retryStrategy(AwsErrors.retries(aws.settlingTime().dividedBy(2)))
                     .addExecutionInterceptor(new AwsErrors.Naming()))
         .build();
   }

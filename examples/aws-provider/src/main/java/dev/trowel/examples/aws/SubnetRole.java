@@ -4,17 +4,21 @@ import java.util.Map;
 
 /** The three subnets of a zone. */
 enum SubnetRole {
-  WORKERS("workers", "nodes"),
-  PUBLIC("public", "public-utility"),
-  INTERNAL("internal", "private-utility");
+  WORKERS("workers", "nodes", "SubnetWorkers", "nodes"),
+  PUBLIC("public", "public", "SubnetPublicUtility", "public-utility"),
+  INTERNAL("internal", "internal", "SubnetPrivateUtility", "private-utility");
 
-  /** Its field in the config of a zone. */
+  /** What it is called in the config of a zone, in the status, and in the state. */
   final String field;
 
+  final String purpose;
+  final String key;
   private final String infix;
 
-  SubnetRole(String field, String infix) {
+  SubnetRole(String field, String purpose, String key, String infix) {
     this.field = field;
+    this.purpose = purpose;
+    this.key = key;
     this.infix = infix;
   }
 

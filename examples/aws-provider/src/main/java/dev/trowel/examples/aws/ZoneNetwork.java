@@ -1,22 +1,18 @@
 package dev.trowel.examples.aws;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.trowel.core.FieldError;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.examples.aws.InfrastructureConfig.Zone;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.ec2.model.Address;
-import software.amazon.awssdk.services.ec2.model.AllocateAddressResponse;
-import software.amazon.awssdk.services.ec2.model.DomainType;
+import software.amazon.awssdk.services.ec2.model.CreateSubnetRequest;
 import software.amazon.awssdk.services.ec2.model.NatGateway;
-import software.amazon.awssdk.services.ec2.model.NatGatewayState;
 import software.amazon.awssdk.services.ec2.model.Subnet;
 
 /**
@@ -24,10 +20,10 @@ import software.amazon.awssdk.services.ec2.model.Subnet;
  *
  * @param number ends the names of its resources, as in {@code -nodes-z0}
  */
-record ZoneNetwork(Owned owned, Zone zone, int number) {
+record ZoneNetwork(Owned owned, InfrastructureState state, Zone zone, int number) {
   private static final Pattern NUMBERED = Pattern.compile(".*-z(\\d{1,3})");
 
-  record Made(List<InfrastructureStatus.Subnet> subnets, String egressAddress) {}
+  static final String TABLE = "ZoneRouteTable";
 
   /**
    * The number of each zone: that of its subnets, or else the lowest free one. Pure.
@@ -75,85 +71,58 @@ record ZoneNetwork(Owned owned, Zone zone, int number) {
     }
   }
 
-  Made ensure(String vpc, String publicTable) throws InterruptedException {
-    Ec2Client ec2 = owned.ec2();
-    String workers = ensureSubnet(SubnetRole.WORKERS, vpc);
-    String exposed = ensureSubnet(SubnetRole.PUBLIC, vpc);
-    String internal = ensureSubnet(SubnetRole.INTERNAL, vpc);
-    Address address =
-        owned.findOrCreate(
-            Ec2Kind.ADDRESS,
-            owned.shoot() + "-eip-natgw-z" + number,
-            tags -> {
-              AllocateAddressResponse made =
-                  ec2.allocateAddress(r -> r.domain(DomainType.VPC).tagSpecifications(tags));
-              return Address.builder()
-                  .allocationId(made.allocationId())
-                  .publicIp(made.publicIp())
-                  .build();
-            });
+  /** Returns the range from which the zone's nodes reach the internet. */
+  String ensure() throws InterruptedException {
+    String workers = ensureSubnet(SubnetRole.WORKERS);
+    String exposed = ensureSubnet(SubnetRole.PUBLIC);
+    String internal = ensureSubnet(SubnetRole.INTERNAL);
+    NatGateways gateways = new NatGateways(owned);
+    String ownName = owned.shoot() + "-eip-natgw-z" + number;
+    Optional<Address> users = zone.elasticIPAllocationID().map(gateways::usersAddress);
+    Address address = users.orElseGet(() -> gateways.ownAddress(ownName));
+    if (users.isEmpty()) {
+      state.put(key("NATGatewayElasticIP"), address.allocationId());
+    }
     NatGateway nat =
-        owned.findOrCreate(
-            Ec2Kind.NAT_GATEWAY,
-            owned.shoot() + "-natgw-z" + number,
-            tags ->
-                ec2.createNatGateway(
-                        r ->
-                            r.subnetId(exposed)
-                                .allocationId(address.allocationId())
-                                .tagSpecifications(tags))
-                    .natGateway());
-    if (nat.state() != NatGatewayState.AVAILABLE) {
-      owned
-          .session()
-          .await(
-              "the NAT gateway " + nat.natGatewayId() + " is still pending",
-              () -> isAvailable(nat.natGatewayId()));
-    }
-    Routes routes = new Routes(owned);
-    String privateTable =
-        routes.ensureTable(
-            owned.shoot() + "-private-" + zone.name(), vpc, null, nat.natGatewayId());
-    routes.associate(Map.of(exposed, publicTable, workers, privateTable, internal, privateTable));
-    return new Made(
-        List.of(
-            new InfrastructureStatus.Subnet(InfrastructureStatus.NODES, workers, zone.name()),
-            new InfrastructureStatus.Subnet(InfrastructureStatus.PUBLIC, exposed, zone.name())),
-        address.publicIp());
-  }
+        gateways.ensure(owned.shoot() + "-natgw-z" + number, exposed, address.allocationId());
+    state.put(key("NATGateway"), nat.natGatewayId());
+    gateways.awaitAvailable(nat);
 
-  private String ensureSubnet(SubnetRole role, String vpc) {
-    String name = role.nameIn(owned.shoot(), number);
-    return owned
-        .find(Ec2Kind.SUBNET, name)
-        .orElseGet(
-            () ->
-                owned
-                    .ec2()
-                    .createSubnet(
-                        r ->
-                            r.vpcId(vpc)
-                                .availabilityZone(zone.name())
-                                .cidrBlock(role.rangeIn(zone))
-                                .tagSpecifications(owned.tags(Ec2Kind.SUBNET, name, role.tags())))
-                    .subnet())
-        .subnetId();
-  }
-
-  /** After a failure, the next attempt makes another gateway. */
-  private boolean isAvailable(String id) {
-    List<NatGateway> found =
-        owned.ec2().describeNatGateways(r -> r.natGatewayIds(id)).natGateways();
-    for (NatGateway nat : found) {
-      if (nat.state() != NatGatewayState.PENDING && nat.state() != NatGatewayState.AVAILABLE) {
-        throw new ExtensionException(
-            "the NAT gateway %s is %s: %s"
-                .formatted(
-                    id,
-                    nat.stateAsString(),
-                    requireNonNullElse(nat.failureMessage(), "somebody has deleted it")));
+    Routes routes = new Routes(owned, state);
+    routes.ensureTable(
+        key(TABLE), owned.shoot() + "-private-" + zone.name(), null, nat.natGatewayId());
+    String table = state.require(key(TABLE));
+    routes.associate(
+        Map.of(exposed, state.require(VpcNetwork.PUBLIC_TABLE), workers, table, internal, table));
+    if (users.isPresent()) {
+      for (Address former : owned.named(Ec2Kind.ADDRESS, ownName)) {
+        if (!former.allocationId().equals(address.allocationId())) {
+          gateways.release(former);
+        }
       }
+      state.data().remove(key("NATGatewayElasticIP"));
     }
-    return found.stream().anyMatch(nat -> nat.state() == NatGatewayState.AVAILABLE);
+    return address.publicIp() + "/32";
+  }
+
+  private String ensureSubnet(SubnetRole role) {
+    String name = role.nameIn(owned.shoot(), number);
+    CreateSubnetRequest request =
+        CreateSubnetRequest.builder()
+            .vpcId(state.require(InfrastructureState.VPC))
+            .availabilityZone(zone.name())
+            .cidrBlock(role.rangeIn(zone))
+            .tagSpecifications(owned.tags(Ec2Kind.SUBNET, name, role.tags()))
+            .build();
+    Subnet subnet =
+        owned
+            .find(Ec2Kind.SUBNET, name)
+            .orElseGet(() -> owned.ec2().createSubnet(request).subnet());
+    state.put(key(role.key), subnet.subnetId());
+    return subnet.subnetId();
+  }
+
+  private String key(String name) {
+    return InfrastructureState.inZone(zone.name(), name);
   }
 }

@@ -1,5 +1,6 @@
 package dev.trowel.examples.aws;
 
+import static dev.trowel.examples.aws.Samples.SHOOT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,25 +24,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is refused, and what the accepted fields become. Needs no simulator. */
 class ConfigTest {
-  private static final String SHOOT =
-      """
-      apiVersion: core.gardener.cloud/v1beta1
-      kind: Shoot
-      metadata: {name: web, namespace: garden-test}
-      spec:
-        networking: {nodes: 10.250.0.0/16, pods: 100.96.0.0/11, services: 100.64.0.0/13}
-        provider:
-          type: aws
-          controlPlaneConfig: {apiVersion: aws.provider.extensions.gardener.cloud/v1alpha1, kind: ControlPlaneConfig}
-          infrastructureConfig:
-            apiVersion: aws.provider.extensions.gardener.cloud/v1alpha1
-            kind: InfrastructureConfig
-            dualStack: {enabled: false}
-            networks: {vpc: {cidr: 10.250.0.0/16}, zones: [%s]}
-          workers: [{name: main, volume: {size: 20Gi}, zones: [eu-west-1a]}]
-      """
-          .formatted(Samples.ZONE_A);
-
   private final WebhookCall validator = WebhookCall.to(AwsProvider.shootValidator());
 
   @Test
@@ -63,8 +45,8 @@ class ConfigTest {
           enabled: false | enabled: true | infrastructureConfig.dualStack.enabled: Forbidden
           dualStack: {enabled: false} | elasticFileSystem: {enabled: true} | elasticFileSystem.enabled: Forbidden
           dualStack: {enabled: false} | enableDedicatedTenancyForVPC: true | enableDedicatedTenancyForVPC: Forbidden
-          vpc: { | vpc: {gatewayEndpoints: [s3], | networks.vpc.gatewayEndpoints
-          name: eu-west-1a | name: eu-west-1a, elasticIPAllocationID: e | zones[0].elasticIPAllocationID
+          vpc: { | vpc: {gatewayEndpoints: [s3, s3], | networks.vpc.gatewayEndpoints: Duplicate
+          name: eu-west-1a | name: eu-west-1a, elasticIPAllocationID: e | elasticIPAllocationID: Invalid
           workers: 10.250.0.0/19 | workersSubnetID: subnet-1 | zones[0].workersSubnetID
           vpc: { | vpc: {id: vpc-1, | give either id or cidr
           workers: 10.250.0.0/19 | workers: 10.250.0.1/19 | must start at the first address
@@ -72,15 +54,21 @@ class ConfigTest {
           public: 10.250.96.0/22 | public: 10.251.96.0/22 | must be within spec.provider.infrastructureConfig.networks.vpc.cidr
           nodes: 10.250.0.0/16 | nodes: 10.250.128.0/17 | must be within the Shoot's spec.networking.nodes
           pods: 100.96.0.0/11 | pods: 10.0.0.0/8 | must not overlap the Shoot's spec.networking.pods
-          networking: { | networking: {ipFamilies: [IPv6], | ipFamilies: Unsupported value
+          networking: { | networking: {ipFamilies: [IPv6], | ipFamilies: Forbidden
           zones: [eu-west-1a] | zones: [eu-west-1c] | workers[main].zones: Unsupported value
-          volume: {size: 20Gi}, | '' | workers[main].volume: Required
-          name: main, | name: main, providerConfig: {cpuOptions: {}}, | cpuOptions
-          name: main, | name: main, providerConfig: {dataVolumes: [{name: x}]}, | dataVolumes[].name: Not found
+          volume: {type: gp3, size: 20Gi}, | '' | workers[main].volume: Required
+          type: gp3, | '' | workers[main].volume.type: Required
+          type: gp3, | type: io1, | needs iops
+          name: main, | name: main, dataVolumes: [{name: a, size: 9Gi}], | dataVolumes[a].type: Required
+          nodes: 10.250.0.0/16, | '' | spec.networking.nodes: Required
+          name: main, | name: main, providerConfig: {nodeTemplate: {capacity: {cpu: many}}}, | nodeTemplate
+          name: main, | name: main, providerConfig: {volumes: {}}, | volumes
+          name: main, | name: main, providerConfig: {cpuOptions: {coreCount: 2}}, | cpuOptions: Forbidden
+          name: main, | name: main, providerConfig: {dataVolumes: [{name: x}]}, | dataVolumes: Not found
           name: main, | name: main, providerConfig: {iamInstanceProfile: {}}, | give either name or arn
           kind: ControlPlaneConfig | loadBalancerController: {enabled: true} | loadBalancerController.enabled: Forbidden
           kind: ControlPlaneConfig | cloudControllerManager: {featureGates: {"a=b": true}} | featureGates: Invalid value
-          name: web | name: web, annotations: {aws.provider.extensions.gardener.cloud/legacy-xfs: x} | legacy-xfs]: Forbidden
+          name: web | name: web, annotations: {aws.provider.extensions.gardener.cloud/legacy-xfs: x} | legacy-xfs: Invalid
           """)
   void aBadOrUnsupportedFieldIsRefusedByName(String good, String bad, String message) {
     WebhookCall.Answer answer = validator.create(SHOOT.replace(good, bad + " "));
@@ -96,23 +84,15 @@ class ConfigTest {
     seed.machineManager();
     seed.start(AwsProvider.workers());
     String further =
-        "architecture: arm64, labels: {team: a}, dataVolumes: [{name: z, size: 1024Gi, encrypted:"
-            + " false}, {name: b, size: 30Gi, type: io1}],providerConfig: {volume: {iops: 4000},"
-            + " dataVolumes: [{name: b, iops: 100, snapshotID: snap-1}]}";
+        "architecture: arm64, labels: {team: a}, dataVolumes: [{name: z, type: st1, size: 1024Gi,"
+            + " encrypted: false}, {name: b, size: 30Gi, type: io1}],providerConfig: {volume:"
+            + " {iops: 4000}, dataVolumes: [{name: b, iops: 100, snapshotID: snap-1}]}";
 
     seed.awaitSucceeded(
         seed.create(Worker.class, Samples.worker(Samples.STATUS, "1.0.0", "eu-west-1a", further)),
         OperationType.CREATE);
 
-    JsonNode classes =
-        Json.read(
-            seed.client()
-                .raw(
-                    "/apis/machine.sapcloud.io/v1alpha1/namespaces/"
-                        + seed.namespace()
-                        + "/machineclasses"),
-            JsonNode.class);
-    assertThat(classes.at("/items/0/providerSpec"))
+    assertThat(machineClass(seed).path("providerSpec"))
         .isEqualTo(
             Json.read(
                 """
@@ -123,10 +103,54 @@ class ConfigTest {
                   "blockDevices": [
                     {"deviceName": "/root", "ebs": {"volumeSize": 20, "volumeType": "gp3", "iops": 4000, "encrypted": true, "deleteOnTermination": true}},
                     {"deviceName": "/dev/sdf", "ebs": {"volumeSize": 30, "volumeType": "io1", "iops": 100, "snapshotID": "snap-1", "encrypted": true, "deleteOnTermination": true}},
-                    {"deviceName": "/dev/sdg", "ebs": {"volumeSize": 1024, "encrypted": false, "deleteOnTermination": true}}]}
+                    {"deviceName": "/dev/sdg", "ebs": {"volumeSize": 1024, "volumeType": "st1", "encrypted": false, "deleteOnTermination": true}}]}
                 """
                     .formatted(seed.namespace()),
                 JsonNode.class));
+  }
+
+  @Test
+  @WithSeed
+  void aPoolKeepsItsNodeTemplateAndTheUnsupportedFieldsThatItHas(TestSeed seed) {
+    Samples.prepare(seed);
+    seed.machineManager();
+    seed.start(AwsProvider.workers());
+    String own = "nodeTemplate: {capacity: {cpu: '2', gpu: '0'}}";
+    Worker worker =
+        seed.create(Worker.class, Samples.worker(Samples.STATUS, "1.0.0", "eu-west-1a", own));
+    seed.awaitSucceeded(worker, OperationType.CREATE);
+    assertThat(machineClass(seed).at("/metadata/labels").toString())
+        .contains("\"operatingSystemName\":\"os\"", "\"operatingSystemVersion\":\"1.0.0\"");
+    String config =
+        ", providerConfig: {nodeTemplate: {capacity: {gpu: 1}, virtualCapacity: {a.io/b: 4}},"
+            + " cpuOptions: {coreCount: 2}, networkInterfaces: [{type: efa, deviceIndex: 1,"
+            + " networkCardIndexRange: {from: 1, to: 2}}]}";
+
+    seed.requestReconcile(
+        worker, Samples.worker(Samples.STATUS, "1.0.0", "eu-west-1a", own + config));
+    seed.awaitSucceeded(worker, OperationType.RECONCILE);
+
+    JsonNode made = machineClass(seed);
+    assertThat(List.of("capacity/cpu", "capacity/gpu", "virtualCapacity/a.io~1b"))
+        .map(field -> made.at("/nodeTemplate/" + field).asText())
+        .containsExactly("2", "1", "4");
+    assertThat(made.at("/providerSpec/cpuOptions/coreCount").asInt()).isEqualTo(2);
+    assertThat(made.findValuesAsText("networkCardIndex")).containsExactly("1", "2");
+    assertThat(made.findValuesAsText("interfaceType")).containsOnly("efa");
+    seed.deleteAndAwaitGone(worker);
+  }
+
+  @Test
+  void theHashHasANodeTemplatesCapacityButNotItsVirtualCapacity() {
+    String both =
+        "providerConfig: {nodeTemplate: {capacity: {cpu: 1500m, memory: 1Ki}, virtualCapacity: {a:"
+            + " 1}}, placement: {tenancy: host}}, kubernetesVersion: ";
+    assertThat(hashed(both + "1.34.0")).containsExactly("cpu=2", "memory=1024", "host");
+    assertThat(hashed(both + "1.33.0"))
+        .containsExactly(
+            "{\"nodeTemplate\":{\"capacity\":{\"cpu\":\"1500m\",\"memory\":\"1Ki\"}},\"placement\":{\"tenancy\":\"host\"}}");
+    assertThat(hashed("providerConfig: {nodeTemplate: {virtualCapacity: {a: 1}}}"))
+        .containsExactly("{}");
   }
 
   @Test
@@ -183,8 +207,9 @@ class ConfigTest {
 
   @Test
   void textsAreWrittenAsAwsTakesThem() {
-    assertThat(RecordActuator.quoted("x".repeat(255) + "\\é"))
+    assertThat(RecordSets.quoted("x".repeat(255) + "\\é"))
         .isEqualTo('"' + "x".repeat(255) + "\" \"\\134\\303\\251\"");
+    assertThat(RecordSets.quoted("\"a\" \"b\"")).isEqualTo("\"a\" \"b\"");
     assertThat(BucketActuator.tlsOnly("b", "cn-north-1"))
         .contains("\"arn:aws-cn:s3:::b/*\"", "aws:SecureTransport", "Deny");
   }
@@ -196,6 +221,15 @@ class ConfigTest {
             .spec()
             .pools()
             .get(0);
-    return AwsMachines.hashed(pool, pool.providerConfig(WorkerConfig.class));
+    return PoolHash.of(pool);
+  }
+
+  /** The newest one. */
+  private static JsonNode machineClass(TestSeed seed) {
+    String path = "/apis/machine.sapcloud.io/v1alpha1/namespaces/" + seed.namespace();
+    JsonNode deployments =
+        Json.read(seed.client().raw(path + "/machinedeployments"), JsonNode.class);
+    String name = deployments.at("/items/0/spec/template/spec/class/name").asText();
+    return Json.read(seed.client().raw(path + "/machineclasses/" + name), JsonNode.class);
   }
 }

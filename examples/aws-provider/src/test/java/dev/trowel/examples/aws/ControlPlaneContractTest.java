@@ -24,7 +24,7 @@ class ControlPlaneContractTest extends ServiceContract<ControlPlane> {
     seed.restrictTo(Samples.chart());
     prepare(seed);
     ResourceManager manager = seed.resourceManager();
-    ShootAccess.named("csi-snapshotter").apply(ApiClient.of(seed.client()), seed.namespace());
+    ShootAccess.named("aws-ipam-controller").apply(ApiClient.of(seed.client()), seed.namespace());
     seed.start(controller());
 
     seed.awaitSucceeded(seed.create(kind(), spec()), OperationType.CREATE);
@@ -54,7 +54,7 @@ class ControlPlaneContractTest extends ServiceContract<ControlPlane> {
             seed.client()
                 .secrets()
                 .inNamespace(seed.namespace())
-                .withName("shoot-access-csi-snapshotter")
+                .withName("shoot-access-aws-ipam-controller")
                 .get())
         .isNull();
   }

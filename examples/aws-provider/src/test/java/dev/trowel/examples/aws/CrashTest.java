@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /**
- * Cuts an actuator off after each of its writes to AWS. It keeps nothing between calls, so a crash
- * after a read leaves what one after the write before it does.
+ * Cuts an actuator off after each of its writes to AWS. It finds its resources by their names, so a
+ * crash after a read leaves what one after the write before it does.
  */
 @Tag("slow")
 @Timeout(value = 10, unit = TimeUnit.MINUTES)

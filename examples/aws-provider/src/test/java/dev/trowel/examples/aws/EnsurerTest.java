@@ -13,6 +13,7 @@ import dev.trowel.webhook.Webhook;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class EnsurerTest extends MutatorContract {
@@ -90,6 +91,69 @@ class EnsurerTest extends MutatorContract {
         .contains(
             "role_arn=arn:aws:iam::123456789012:role/a",
             "web_identity_token_file=" + WorkloadIdentity.TOKEN_PATH);
+  }
+
+  @Test
+  void theProgramsThatReadTheSecretFindTheKeysThatWeUse() {
+    JsonNode data =
+        secret("{}", Map.of("accessKeyID", "id\n", "secretAccessKey", " key")).json().path("data");
+    assertThat(List.of("accessKeyID", "secretAccessKey"))
+        .map(key -> new String(Base64.getDecoder().decode(data.path(key).asText()), UTF_8))
+        .containsExactly("id", "key");
+    assertThat(
+            secret("{}", Map.of("AWS_ACCESS_KEY_ID", "id", "AWS_SECRET_ACCESS_KEY", "key"))
+                .message())
+        .contains("accessKeyID");
+  }
+
+  @Test
+  void anEtcdGetsItsStorageWhenItIsCreatedAndThenKeepsWhatItHas() {
+    WebhookCall call = WebhookCall.to(AwsEnsurer.webhooks().get(2));
+    String main =
+        "{apiVersion: druid.gardener.cloud/v1alpha1, kind: Etcd, metadata: {name: etcd-main}, spec:"
+            + " {storageCapacity: 80Gi}}";
+    String events = main.replace("etcd-main", "etcd-events");
+    String custom = main.replace("spec: {", "spec: {storageClass: custom, ");
+    JsonNode created = call.create(events).json();
+
+    assertThat(
+            List.of(
+                call.create(main).json(),
+                created,
+                call.update(events, created.toString()).json(),
+                call.update(main, custom).json(),
+                call.update(main, main).json()))
+        .map(
+            it ->
+                it.at("/spec/storageClass").asText("none")
+                    + " "
+                    + it.at("/spec/storageCapacity").asText())
+        .containsExactly("gardener.cloud-fast 25Gi", " 10Gi", " 80Gi", "custom 80Gi", "none 80Gi");
+  }
+
+  @Test
+  void nginxExpectsTheProxyProtocol() {
+    String config =
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: addons-nginx-ingress-controller,"
+            + " namespace: kube-system, labels: {app: nginx-ingress, component: controller,"
+            + " release: addons}}}";
+
+    assertThat(
+            WebhookCall.to(AwsEnsurer.nginxIngress())
+                .create(config)
+                .json()
+                .at("/data/use-proxy-protocol")
+                .asText())
+        .isEqualTo("true");
+  }
+
+  @Test
+  @Tag("slow")
+  void theChartBringsEtcdsStorageClassAndTheMtuCustomizerToASeedInAws() throws Exception {
+    assertThat(Samples.chart("--set", "gardener.seed.provider=aws"))
+        .contains("name: gardener.cloud-fast", "name: mtu-customizer");
+    assertThat(Samples.chart("--set", "gardener.seed.provider=gcp"))
+        .doesNotContain("StorageClass", "DaemonSet");
   }
 
   @Test

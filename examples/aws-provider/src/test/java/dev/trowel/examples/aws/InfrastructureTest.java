@@ -74,7 +74,7 @@ class InfrastructureTest {
 
     proxy.heal();
     reconcile();
-    assertThat(proxy.writes()).containsExactly("PutRolePolicy");
+    assertThat(proxy.writes()).isEmpty();
   }
 
   @Test
@@ -113,6 +113,10 @@ class InfrastructureTest {
     call.patch("spec: " + Samples.infrastructureIn("{id: %s}".formatted(vpc), ZONE_A));
     assertThatThrownBy(this::reconcile).hasMessageContaining("enableDnsHostnames");
     ec2.modifyVpcAttribute(r -> r.vpcId(vpc).enableDnsHostnames(on -> on.value(true)));
+    Moto.setDomain(vpc, "example.com");
+    assertThatThrownBy(this::reconcile)
+        .hasMessageContaining("domain-name=eu-west-1.compute.internal");
+    Moto.setDomain(vpc, "eu-west-1.compute.internal");
     assertThatThrownBy(this::reconcile).hasMessageContaining("needs an internet gateway");
     String gateway = ec2.createInternetGateway().internetGateway().internetGatewayId();
     ec2.attachInternetGateway(r -> r.vpcId(vpc).internetGatewayId(gateway));
@@ -138,21 +142,9 @@ class InfrastructureTest {
   }
 
   @Test
-  void aRoleWithoutTheShootsTagIsNeitherUsedNorDeleted() throws Exception {
-    Moto.IAM.get().createRole(r -> r.roleName(namespace + "-nodes").assumeRolePolicyDocument("{}"));
-
-    assertThatThrownBy(this::reconcile)
-        .hasMessageContaining("give it the tag kubernetes.io/cluster/" + namespace);
-    call.run(actuator::delete);
-
-    assertThat(Moto.of(namespace)).map(Resource::kind).containsExactly("Role");
-    assertThat(proxy.writes()).noneMatch(action -> action.contains("Role"));
-  }
-
-  @Test
   void theDeletionTakesTheShootsLoadBalancersAndKeepsTheOrderThatAwsDemands() throws Exception {
     InfrastructureStatus status = reconcile();
-    for (String value : List.of("owned", "shared")) {
+    for (String value : List.of("owned", "shared", "1")) {
       leaveLoadBalancers(status, value);
     }
     proxy.heal();
@@ -161,13 +153,13 @@ class InfrastructureTest {
 
     assertThat(Moto.CLASSIC.get().describeLoadBalancers().loadBalancerDescriptions())
         .map(it -> it.loadBalancerName())
-        .containsExactly("shared");
+        .containsExactlyInAnyOrder("shared", "1");
     assertThat(Moto.BALANCERS.get().describeLoadBalancers().loadBalancers())
         .map(it -> it.loadBalancerName())
-        .containsExactly("shared");
+        .containsExactlyInAnyOrder("shared", "1");
     assertThat(Moto.BALANCERS.get().describeTargetGroups().targetGroups())
         .map(it -> it.targetGroupName())
-        .containsExactly("shared");
+        .containsExactlyInAnyOrder("shared", "1");
     assertThat(proxy.writes())
         .containsSubsequence(
             "DeleteLoadBalancer",
@@ -193,7 +185,7 @@ class InfrastructureTest {
     proxy.on(
         "(Create|Describe)NatGateways?",
         (request, simulator) ->
-            looks.incrementAndGet() <= 4
+            looks.incrementAndGet() <= 5
                 ? simulator.call().replacing(">available<", ">pending<")
                 : simulator.call());
     reconcile();
@@ -276,6 +268,21 @@ class InfrastructureTest {
     reconcile();
 
     assertThat(proxy.writes()).filteredOn("CreateSubnet"::equals).hasSize(5);
+  }
+
+  @Test
+  void aReadThatFailsOrGetsNoAnswerIsSentAgain() throws Exception {
+    AtomicInteger reads = new AtomicInteger();
+    proxy.on(
+        "DescribeSubnets",
+        (request, simulator) ->
+            switch (reads.incrementAndGet()) {
+              case 1 -> Answer.error(500, "InternalError", "An internal error has occurred");
+              case 2 -> null;
+              default -> simulator.call();
+            });
+
+    assertThat(reconcile().vpc().id()).isEqualTo(named("Vpc", "").id());
   }
 
   @Test

@@ -31,6 +31,7 @@ import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.ec2.model.Instance;
 import software.amazon.awssdk.services.ec2.model.InstanceStateName;
 import software.amazon.awssdk.services.ec2.model.NatGatewayState;
+import software.amazon.awssdk.services.ec2.model.NewDhcpConfiguration;
 import software.amazon.awssdk.services.ec2.model.Tag;
 import software.amazon.awssdk.services.elasticloadbalancing.ElasticLoadBalancingClient;
 import software.amazon.awssdk.services.elasticloadbalancingv2.ElasticLoadBalancingV2Client;
@@ -105,6 +106,9 @@ final class Moto {
     ec2.describeNatGateways().natGateways().stream()
         .filter(it -> it.state() != NatGatewayState.DELETED)
         .forEach(it -> all.add(tagged(it, it.natGatewayId(), it.tags())));
+    ec2.describeVpcEndpoints().vpcEndpoints().stream()
+        .filter(it -> !it.stateAsString().equals("deleted"))
+        .forEach(it -> all.add(tagged(it, it.vpcEndpointId(), it.tags())));
     instances().forEach(it -> all.add(tagged(it, it.instanceId(), it.tags())));
     IAM.get()
         .listRoles()
@@ -156,8 +160,37 @@ final class Moto {
                     + " "
                     + set.typeAsString()
                     + " "
-                    + set.resourceRecords().stream().map(it -> it.value()).toList())
+                    + (set.aliasTarget() == null
+                        ? set.resourceRecords().stream().map(it -> it.value()).toList()
+                        : set.aliasTarget().hostedZoneId() + "/" + set.aliasTarget().dnsName()))
         .collect(toSet());
+  }
+
+  /** A VPC of a user's, with all that a shoot needs of it. */
+  static String createUsableVpc() {
+    Ec2Client ec2 = EC2.get();
+    String vpc = ec2.createVpc(r -> r.cidrBlock("10.250.0.0/16")).vpc().vpcId();
+    ec2.modifyVpcAttribute(r -> r.vpcId(vpc).enableDnsHostnames(on -> on.value(true)));
+    String gateway = ec2.createInternetGateway().internetGateway().internetGatewayId();
+    ec2.attachInternetGateway(r -> r.vpcId(vpc).internetGatewayId(gateway));
+    setDomain(vpc, REGION + ".compute.internal");
+    return vpc;
+  }
+
+  static void setDomain(String vpc, String domain) {
+    List<NewDhcpConfiguration> settings =
+        List.of(
+            NewDhcpConfiguration.builder().key("domain-name").values(domain).build(),
+            NewDhcpConfiguration.builder()
+                .key("domain-name-servers")
+                .values("AmazonProvidedDNS")
+                .build());
+    String id =
+        EC2.get()
+            .createDhcpOptions(r -> r.dhcpConfigurations(settings))
+            .dhcpOptions()
+            .dhcpOptionsId();
+    EC2.get().associateDhcpOptions(r -> r.vpcId(vpc).dhcpOptionsId(id));
   }
 
   static String createZone(String domain) {

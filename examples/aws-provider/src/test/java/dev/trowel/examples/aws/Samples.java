@@ -8,6 +8,9 @@ import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.testkit.FakeContext;
 import dev.trowel.testkit.Gardenlet;
 import dev.trowel.testkit.LocalApiServer;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -55,8 +58,30 @@ final class Samples {
       """;
   static final String BASTION =
       "{type: aws, userData: IyEvYmluL3No, ingress: [{ipBlock: {cidr: 192.0.2.7/24}}]}";
+  static final String SHOOT =
+      """
+      apiVersion: core.gardener.cloud/v1beta1
+      kind: Shoot
+      metadata: {name: web, namespace: garden-test}
+      spec:
+        networking: {nodes: 10.250.0.0/16, pods: 100.96.0.0/11, services: 100.64.0.0/13}
+        provider:
+          type: aws
+          controlPlaneConfig: {apiVersion: aws.provider.extensions.gardener.cloud/v1alpha1, kind: ControlPlaneConfig}
+          infrastructureConfig:
+            apiVersion: aws.provider.extensions.gardener.cloud/v1alpha1
+            kind: InfrastructureConfig
+            dualStack: {enabled: false}
+            networks: {vpc: {cidr: 10.250.0.0/16}, zones: [%s]}
+          workers: [{name: main, volume: {type: gp3, size: 20Gi}, zones: [eu-west-1a], clusterAutoscaler: {scaleDownUtilizationThreshold: 0.5}}]
+      """
+          .formatted(ZONE_A);
 
   private Samples() {}
+
+  static List<HasMetadata> objects(KubernetesClient client, String yaml) {
+    return client.load(new ByteArrayInputStream(("---\n" + yaml).getBytes(UTF_8))).items();
+  }
 
   static String infrastructure(String... zones) {
     return infrastructureIn("{cidr: 10.250.0.0/16}", zones);

@@ -125,7 +125,10 @@ class ShootStoryTest {
         .containsExactly("eu-west-1a ami-00000001", "eu-west-1a ami-00000001");
     assertThat(replicas(seed))
         .containsOnlyKeys(
-            "cloud-controller-manager", "csi-driver-controller", "aws-custom-route-controller")
+            "cloud-controller-manager",
+            "csi-driver-controller",
+            "csi-snapshot-controller",
+            "aws-custom-route-controller")
         .doesNotContainValue(0);
     assertThat(seed.resourceManager().objectsInShoot())
         .map(it -> it.getKind() + " " + it.name())
@@ -162,7 +165,7 @@ class ShootStoryTest {
     reconciled(seed, worker, "{}");
     reconciled(seed, plane, "{}");
     assertThat(driver.running()).isEmpty();
-    assertThat(replicas(seed).values()).containsExactly(0, 0, 0);
+    assertThat(replicas(seed).values()).containsExactly(0, 0, 0, 0);
     seed.wakeUp();
     start(seed);
     reconciled(seed, plane, "{}");
