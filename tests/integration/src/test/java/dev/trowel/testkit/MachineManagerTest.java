@@ -3,14 +3,13 @@ package dev.trowel.testkit;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trowel.core.json.MergePatch;
-import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.testkit.internal.Yaml;
 import dev.trowel.testkit.internal.machines.MachineKind;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Collections;
@@ -19,37 +18,77 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BooleanSupplier;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/** The stand-in behaves as the real machine manager does, and a test can control it. */
 @WithSeed
-class MachineManagerTest {
-  private static final String POOL =
-      """
-      replicas: 3
-      selector: {matchLabels: {name: pool}}
-      strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
-      template: {metadata: {labels: {name: pool}}, spec: {class: {kind: MachineClass, name: a}}}
-      """;
-  private static final String CLASS_B = "template: {spec: {class: {name: b}}}";
-  private static final String IN_PLACE =
-      "strategy: {type: InPlaceUpdate, inPlaceUpdate: {maxUnavailable: 1, orchestrationType: %s}}";
+class MachineManagerTest extends MachineManagerBehaviour {
+  private static final String POOL = pool("pool", 3);
 
   private TestSeed seed;
 
   @BeforeEach
-  void createClasses(TestSeed own) {
+  void start(TestSeed own) {
     seed = own;
-    MachineKind.install(seed.api);
-    put(MachineKind.SECRET, "data", "stringData: {userData: boot}");
-    for (String name : List.of("a", "b")) {
-      put(
-          MachineKind.CLASS,
-          name,
-          "{providerSpec: {size: %s}, secretRef: {name: data}, credentialsSecretRef: {name: cloudprovider}}"
-              .formatted(name));
-    }
+    api = seed.api;
+    namespace = seed.namespace();
+    seed.machineManager();
+    createClasses();
+  }
+
+  @Override
+  Set<String> vms() {
+    return seed.machineManager().vms();
+  }
+
+  @Override
+  void holdNewMachines() {
+    seed.machineManager().hold("");
+  }
+
+  @Override
+  void releaseMachines() {
+    seed.machineManager().release();
+  }
+
+  @Override
+  String refuseNewVms() {
+    seed.machineManager()
+        .setCloud(
+            new MachineCloud() {
+              @Override
+              public String create(String in, String machine, JsonNode machineClass, byte[] data)
+                  throws IOException {
+                throw new IOException("quota exceeded");
+              }
+
+              @Override
+              public void delete(String in, String machine) {}
+            });
+    return "quota exceeded";
+  }
+
+  @Override
+  void selectForUpdate(String machine) {
+    seed.machineManager().selectForUpdate(machine);
+  }
+
+  @Override
+  void stopManager() {
+    seed.machineMigration().stop(seed.timeout());
+  }
+
+  @Override
+  void startManager() {
+    seed.scaleMachineManager(1);
+  }
+
+  @Override
+  ConditionFactory await() {
+    return Awaitility.await().pollInterval(Duration.ofMillis(10));
   }
 
   @Test
@@ -58,7 +97,7 @@ class MachineManagerTest {
     Cloud cloud = new Cloud();
     manager.setCloud(cloud);
     deploy(POOL);
-    await(() -> count("availableReplicas") == 3);
+    await().until(() -> count("availableReplicas") == 3);
     assertEquals(Set.of("a boot"), Set.copyOf(cloud.vms.values()));
     cloud.sizes.clear();
 
@@ -76,32 +115,6 @@ class MachineManagerTest {
   }
 
   @Test
-  void timeoutsAndTheAutoscalerReplaceNoMachine() {
-    MachineManager manager = started(POOL);
-    Set<String> before = manager.vms();
-
-    deploy("template: {spec: {drainTimeout: 1m0s, nodeTemplate: {metadata: {labels: {a: b}}}}}");
-    manager.autoscale("pool", 4);
-
-    assertEquals(4, count("availableReplicas"));
-    assertTrue(manager.vms().containsAll(before));
-  }
-
-  @Test
-  void aHeldMachineStopsTheRoll() {
-    MachineManager manager = started(POOL);
-    manager.hold("pool");
-    deploy(CLASS_B);
-    manager.sync();
-
-    assertEquals(
-        List.of("Pending", "Running", "Running", "Running"), sorted("/status/currentStatus/phase"));
-    assertEquals(1, count("unavailableReplicas"));
-    manager.release();
-    assertEquals(List.of("b", "b", "b"), sorted("/spec/class/name"));
-  }
-
-  @Test
   void aMachineRunsOnceItsBootTimeIsOver() {
     seed.machineManager().setBootTime(Duration.ofHours(1));
     MachineManager manager = started(POOL);
@@ -111,7 +124,7 @@ class MachineManagerTest {
     manager.setBootTime(Duration.ofMillis(200));
     manager.autoscale("pool", 4);
 
-    await(() -> count("availableReplicas") == 1);
+    await().until(() -> count("availableReplicas") == 1);
   }
 
   @Test
@@ -166,21 +179,6 @@ class MachineManagerTest {
   }
 
   @Test
-  void aManualUpdateTakesOnlySelectedMachines() {
-    MachineManager manager = started(POOL, IN_PLACE.formatted("Manual"));
-    Set<String> before = manager.vms();
-    deploy(CLASS_B);
-    manager.sync();
-    assertEquals(0, count("updatedReplicas"));
-
-    manager.selectForUpdate(before.iterator().next());
-
-    assertEquals(List.of("a", "a", "a"), sorted("/spec/class/name"));
-    assertEquals(1, count("updatedReplicas"));
-    assertEquals(before, manager.vms());
-  }
-
-  @Test
   void itRestsWhileScaledDownAndDeletesFromTheBottomUp() {
     MachineManager manager = started(POOL);
     seed.machineMigration().stop(seed.timeout());
@@ -194,7 +192,7 @@ class MachineManagerTest {
 
     seed.scaleMachineManager(1);
 
-    await(() -> get(MachineKind.SECRET, "cloudprovider").finalizers().isEmpty());
+    await().until(() -> get(MachineKind.SECRET, "cloudprovider").finalizers().isEmpty());
     manager.sync();
     MachineKind.custom().forEach(kind -> assertEquals(List.of(), all(kind)));
     assertEquals(Set.of(), manager.vms());
@@ -217,18 +215,6 @@ class MachineManagerTest {
   }
 
   @Test
-  void aMachineWithoutItsClassIsNeitherStartedNorDeleted() {
-    MachineManager manager = started(POOL, "{replicas: 1, template: {spec: {class: {name: c}}}}");
-    assertEquals(List.of(""), sorted("/status/currentStatus/phase"));
-    manager.autoscale("pool", 0);
-    assertEquals(1, manager.machines().size());
-
-    put(MachineKind.CLASS, "c", "providerSpec: {}");
-
-    await(() -> manager.machines().isEmpty());
-  }
-
-  @Test
   void aMachineWithoutAVmTakesTheDeletionTimeToo() {
     MachineManager manager = seed.machineManager();
     manager.fail("", "quota exceeded");
@@ -242,19 +228,6 @@ class MachineManagerTest {
   }
 
   @Test
-  void aVmWithoutAMachineIsDeleted() {
-    MachineManager manager = started(POOL);
-    seed.machineMigration().leave(seed.timeout());
-    put(MachineKind.CLASS, "a", "providerSpec: {}");
-    manager.sync();
-    assertEquals(3, manager.vms().size());
-
-    seed.scaleMachineManager(1);
-
-    await(() -> manager.vms().isEmpty());
-  }
-
-  @Test
   void oneManagerServesAllNamespaces() {
     // On a server of its own, or it would take the machines of other tests.
     var client = seed.shoot().client();
@@ -262,11 +235,11 @@ class MachineManagerTest {
         Gardenlet one = Gardenlet.forShoot(client, "one");
         Gardenlet two = Gardenlet.forShoot(client, "two")) {
       for (Gardenlet shoot : List.of(one, two)) {
-        put(shoot, MachineKind.CLASS, "a", "providerSpec: {}");
-        put(shoot, MachineKind.DEPLOYMENT, "pool", "spec: " + Yaml.object(POOL));
+        putIn(shoot, MachineKind.CLASS, "a", "providerSpec: {}");
+        putIn(shoot, MachineKind.DEPLOYMENT, "pool", "spec: " + Yaml.object(POOL));
       }
 
-      await(() -> manager.vms().size() == 6);
+      await().until(() -> manager.vms().size() == 6);
     }
   }
 
@@ -278,46 +251,11 @@ class MachineManagerTest {
     return manager;
   }
 
-  private void deploy(String spec) {
-    put(MachineKind.DEPLOYMENT, "pool", "spec: " + Yaml.object(spec));
-  }
-
-  private void put(MachineKind kind, String name, String patch) {
-    put(seed, kind, name, patch);
-  }
-
-  private static void put(Gardenlet shoot, MachineKind kind, String name, String patch) {
+  private static void putIn(Gardenlet shoot, MachineKind kind, String name, String patch) {
     shoot.api.createOrPatch(
         kind.resource,
         new ObjectKey(shoot.namespace(), name),
         json -> json.setAll(MergePatch.apply(json, Yaml.object(patch))));
-  }
-
-  private AnyObject get(MachineKind kind, String name) {
-    return seed.api.get(kind.resource, new ObjectKey(seed.namespace(), name)).orElseThrow();
-  }
-
-  private List<AnyObject> all(MachineKind kind) {
-    return kind.list(seed.api, seed.namespace());
-  }
-
-  private List<String> sorted(String pointer) {
-    return all(MachineKind.MACHINE).stream()
-        .map(it -> it.json().at(pointer).asText())
-        .sorted()
-        .toList();
-  }
-
-  private JsonNode status() {
-    return get(MachineKind.DEPLOYMENT, "pool").json().path("status");
-  }
-
-  private int count(String field) {
-    return status().path(field).asInt();
-  }
-
-  private void await(BooleanSupplier condition) {
-    assertTrue(seed.poll(condition), () -> status().toString());
   }
 
   private static final class Cloud implements MachineCloud {
@@ -328,7 +266,7 @@ class MachineManagerTest {
     public String create(String namespace, String machine, JsonNode machineClass, byte[] userData) {
       vms.put(
           machine,
-          machineClass.at("/providerSpec/size").asText()
+          machineClass.at("/providerSpec/image").asText()
               + " "
               + new String(userData, StandardCharsets.UTF_8));
       sizes.add(vms.size());

@@ -5,6 +5,7 @@ import static dev.trowel.testkit.internal.machines.MachineKind.FINALIZER;
 import static dev.trowel.testkit.internal.machines.MachineKind.MACHINE;
 import static dev.trowel.testkit.internal.machines.MachineKind.SECRET;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.resource.ObjectKey;
@@ -81,12 +82,16 @@ record MachineReconcile(MachineStore store, Vms vms) {
         machine, machineClass.json().deepCopy(), Base64.getDecoder().decode(userData));
   }
 
-  private void terminate(MachineObject machine) {
-    if (!machine.object().finalizers().contains(FINALIZER)) {
+  private void terminate(MachineObject found) {
+    if (!found.object().finalizers().contains(FINALIZER)) {
       return;
     }
-    if (!vms.isDrained(machine)) {
-      report(machine, "Terminating", "Delete", "Processing", "The node is being drained");
+    MachineObject machine = found;
+    boolean drained = vms.isDrained(machine);
+    if (!drained || !machine.phase().equals("Terminating")) {
+      machine = report(machine, "Terminating", "Delete", "Processing", "The node is being drained");
+    }
+    if (!drained) {
       return;
     }
     try {
@@ -111,8 +116,10 @@ record MachineReconcile(MachineStore store, Vms vms) {
         .isBefore(Instant.now());
   }
 
-  private void report(MachineObject machine, String phase, String type, String state, String text) {
-    store.editStatus(
+  @CanIgnoreReturnValue
+  private MachineObject report(
+      MachineObject machine, String phase, String type, String state, String text) {
+    return store.editStatus(
         machine,
         status -> {
           status.withObjectProperty("currentStatus").put("phase", phase);

@@ -87,6 +87,9 @@ public final class ManagedResourceReconcile {
           throw new Unfinished("ApplyFailed", overlay.ref() + ": " + ApiFailure.messageOf(e));
         }
       }
+      if (!payload.incomplete().isEmpty()) {
+        throw new Unfinished("ApplyFailed", payload.incomplete().get(0));
+      }
       writer.editStatusJson(
           Writer.Guard.VERSION,
           status -> {

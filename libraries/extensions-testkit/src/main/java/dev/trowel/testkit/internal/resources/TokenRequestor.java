@@ -91,12 +91,17 @@ public record TokenRequestor(ApiClient seed, Target shoot) {
                 json.put("automountServiceAccountToken", false)
                     .withObject("/metadata/labels")
                     .setAll(labels));
-    return tokenOf(shoot.api(), account, life);
+    return tokenOf(shoot.api(), account, life, "gardener");
   }
 
-  public static String tokenOf(ApiClient cluster, ObjectKey account, Duration life) {
+  /** Without audiences, the token is for those of the server. */
+  public static String tokenOf(
+      ApiClient cluster, ObjectKey account, Duration life, String... audiences) {
     ObjectNode request = Json.object();
-    request.putObject("spec").put("expirationSeconds", life.toSeconds());
+    request
+        .putObject("spec")
+        .put("expirationSeconds", life.toSeconds())
+        .set("audiences", Json.tree(audiences));
     String path = Kinds.SERVICE_ACCOUNTS.path(account) + "/token";
     return Json.read(
             cluster.send("POST", path, "application/json", Json.text(request)), JsonNode.class)

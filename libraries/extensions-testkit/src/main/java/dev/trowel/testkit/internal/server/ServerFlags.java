@@ -43,6 +43,7 @@ public final class ServerFlags {
             "--authorization-mode=RBAC",
             TOKEN_FILE + tokens,
             "--service-account-issuer=https://localhost",
+            "--api-audiences=https://localhost,gardener", // The second is that of access Secrets.
             "--service-account-key-file=" + signingKey,
             "--service-account-signing-key-file=" + signingKey,
             "--service-cluster-ip-range=10.0.0.0/24",
