@@ -625,6 +625,13 @@
       </properties>
     </profile>
     <profile>
+      <!-- Compiles what tests/interop/run starts. -->
+      <id>interop</id>
+      <modules>
+        <module>tests/interop</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- More than the usual sample of the fault sweep, most of whose stories are tagged "slow". -->
       <id>long-sweep</id>
       <activation>

@@ -1,0 +1,1 @@
+../../../../../../../integration/src/test/java/dev/trowel/testkit/ResourceManagerBehaviour.java
