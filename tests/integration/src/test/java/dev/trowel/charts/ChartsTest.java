@@ -1,6 +1,5 @@
 package dev.trowel.charts;
 
-import dev.trowel.kinds.Sample;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -28,6 +27,7 @@ import dev.trowel.kinds.DNSRecord;
 import dev.trowel.kinds.Extension;
 import dev.trowel.kinds.Network;
 import dev.trowel.kinds.OperatingSystemConfig;
+import dev.trowel.kinds.Sample;
 import dev.trowel.kinds.SelfHostedShootExposure;
 import dev.trowel.kinds.Worker;
 import dev.trowel.maintenance.MaintenanceController;
@@ -103,13 +103,15 @@ class ChartsTest {
 
       for (var kind : KINDS) {
         seed.deleteAndAwaitGone(
-            seed.awaitSucceeded(seed.create(kind, Sample.specOf(kind, "type: scripted")), OperationType.CREATE));
+            seed.awaitSucceeded(
+                seed.create(kind, Sample.specOf(kind, "type: scripted")), OperationType.CREATE));
       }
       seed.awaitSucceeded(
           seed.restore(
               seed.migrate(
                   seed.awaitSucceeded(
-                      seed.create(Worker.class, Sample.specOf(Worker.class, "type: scripted")), OperationType.CREATE))),
+                      seed.create(Worker.class, Sample.specOf(Worker.class, "type: scripted")),
+                      OperationType.CREATE))),
           OperationType.RESTORE);
       release.waitUntil(
           () ->
@@ -147,7 +149,8 @@ class ChartsTest {
 
       seed.deleteAndAwaitGone(
           seed.awaitSucceeded(
-              seed.create(DNSRecord.class, Sample.specOf(DNSRecord.class, "type: scripted, class: garden")),
+              seed.create(
+                  DNSRecord.class, Sample.specOf(DNSRecord.class, "type: scripted, class: garden")),
               OperationType.CREATE));
     }
   }

@@ -55,7 +55,12 @@ class ScaleTest extends Stage {
     for (int i = 0; i < 200; i++) {
       ObjectNode object = Json.object();
       object.putObject("metadata").put("name", "o" + i);
-      object.putObject("spec").put("type", "acme").put("region", "r").putObject("secretRef").put("name", "cloudprovider");
+      object
+          .putObject("spec")
+          .put("type", "acme")
+          .put("region", "r")
+          .putObject("secretRef")
+          .put("name", "cloudprovider");
       api.create(kind, seed.namespace(), object);
     }
 

@@ -91,7 +91,11 @@ public record Sample<R extends ExtensionResource<?, ?>>(
 
   /** The least spec of a kind, with further fields such as its type. */
   public static String specOf(Class<?> kind, String further) {
-    return all().filter(it -> it.type == kind).map(it -> "{" + further + ", " + it.fields + "}").findFirst().orElseThrow();
+    return all()
+        .filter(it -> it.type == kind)
+        .map(it -> "{" + further + ", " + it.fields + "}")
+        .findFirst()
+        .orElseThrow();
   }
 
   String spec() {

@@ -50,7 +50,7 @@ class WebhookProcessTest {
             seed,
             Map.of("IN_GARDEN", "true", "WEBHOOK_CONFIG_NAMESPACE", seed.namespace()),
             ON_LOOPBACK)) {
-      awaitMutation(seed);
+      awaitMutation(seed, admission);
       admission.terminate();
 
       assertThat(admission.awaitExit()).isZero();
@@ -63,7 +63,7 @@ class WebhookProcessTest {
   void anExtensionRegistersInTheSeedAlthoughItHasTheGardensKubeconfig(TestSeed seed)
       throws Exception {
     try (ChildJvm extension = start(seed, Map.of(), ON_LOOPBACK)) {
-      awaitMutation(seed);
+      awaitMutation(seed, extension);
 
       assertThat(garden.requests()).isEmpty();
     }
@@ -100,23 +100,25 @@ class WebhookProcessTest {
         .toList();
   }
 
-  private static void awaitMutation(TestSeed seed) {
+  private static void awaitMutation(TestSeed seed, ChildJvm process) {
     await()
-        .atMost(Duration.ofMinutes(1))
-        .until(
+        .atMost(Duration.ofMinutes(3)) // The process first makes two RSA keys.
+        .untilAsserted(
             () ->
-                seed.client()
-                    .configMaps()
-                    .inNamespace(seed.namespace())
-                    .resource(
-                        new ConfigMapBuilder()
-                            .withNewMetadata()
-                            .withGenerateName("map-")
-                            .endMetadata()
-                            .build())
-                    .create()
-                    .getData()
-                    .equals(Map.of("by", "first")));
+                assertThat(
+                        seed.client()
+                            .configMaps()
+                            .inNamespace(seed.namespace())
+                            .resource(
+                                new ConfigMapBuilder()
+                                    .withNewMetadata()
+                                    .withGenerateName("map-")
+                                    .endMetadata()
+                                    .build())
+                            .create()
+                            .getData())
+                    .as("with the output %s", process.lines())
+                    .isEqualTo(Map.of("by", "first")));
   }
 
   private ChildJvm start(TestSeed seed, Map<String, String> variables, List<String> flags)

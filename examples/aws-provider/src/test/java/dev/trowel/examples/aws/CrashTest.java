@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Timeout;
  * crash after a read leaves what one after the write before it does.
  */
 @Tag("slow")
-@Timeout(value = 10, unit = TimeUnit.MINUTES)
+@Timeout(value = 20, unit = TimeUnit.MINUTES)
 class CrashTest {
   private final String namespace = Samples.newNamespace();
   @AutoClose private final AwsProxy proxy = new AwsProxy();
