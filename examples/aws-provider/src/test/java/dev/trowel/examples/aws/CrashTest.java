@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -31,6 +32,11 @@ import org.junit.jupiter.api.Timeout;
 class CrashTest {
   private final String namespace = Samples.newNamespace();
   @AutoClose private final AwsProxy proxy = new AwsProxy();
+
+  @BeforeAll
+  static void emptyTheSimulator() throws Exception {
+    Moto.reset();
+  }
 
   @Test
   void anInfrastructure() throws Exception {

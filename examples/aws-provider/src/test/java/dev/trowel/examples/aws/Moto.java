@@ -2,12 +2,17 @@ package dev.trowel.examples.aws;
 
 import static com.google.common.base.Suppliers.memoize;
 import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.trowel.testkit.LocalApiServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,6 +75,16 @@ final class Moto {
         LocalApiServer.program("moto_server").isPresent() || "true".equals(System.getenv("CI")),
         "moto_server is not installed");
     return URL.get();
+  }
+
+  /** Empties the simulator, which gets slower with each resource that a test has left. */
+  static void reset() throws IOException, InterruptedException {
+    HttpRequest request =
+        HttpRequest.newBuilder(url().resolve("/moto-api/reset"))
+            .POST(BodyPublishers.noBody())
+            .build();
+    HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    assertThat(client.send(request, BodyHandlers.discarding()).statusCode()).isEqualTo(200);
   }
 
   static Aws aws() {
