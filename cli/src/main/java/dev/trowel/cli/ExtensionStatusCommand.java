@@ -3,6 +3,7 @@ package dev.trowel.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.name.Names;
 import dev.trowel.core.json.Json;
 import dev.trowel.runner.internal.Commands;
 import dev.trowel.runner.internal.ConnectionFlags;
@@ -48,7 +49,7 @@ final class ExtensionStatusCommand implements Callable<Integer> {
   public Integer call() {
     Logs.configure(Logs.Threshold.ERROR, Logs.Format.TEXT);
     CommandLine command = requireNonNull(spec).commandLine();
-    if (!namespace.matches("[a-z0-9-]{0,63}")) {
+    if (!namespace.isEmpty() && !namespace.matches(Names.LABEL)) {
       throw new UsageException(
           "--namespace: \"%s\" is not the name of a namespace".formatted(namespace));
     }
