@@ -7,9 +7,12 @@ import dev.trowel.core.internal.shared.metrics.Meters;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.reconcile.Tasks;
 import dev.trowel.webhook.internal.Caller;
+import dev.trowel.webhook.internal.https.HttpsListener;
 import dev.trowel.webhook.internal.https.Request;
 import dev.trowel.webhook.internal.https.Response;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +39,9 @@ final class Endpoints {
 
   /** For each webhook. It bounds the threads of a handler that ignores interruption. */
   private static final int MOST_CALLS = 256;
+
+  private static final HttpsListener.Limits LIMITS =
+      new HttpsListener.Limits(LARGEST_BODY, ReviewMemory.BODIES, Duration.ofSeconds(5), 1024);
 
   private record Endpoint(
       Webhook webhook, AtomicInteger inFlight, Semaphore calls, ReviewMemory memory) {}
@@ -67,7 +73,22 @@ final class Endpoints {
                         endpoint.inFlight.get())));
   }
 
-  Response answer(Request request) {
+  /** Binds the port until the replica ends. The replica is unready until it has a certificate. */
+  HttpsListener listen(Setup replica, InetSocketAddress address) {
+    try {
+      HttpsListener listener = new HttpsListener(address, tasks, LIMITS, this::answer);
+      replica.atEnd(listener::close);
+      replica.readyOnlyIf(listener::isServing, "the webhook server has no certificate yet");
+      return listener;
+    } catch (IOException e) {
+      throw new IllegalStateException(
+          "cannot serve webhooks on %s:%s: %s"
+              .formatted(address.getHostString(), address.getPort(), e.getMessage()),
+          e);
+    }
+  }
+
+  private Response answer(Request request) {
     Endpoint endpoint = byPath.get(request.path());
     if (endpoint == null) {
       return Response.text(404, "no webhook has this path");

@@ -70,9 +70,24 @@ record Handler<T extends HasMetadata>(ResourceKind<T> kind, Action<T> action) {
         });
   }
 
+  /** Returns a handler that lets an update pass if it changes only metadata or status. */
+  Handler<T> onSpecChanges() {
+    return new Handler<>(
+        kind,
+        (received, object, old, context) ->
+            old != null && spec(object).equals(spec(old))
+                ? received
+                : action.apply(received, object, old, context));
+  }
+
   boolean handles(String group, String version, String kindName) {
     return kind.group().equals(group)
         && kind.version().equals(version)
         && kind.kind().equals(kindName);
+  }
+
+  /** All but metadata and status, since Secrets and bindings have no field named spec. */
+  private static JsonNode spec(HasMetadata object) {
+    return ((ObjectNode) Mappers.exactTree(object)).remove(List.of("metadata", "status"));
   }
 }

@@ -17,11 +17,7 @@ public interface Mutator<T> {
   /** Changes the object. On creation, {@code old} is null. */
   void mutate(T object, @Nullable T old) throws Exception;
 
-  /**
-   * A mutator that also needs the request's context.
-   *
-   * @param <T> the class that objects are read as
-   */
+  /** A mutator that also needs the request's context. */
   @FunctionalInterface
   interface InContext<T> {
     /** Changes the object. On creation, {@code old} is null. */

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Takes one OperatingSystemConfig through the Ensurers. A text is written back only if what it
  * means has changed, since other bytes restart the kubelets.
  */
-final class NodeConfig {
+record NodeConfig(
+    Ensurers ensurers, ObjectNode object, @Nullable ApiObject old, RequestContext request) {
   private static final String KUBELET_SERVICE = "kubelet.service";
   private static final String KUBELET_CONFIG = "/var/lib/kubelet/config/kubelet";
   private static final String KERNEL_SETTINGS = "/etc/sysctl.d/99-k8s-general.conf";
@@ -41,23 +42,8 @@ final class NodeConfig {
   private static final Section<File> FILES = new Section<>("files", File.class, File::path);
   private static final Section<Unit> UNITS = new Section<>("units", Unit.class, Unit::name);
 
-  private final Ensurers ensurers;
-  private final ObjectNode object;
-  private final JsonNode spec;
-  private final @Nullable ApiObject old;
-  private final RequestContext request;
-
-  NodeConfig(
-      Ensurers ensurers, ObjectNode object, @Nullable ApiObject old, RequestContext request) {
-    this.ensurers = ensurers;
-    this.object = object;
-    this.spec = object.path("spec");
-    this.old = old;
-    this.request = request;
-  }
-
   void ensure() throws Exception {
-    String purpose = spec.path("purpose").asText();
+    String purpose = spec().path("purpose").asText();
     if (purpose.equals("provision")) {
       list(FILES, Ensurer::provisionFiles);
       list(UNITS, Ensurer::provisionUnits);
@@ -80,7 +66,7 @@ final class NodeConfig {
     List<UnitOption> before = List.copyOf(unit.options());
     ensurers.call(Ensurer::kubeletService, unit, context(this::kubeletUnit));
     if (!unit.options().equals(before)) {
-      find(spec, "units", "name", KUBELET_SERVICE).orElseThrow().put("content", unit.text());
+      find(spec(), "units", "name", KUBELET_SERVICE).orElseThrow().put("content", unit.text());
     }
   }
 
@@ -98,7 +84,8 @@ final class NodeConfig {
     if (!after.equals(before)) {
       write(
           KUBELET_CONFIG,
-          file(spec, KUBELET_CONFIG, original -> KubeletYaml.write(after, original)).orElseThrow());
+          file(spec(), KUBELET_CONFIG, original -> KubeletYaml.write(after, original))
+              .orElseThrow());
     }
   }
 
@@ -150,8 +137,8 @@ final class NodeConfig {
 
   private <T> void edit(Section<T> section, FailableConsumer<Items<T>, Exception> change)
       throws Exception {
-    JsonNode stored = spec.path(section.field());
-    List<T> items = new ArrayList<>(section.read(spec));
+    JsonNode stored = spec().path(section.field());
+    List<T> items = new ArrayList<>(section.read(spec()));
     Changes changes = Changes.watch(stored, items);
     change.accept(Items.of(items, section.nameOf()));
     JsonNode changed = changes.result();
@@ -160,9 +147,13 @@ final class NodeConfig {
     }
   }
 
+  private JsonNode spec() {
+    return object.path("spec");
+  }
+
   /** A part of the spec, if it is there and an Ensurer wants it. */
   private <T> Optional<T> read(Call<T, T> method, Function<JsonNode, Optional<T>> reader) {
-    return ensurers.override(method) ? reader.apply(spec) : Optional.empty();
+    return ensurers.override(method) ? reader.apply(spec()) : Optional.empty();
   }
 
   private <T> EnsurerContext<T> context(Function<JsonNode, Optional<T>> reader) {
@@ -188,7 +179,7 @@ final class NodeConfig {
   }
 
   private void write(String path, String text) {
-    ObjectNode inline = inline(spec, path).orElseThrow();
+    ObjectNode inline = inline(spec(), path).orElseThrow();
     Inline content = Inline.of(text, inline.path("encoding").asText(""));
     inline.put("data", content.data());
     if (!content.encoding().isEmpty()) {

@@ -126,7 +126,15 @@ record Registration(WebhookSettings settings, List<Webhook> webhooks, int port) 
     entry.putArray("admissionReviewVersions").add("v1").add("v1beta1");
     entry.set("objectSelector", Mappers.exactTree(objects));
     ArrayNode rules = entry.putArray("rules");
-    webhook.rules().forEach(rule -> rules.add(rule.deepCopy().put("scope", "*")));
+    for (ResourceKind<?> kind : webhook.kinds()) {
+      ObjectNode rule = rules.addObject();
+      rule.putArray("operations").add("CREATE").add("UPDATE");
+      rule.putArray("apiGroups").add(kind.group());
+      rule.putArray("apiVersions").add(kind.version());
+      ArrayNode resources = rule.putArray("resources").add(kind.plural());
+      webhook.subresources().forEach(name -> resources.add(kind.plural() + "/" + name));
+      rule.put("scope", "*");
+    }
     return entry;
   }
 

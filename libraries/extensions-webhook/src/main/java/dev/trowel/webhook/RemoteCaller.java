@@ -19,7 +19,6 @@ import dev.trowel.core.shoot.ShootClients;
 import dev.trowel.webhook.internal.Caller;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.net.InetAddress;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -118,8 +117,7 @@ final class RemoteCaller implements Caller {
                 Stream.of(status.path("podIP")), status.path("podIPs").findValues("ip").stream())
             .map(JsonNode::asText)
             .filter(InetAddresses::isInetAddress)
-            .anyMatch(
-                ip ->
-                    Arrays.equals(InetAddresses.forString(ip).getAddress(), address.getAddress()));
+            .map(InetAddresses::forString)
+            .anyMatch(address::equals);
   }
 }

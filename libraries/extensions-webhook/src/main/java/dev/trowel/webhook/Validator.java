@@ -19,11 +19,7 @@ public interface Validator<T> {
    */
   List<FieldError> validate(T object, @Nullable T old) throws Exception;
 
-  /**
-   * A validator that also needs the request's context.
-   *
-   * @param <T> the class that objects are read as
-   */
+  /** A validator that also needs the request's context. */
   @FunctionalInterface
   interface InContext<T> {
     /**

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static dev.trowel.core.internal.shared.name.Names.LABEL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.admission.WebhookSet;
@@ -33,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An admission webhook: how it is registered, and what it does with each kind. It mutates or
  * validates, never both. Get one from {@link Webhooks}. Immutable; each {@code with…} method
- * returns a copy.
+ * returns a copy. A kind has one handler, so a later mutator, editor or validator of a kind
+ * replaces the earlier one.
  */
 @CheckReturnValue
 public final class Webhook extends Copyable<Webhook> implements WebhookSet {
@@ -52,52 +52,6 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
   public enum FailurePolicy {
     FAIL,
     IGNORE
-  }
-
-  /** A resource or subresource whose creations and updates are sent to the webhook. Immutable. */
-  public static final class Type {
-    private final ResourceKind<?> kind;
-    private final String subresource;
-
-    private Type(ResourceKind<?> kind, String subresource) {
-      this.kind = kind;
-      this.subresource = subresource;
-    }
-
-    /** Returns the resource of a class. */
-    public static Type of(Class<? extends HasMetadata> type) {
-      return of(ResourceKind.of(type));
-    }
-
-    /** Returns the resource of a kind. */
-    public static Type of(ResourceKind<?> kind) {
-      return new Type(kind, "");
-    }
-
-    /** Returns a subresource of this resource, such as {@code status}. */
-    public Type withSubresource(String name) {
-      checkArgument(name.matches(LABEL), "\"%s\" is not a subresource's name", name);
-      return new Type(kind, name);
-    }
-
-    /** Returns the resource's kind. */
-    public ResourceKind<?> kind() {
-      return kind;
-    }
-
-    /** Returns the resource as a rule names it: {@code shoots} or {@code shoots/status}. */
-    public String resource() {
-      return subresource.isEmpty() ? kind.plural() : kind.plural() + "/" + subresource;
-    }
-
-    private ObjectNode rule() {
-      ObjectNode rule = Json.object();
-      rule.putArray("operations").add("CREATE").add("UPDATE");
-      rule.putArray("apiGroups").add(kind.group());
-      rule.putArray("apiVersions").add(kind.version());
-      rule.putArray("resources").add(resource());
-      return rule;
-    }
   }
 
   private static final Pattern NAME = Pattern.compile(LABEL + "(\\." + LABEL + ")*");
@@ -124,7 +78,7 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
   private Target target = Target.SEED;
   private @Nullable FailurePolicy failurePolicy;
   private Duration timeout = Duration.ofSeconds(10);
-  private List<Type> types = List.of();
+  private List<String> subresources = List.of();
   private List<LabelSelector> namespaceSelectors = List.of();
   private List<LabelSelector> objectSelectors = List.of();
   private Predicate<HasMetadata> predicate = object -> true;
@@ -165,11 +119,6 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return target;
   }
 
-  /** The {@code rules} of its entry in a webhook configuration. */
-  List<ObjectNode> rules() {
-    return types().stream().map(Type::rule).toList();
-  }
-
   /** Returns the failure policy. The default is to fail in the seed, and to ignore in a shoot. */
   public FailurePolicy failurePolicy() {
     if (failurePolicy != null) {
@@ -188,12 +137,8 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return handlers.stream().<ResourceKind<?>>map(Handler::kind).toList();
   }
 
-  /**
-   * Returns what it is registered for. The default is each of its kinds, in the order in which they
-   * were added.
-   */
-  public List<Type> types() {
-    return types.isEmpty() ? kinds().stream().map(Type::of).toList() : types;
+  List<String> subresources() {
+    return subresources;
   }
 
   /**
@@ -256,12 +201,12 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return copyWith(copy -> copy.timeout = timeout);
   }
 
-  /**
-   * Returns a copy that is registered for just these types, such as fewer kinds or a subresource.
-   */
-  public Webhook withTypes(Type... types) {
-    checkArgument(types.length > 0, "webhook %s: it needs at least one type", name());
-    return copyWith(copy -> copy.types = List.of(types));
+  /** Returns a copy that also sees writes to these subresources of its kinds. */
+  public Webhook withSubresources(String... names) {
+    for (String each : names) {
+      checkArgument(each.matches(LABEL), "\"%s\" is not a subresource's name", each);
+    }
+    return copyWith(copy -> copy.subresources = List.of(names));
   }
 
   /** Returns a copy for the namespaces that match any of these; with none, for all namespaces. */
@@ -316,47 +261,38 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
     return copyWith(copy -> copy.specChangesOnly = only);
   }
 
-  /** Returns a copy that has no predicates. */
-  public Webhook withoutPredicates() {
-    return copyWith(copy -> copy.predicate = object -> true);
-  }
-
-  /**
-   * Returns a copy that also mutates a fabric8 class. It replaces an earlier handler of that kind.
-   */
+  /** Returns a copy that also mutates a fabric8 class. */
   public <T extends HasMetadata> Webhook withMutator(Class<T> type, Mutator<T> mutator) {
     return withMutator(type, (object, old, context) -> mutator.mutate(object, old));
   }
 
-  /**
-   * Returns a copy that also mutates a fabric8 class. It replaces an earlier handler of that kind.
-   */
+  /** Returns a copy that also mutates a fabric8 class. */
   public <T extends HasMetadata> Webhook withMutator(Class<T> type, Mutator.InContext<T> mutator) {
     return withHandler(true, Handler.mutating(type, mutator));
   }
 
-  /** Returns a copy that also edits a kind. It replaces an earlier handler of that kind. */
+  /** Returns a copy that also edits a kind. */
   public <T extends HasMetadata> Webhook withEditor(Class<T> type, Editor<T> editor) {
     return withEditor(ResourceKind.of(type), editor);
   }
 
-  /** Returns a copy that also edits a kind. It replaces an earlier handler of that kind. */
+  /** Returns a copy that also edits a kind. */
   public <T extends HasMetadata> Webhook withEditor(ResourceKind<T> kind, Editor<T> editor) {
     return withHandler(true, Handler.editing(kind, editor));
   }
 
-  /** Returns a copy that also validates a kind. It replaces an earlier handler of that kind. */
+  /** Returns a copy that also validates a kind. */
   public <T extends HasMetadata> Webhook withValidator(Class<T> type, Validator<T> validator) {
     return withValidator(type, (object, old, context) -> validator.validate(object, old));
   }
 
-  /** Returns a copy that also validates a kind. It replaces an earlier handler of that kind. */
+  /** Returns a copy that also validates a kind. */
   public <T extends HasMetadata> Webhook withValidator(
       Class<T> type, Validator.InContext<T> validator) {
     return withValidator(ResourceKind.of(type), validator);
   }
 
-  /** Returns a copy that also validates a kind. It replaces an earlier handler of that kind. */
+  /** Returns a copy that also validates a kind. */
   public <T extends HasMetadata> Webhook withValidator(
       ResourceKind<T> kind, Validator.InContext<T> validator) {
     return withHandler(false, Handler.validating(kind, validator));
@@ -384,7 +320,7 @@ public final class Webhook extends Copyable<Webhook> implements WebhookSet {
 
   List<Handler<?>> handlers() {
     return specChangesOnly
-        ? handlers.stream().<Handler<?>>map(SpecChanges::only).toList()
+        ? handlers.stream().<Handler<?>>map(Handler::onSpecChanges).toList()
         : handlers;
   }
 

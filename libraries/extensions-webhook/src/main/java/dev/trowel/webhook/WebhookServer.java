@@ -22,8 +22,10 @@ import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.webhook.Webhook.Target;
 import dev.trowel.webhook.internal.Caller;
+import dev.trowel.webhook.internal.https.HttpsListener;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashSet;
@@ -52,7 +54,7 @@ public final class WebhookServer implements Controller {
   private static final Logger LOG = LoggerFactory.getLogger(WebhookServer.class);
 
   /** What {@link #serve} has set up. */
-  private record Service(Listener listener, ServerCertificates certificates) {}
+  private record Service(HttpsListener listener, ServerCertificates certificates) {}
 
   private final WebhookSettings settings;
   private final List<Webhook> enabled;
@@ -144,12 +146,9 @@ public final class WebhookServer implements Controller {
     }
     ApiClient caller = settings.garden().map(ApiClient::of).orElseGet(replica::client);
     Caller known = knownCaller;
-    Listener listener =
-        Listener.open(
-            replica,
-            known == null ? RemoteCaller.byAddress(replica, caller) : address -> known,
-            address(),
-            enabled);
+    Function<InetAddress, Caller> callers =
+        known == null ? RemoteCaller.byAddress(replica, caller) : address -> known;
+    HttpsListener listener = new Endpoints(replica, callers, enabled).listen(replica, address());
     ServerCertificates certificates = new ServerCertificates(settings, listener::use);
     service = new Service(listener, certificates);
     SeedConfigurations configurations = new SeedConfigurations(registration());

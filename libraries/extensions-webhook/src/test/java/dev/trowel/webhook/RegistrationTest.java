@@ -51,6 +51,15 @@ class RegistrationTest {
   }
 
   @Test
+  void subresourcesAreRegisteredBesideTheirResource() {
+    JsonNode configuration = configuration(ACME, SEED, mutator("a").withSubresources("status"));
+
+    assertThat(configuration.at("/webhooks/0/rules/0/resources"))
+        .extracting(JsonNode::asText)
+        .containsExactly("configmaps", "configmaps/status");
+  }
+
+  @Test
   void entriesAndRulesKeepTheirOrderWhateverTheOrderOfAdding() {
     Webhook two = mutator("b").withMutator(Secret.class, (secret, old) -> {});
     JsonNode one = configuration(ACME, SEED, two, mutator("c"), mutator("a"));

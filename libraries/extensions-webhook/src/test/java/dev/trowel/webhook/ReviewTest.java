@@ -72,7 +72,6 @@ class ReviewTest {
     assertThat(List.of(mutating((secret, old) -> {}), picky, meddling))
         .extracting(webhook -> response(webhook, creating(SECRET)))
         .containsOnly(json("{'uid':'u-1','allowed':true,'status':{'code':200}}"));
-    assertThat(patchOf(picky.withoutPredicates(), SECRET)).hasSize(1);
   }
 
   @Test
@@ -263,12 +262,9 @@ class ReviewTest {
         .containsExactly("/m", "/other", "/a/b");
     assertThat(TYPING.failurePolicy()).isEqualTo(Webhook.FailurePolicy.FAIL);
     assertThat(shoot.failurePolicy()).isEqualTo(Webhook.FailurePolicy.IGNORE);
-    assertThat(shoot.types())
-        .extracting(Webhook.Type::resource)
+    assertThat(shoot.kinds())
+        .extracting(kind -> kind.plural())
         .containsExactly("secrets", "configmaps");
-    assertThat(shoot.withTypes(Webhook.Type.of(Shoot.class).withSubresource("status")).types())
-        .extracting(Webhook.Type::resource)
-        .containsExactly("shoots/status");
     assertThat(
             shoot
                 .withNamespacesOfExtension("x", Set.of(ExtensionClass.SHOOT, ExtensionClass.GARDEN))

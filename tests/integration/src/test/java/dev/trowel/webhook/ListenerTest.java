@@ -74,7 +74,7 @@ class ListenerTest {
   private static SignedCertificate second;
   private static SSLContext trusting;
 
-  private Listener listener;
+  private HttpsListener listener;
 
   @BeforeAll
   static void issueCertificates() throws Exception {
@@ -218,7 +218,7 @@ class ListenerTest {
                 tasks,
                 new HttpsListener.Limits(100, bodies, Duration.ofSeconds(2), 10),
                 request -> Response.json(request.state() + " " + request.body().length))) {
-      https.use(first.privateKey(), first.chain());
+      https.use(first);
       assertThat(bodies.take(50, Duration.ZERO)).isTrue();
       try (SSLSocket socket = connect(https.port())) {
         assertThat(post(socket, "/", "a".repeat(50))).isEqualTo("200 READ 50");
@@ -373,11 +373,9 @@ class ListenerTest {
           public void serve(Setup replica) {
             Setup setup = wrap.apply(replica);
             listener =
-                Listener.open(
-                    setup,
-                    RemoteCaller.byAddress(setup, replica.client()),
-                    ANY_PORT,
-                    List.of(webhooks));
+                new Endpoints(
+                        setup, RemoteCaller.byAddress(setup, replica.client()), List.of(webhooks))
+                    .listen(setup, ANY_PORT);
             listener.use(first);
           }
         });
@@ -391,7 +389,7 @@ class ListenerTest {
             tasks,
             new HttpsListener.Limits(100, new MemoryBudget(100), patience, connections),
             request -> Response.json(new String(request.body(), UTF_8)));
-    https.use(first.privateKey(), first.chain());
+    https.use(first);
     return https;
   }
 

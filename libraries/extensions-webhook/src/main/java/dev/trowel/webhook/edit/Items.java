@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Edits a list whose items have names, as in {@code Items.env(container).put(variable)}. Changes go
  * straight to the object that holds the list. Not thread-safe.
- *
- * @param <T> the type of an item
  */
 public final class Items<T> {
   private final String noun;

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.trowel.components.secrets.SignedCertificate;
 import dev.trowel.core.reconcile.Tasks;
 import java.io.Closeable;
 import java.io.IOException;
@@ -96,9 +97,9 @@ public final class HttpsListener implements AutoCloseable {
   }
 
   /** Shows this certificate to new connections. Open connections are not affected. */
-  public synchronized void use(PrivateKey key, List<X509Certificate> chain) {
+  public synchronized void use(SignedCertificate certificate) {
     boolean first = tls == null;
-    tls = socketsFor(key, chain);
+    tls = socketsFor(certificate.privateKey(), certificate.chain());
     if (first) {
       tasks.execute(this::accept);
     }
