@@ -24,13 +24,7 @@ import java.util.concurrent.CancellationException;
  * Runs the components that exist only during a deletion. They run after all others are gone, so a
  * run that is repeated after a crash finds the same surroundings as the first.
  */
-final class Cleaners<R extends ExtensionResource<?, ?>> {
-  private final Call<R> call;
-
-  Cleaners(Call<R> call) {
-    this.call = call;
-  }
-
+record Cleaners<R extends ExtensionResource<?, ?>>(Call<R> call) {
   /** Applies them, and waits until they have done their work. The caller deletes them. */
   void run(List<Component<R>> cleaners) throws InterruptedException {
     // None is deleted before all have finished, so an earlier call has got that far.

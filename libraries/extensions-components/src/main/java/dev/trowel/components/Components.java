@@ -41,8 +41,6 @@ import java.util.stream.Stream;
  *
  * <p>An object of the class {@code seed} or {@code garden} has no Cluster and no shoot. For such an
  * object, the shoot's components and the access Secrets are left out.
- *
- * @param <R> the extension kind
  */
 @CheckReturnValue
 public final class Components<R extends ExtensionResource<?, ?>> implements Actuator<R> {

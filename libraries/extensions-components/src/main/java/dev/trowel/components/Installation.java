@@ -16,15 +16,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A reconcile or restore of {@link Components}. The order of its writes and waits stands here. */
-final class Installation<R extends ExtensionResource<?, ?>> {
-  private final Call<R> call;
-  private final ApiClient seed;
-
-  Installation(Call<R> call) {
-    this.call = call;
-    this.seed = call.context.seed();
-  }
-
+record Installation<R extends ExtensionResource<?, ?>>(Call<R> call) {
   /**
    * Some changes take two steps. A bundle gives up a CA only after that CA's certificates are gone,
    * and a ManagedResource stops naming a moved object only after it has released it.
@@ -76,6 +68,7 @@ final class Installation<R extends ExtensionResource<?, ?>> {
       rendered = call.render(call.components, certificates, stage);
     }
     Plan plan = Plan.of(rendered, survey.managedResources());
+    ApiClient seed = call.context.seed();
     call.accesses.forEach(access -> access.apply(seed, call.site.namespace, call.owner));
 
     // All are applied before any wait, since a pod in the seed may need its rights in the shoot.
@@ -111,7 +104,7 @@ final class Installation<R extends ExtensionResource<?, ?>> {
     manager.ifPresent(SecretsManager::cleanUp);
     if (abandoned) {
       // They are read again, since the present identity may have adopted some of them.
-      Survey.of(call, false).abandonedCertificates().forEach(seed::delete);
+      Survey.of(call, false).abandonedCertificates().forEach(call.context.seed()::delete);
     }
     return true;
   }

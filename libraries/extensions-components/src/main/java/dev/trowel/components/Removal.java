@@ -24,19 +24,11 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 
 /** A deletion or migration of {@link Components}. The order of its writes and waits stands here. */
-final class Removal<R extends ExtensionResource<?, ?>> {
+record Removal<R extends ExtensionResource<?, ?>>(Call<R> call, Kind kind) {
   enum Kind {
     DELETE,
     FORCE_DELETE,
     MIGRATE
-  }
-
-  private final Call<R> call;
-  private final Kind kind;
-
-  Removal(Call<R> call, Kind kind) {
-    this.call = call;
-    this.kind = kind;
   }
 
   void remove() throws InterruptedException {

@@ -6,15 +6,7 @@ import dev.trowel.core.model.Cluster;
 import java.util.List;
 
 /** Removes the ManagedResources that are no longer declared, without the objects that stay. */
-final class Retirement {
-  private final Call<?> call;
-  private final List<Leftover> leftovers;
-
-  private Retirement(Call<?> call, List<Leftover> leftovers) {
-    this.call = call;
-    this.leftovers = leftovers;
-  }
-
+record Retirement(Call<?> call, List<Leftover> leftovers) {
   /**
    * Does what cannot be put off until the declared objects are ready. Two ManagedResources would
    * fight over a moved object, and an old webhook in the shoot could refuse the new objects.

@@ -18,16 +18,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** What the Secret should be through which a shoot's etcd reaches the bucket of an entry. */
-final class EtcdSecret {
+record EtcdSecret(BackupEntry entry) {
   private static final String CREATED_BY = "backup.gardener.cloud/created-by";
   private static final String IDENTITY = "workloadidentity.security.gardener.cloud/";
   private static final String RENEWAL = IDENTITY + "token-renew-timestamp";
-
-  private final BackupEntry entry;
-
-  EtcdSecret(BackupEntry entry) {
-    this.entry = entry;
-  }
 
   ObjectKey key() {
     return new ObjectKey(entry.shootNamespace(), prefix() + "etcd-backup");

@@ -3,6 +3,7 @@ package dev.trowel.actuators.worker;
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.json.Json;
@@ -96,17 +97,9 @@ public record BastionMachine<I>(String machineType, I image) {
   private static Worker.Pool pool(JsonNode type, Map<String, String> image) {
     String architecture =
         type.at("/capabilities/architecture/0").asText(type.path("architecture").asText("amd64"));
-    return Json.read(
-        Json.text(
-            Map.of(
-                "name",
-                "bastion",
-                "machineType",
-                type.path("name"),
-                "machineImage",
-                image,
-                "architecture",
-                architecture)),
-        Worker.Pool.class);
+    ObjectNode pool = Json.object().put("name", "bastion").put("architecture", architecture);
+    pool.set("machineType", type.path("name"));
+    pool.set("machineImage", Json.tree(image));
+    return Json.convert(pool, Worker.Pool.class);
   }
 }

@@ -58,15 +58,12 @@ final class Failures {
 
   /** Fails for the first machine that could not be deleted. */
   static void requireDeletable(List<AnyObject> deployments) {
-    deployments.stream()
-        .flatMap(Failures::listedIn)
-        .filter(machine -> is(machine, "Delete"))
-        .findFirst()
-        .ifPresent(
-            machine -> {
-              throw new ExtensionException(
-                  "machine %s failed: %s".formatted(nameOf(machine), descriptionOf(machine)));
-            });
+    for (JsonNode machine : deployments.stream().flatMap(Failures::listedIn).toList()) {
+      if (is(machine, "Delete")) {
+        throw new ExtensionException(
+            "machine %s failed: %s".formatted(nameOf(machine), descriptionOf(machine)));
+      }
+    }
   }
 
   private static boolean isBeingReplaced(

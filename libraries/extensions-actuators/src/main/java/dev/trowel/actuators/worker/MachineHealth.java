@@ -2,7 +2,6 @@ package dev.trowel.actuators.worker;
 
 import dev.trowel.actuators.internal.pool.DeploymentHealth;
 import dev.trowel.core.controller.Controller;
-import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.KnownCodes;
 import dev.trowel.healthcheck.ConditionTypes;
 import dev.trowel.healthcheck.Health;
@@ -32,7 +31,7 @@ public final class MachineHealth {
    */
   public static Controller controller(String type, KnownCodes codes) {
     return HealthCheckController.builder(Worker.class, type)
-        .check(ConditionTypes.EVERY_NODE_READY, check(codes))
+        .check(ConditionTypes.EVERY_NODE_READY, check().withCodes(codes))
         .build();
   }
 
@@ -43,17 +42,10 @@ public final class MachineHealth {
    * asked.
    */
   public static HealthCheck<Worker> check() {
-    return check(KnownCodes.none());
-  }
-
-  /** Returns the check alone, with the error codes that a table finds in its message. */
-  public static HealthCheck<Worker> check(KnownCodes codes) {
     return (worker, surroundings) ->
         DeploymentHealth.firstReasonUnhealthy(
                 surroundings.seed().list(Mcm.DEPLOYMENTS.in(worker.namespace())).toList())
-            .map(
-                reason ->
-                    Health.unhealthy(reason, codes.matching(reason).toArray(ErrorCode[]::new)))
+            .map(Health::unhealthy)
             .orElseGet(Health::healthy);
   }
 }

@@ -4,17 +4,15 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.components.access.GenericKubeconfig;
+import dev.trowel.core.internal.shared.manifest.Yaml;
 import dev.trowel.core.json.Json;
 import dev.trowel.webhook.Ensurer;
 import dev.trowel.webhook.EnsurerContext;
+import dev.trowel.webhook.edit.Flags;
 import dev.trowel.webhook.edit.Items;
 import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.ContainerBuilder;
-import io.fabric8.kubernetes.api.model.Probe;
-import io.fabric8.kubernetes.api.model.ProbeBuilder;
-import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import java.util.List;
 
 /**
  * Adds a provider's cloud driver to machine-controller-manager, which cannot create machines
@@ -27,7 +25,35 @@ import java.util.List;
  * }</pre>
  */
 public final class MachineSidecar implements Ensurer {
-  private static final int PORT = 10259;
+  /** The container, without what depends on the provider or the shoot. */
+  private static final String CONTAINER =
+      """
+      imagePullPolicy: IfNotPresent
+      args:
+      - --control-kubeconfig=inClusterConfig
+      - --kube-api-qps=100
+      - --kube-api-burst=200
+      - --machine-creation-timeout=20m
+      - --machine-drain-timeout=2h
+      - --machine-health-timeout=10m
+      - --machine-safety-apiserver-statuscheck-timeout=30s
+      - --machine-safety-apiserver-statuscheck-period=1m
+      - --machine-safety-orphan-vms-period=30m
+      - --namespace=
+      - --port=10259
+      - --target-kubeconfig=
+      - --v=3
+      ports: [{name: providermetrics, containerPort: 10259, protocol: TCP}]
+      livenessProbe:
+        httpGet: {path: /healthz, port: 10259, scheme: HTTP}
+        initialDelaySeconds: 30
+        timeoutSeconds: 5
+        periodSeconds: 10
+        successThreshold: 1
+        failureThreshold: 3
+      resources: {requests: {cpu: 10m, memory: 20Mi}}
+      securityContext: {allowPrivilegeEscalation: false}
+      """;
 
   private final String name;
   private final String image;
@@ -66,34 +92,22 @@ public final class MachineSidecar implements Ensurer {
   }
 
   private Container container(String namespace, boolean selfHosted) {
-    ContainerBuilder container =
-        new ContainerBuilder()
-            .withName(name)
-            .withImage(image)
-            .withImagePullPolicy("IfNotPresent")
-            .withArgs(arguments(namespace, target(namespace, selfHosted)))
-            .addNewPort()
-            .withName("providermetrics")
-            .withContainerPort(PORT)
-            .withProtocol("TCP")
-            .endPort()
-            .withLivenessProbe(liveness())
-            .withNewResources()
-            .addToRequests("cpu", new Quantity("10m"))
-            .addToRequests("memory", new Quantity("20Mi"))
-            .endResources()
-            .withNewSecurityContext()
-            .withAllowPrivilegeEscalation(false)
-            .endSecurityContext();
+    Container container = Json.convert(Yaml.object("the sidecar", CONTAINER), Container.class);
+    container.setName(name);
+    container.setImage(image);
+    Flags.of(container)
+        .set("--namespace", namespace)
+        .set("--target-kubeconfig", target(namespace, selfHosted));
     if (!selfHosted) {
-      container
-          .addNewVolumeMount()
-          .withName("kubeconfig")
-          .withMountPath(GenericKubeconfig.DIRECTORY)
-          .withReadOnly(true)
-          .endVolumeMount();
+      Items.mounts(container)
+          .put(
+              new VolumeMountBuilder()
+                  .withName("kubeconfig")
+                  .withMountPath(GenericKubeconfig.DIRECTORY)
+                  .withReadOnly(true)
+                  .build());
     }
-    return container.build();
+    return container;
   }
 
   /** A self-hosted shoot is the cluster that the driver runs in, or else it does not exist yet. */
@@ -102,37 +116,5 @@ public final class MachineSidecar implements Ensurer {
       return GenericKubeconfig.PATH;
     }
     return namespace.equals("kube-system") ? "" : "none";
-  }
-
-  private static List<String> arguments(String namespace, String target) {
-    return List.of(
-        "--control-kubeconfig=inClusterConfig",
-        "--kube-api-qps=100",
-        "--kube-api-burst=200",
-        "--machine-creation-timeout=20m",
-        "--machine-drain-timeout=2h",
-        "--machine-health-timeout=10m",
-        "--machine-safety-apiserver-statuscheck-timeout=30s",
-        "--machine-safety-apiserver-statuscheck-period=1m",
-        "--machine-safety-orphan-vms-period=30m",
-        "--namespace=" + namespace,
-        "--port=" + PORT,
-        "--target-kubeconfig=" + target,
-        "--v=3");
-  }
-
-  private static Probe liveness() {
-    return new ProbeBuilder()
-        .withNewHttpGet()
-        .withPath("/healthz")
-        .withNewPort(PORT)
-        .withScheme("HTTP")
-        .endHttpGet()
-        .withInitialDelaySeconds(30)
-        .withTimeoutSeconds(5)
-        .withPeriodSeconds(10)
-        .withSuccessThreshold(1)
-        .withFailureThreshold(3)
-        .build();
   }
 }

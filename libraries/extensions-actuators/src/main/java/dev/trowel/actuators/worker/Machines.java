@@ -3,6 +3,7 @@ package dev.trowel.actuators.worker;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
@@ -11,9 +12,7 @@ import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.kinds.Worker;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The actuator that turns a Worker's pools into objects for machine-controller-manager, and waits
@@ -59,10 +58,8 @@ public final class Machines extends Copyable<Machines> implements Actuator<Worke
     }
   }
 
-  private record Registered(Moment moment, Hook hook) {}
-
   private Planner planner;
-  private List<Registered> hooks = List.of();
+  private ImmutableListMultimap<Moment, Hook> hooks = ImmutableListMultimap.of();
   private Duration waitLimit = Duration.ofMinutes(5);
   private Clock clock = Clock.systemUTC();
 
@@ -85,9 +82,8 @@ public final class Machines extends Copyable<Machines> implements Actuator<Worke
    * added.
    */
   public Machines withHook(Moment moment, Hook hook) {
-    Registered added =
-        new Registered(requireNonNull(moment, "moment"), requireNonNull(hook, "hook"));
-    return copyWith(copy -> copy.hooks = Stream.concat(hooks.stream(), Stream.of(added)).toList());
+    var all = ImmutableListMultimap.<Moment, Hook>builder().putAll(hooks).put(moment, hook);
+    return copyWith(copy -> copy.hooks = all.build());
   }
 
   /**
@@ -143,17 +139,15 @@ public final class Machines extends Copyable<Machines> implements Actuator<Worke
             new Manager(call, objects),
             clock)
         .run(planner, saved);
-    if (hooks.stream().anyMatch(each -> each.moment() == Moment.AFTER_RECONCILE)) {
+    if (hooks.containsKey(Moment.AFTER_RECONCILE)) {
       call.requireCurrent(); // Such a hook typically deletes what the pools no longer need.
     }
     run(Moment.AFTER_RECONCILE, call);
   }
 
   private void run(Moment moment, MachineContext call) throws InterruptedException {
-    for (Registered each : hooks) {
-      if (each.moment() == moment) {
-        Steps.run(moment.label + " hook failed", () -> each.hook().run(call));
-      }
+    for (Hook hook : hooks.get(moment)) {
+      Steps.run(moment.label + " hook failed", () -> hook.run(call));
     }
   }
 }

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
-import dev.trowel.components.internal.json.GoJson;
+import dev.trowel.components.internal.GoJson;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.json.Json;
 import io.fabric8.kubernetes.api.model.ConfigMap;

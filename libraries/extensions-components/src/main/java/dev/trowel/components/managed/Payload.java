@@ -1,7 +1,7 @@
 package dev.trowel.components.managed;
 
-import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -61,14 +61,15 @@ record Payload(List<Document> documents, Map<String, byte[]> data) {
   /** Raises an error that starts with the owner and lists all that cannot be stored. */
   void check(String owner) {
     List<String> problems = new ArrayList<>();
-    documents.stream()
-        .collect(groupingBy(document -> document.id().resolved(), LinkedHashMap::new, counting()))
-        .forEach(
-            (id, count) -> {
-              if (count > 1) {
-                problems.add("%s is there %s times".formatted(spelling(id), count));
-              }
-            });
+    Map<Document.Id, List<Document>> byId =
+        documents.stream()
+            .collect(
+                groupingBy(document -> document.id().resolved(), LinkedHashMap::new, toList()));
+    for (List<Document> copies : byId.values()) {
+      if (copies.size() > 1) {
+        problems.add("%s is there %s times".formatted(copies.get(0), copies.size()));
+      }
+    }
     documents.forEach(document -> weigh(document.toString(), document.bytes().length, problems));
     weigh(
         "the data " + data.keySet(),
@@ -98,15 +99,6 @@ record Payload(List<Document> documents, Map<String, byte[]> data) {
       secrets.add(secret(baseName, data));
     }
     return secrets;
-  }
-
-  /** An object as its author wrote it, so that a cluster-scoped one gets no namespace. */
-  private Document.Id spelling(Document.Id resolved) {
-    return documents.stream()
-        .map(Document::id)
-        .filter(id -> id.resolved().equals(resolved))
-        .findFirst()
-        .orElseThrow();
   }
 
   private static void weigh(String what, long bytes, List<String> problems) {

@@ -5,18 +5,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import dev.trowel.core.internal.shared.name.Names;
 import java.time.Duration;
 
-/** Checks that the specs and the manager share. */
+/** The checks that the specs of CAs and certificates share. */
 final class Arguments {
 
   private Arguments() {}
-
-  static String identity(String identity) {
-    checkArgument(
-        Names.isLabelValue(identity),
-        "the identity \"%s\" is no label value; use 1 to 63 letters, digits, '-', '_' and '.'",
-        identity);
-    return identity;
-  }
 
   static String name(String name, int limit) {
     checkArgument(

@@ -15,18 +15,16 @@ final class Renewal {
    * due and not the present, so that replicas which notice at different times choose one name.
    */
   static Optional<Long> due(Labels labels, Instant now) {
+    Optional<Long> from = labels.number(Labels.ISSUED_AT);
+    Optional<Long> until = labels.number(Labels.VALID_UNTIL);
+    if (from.isEmpty() || until.isEmpty()) {
+      return Optional.empty();
+    }
     long percent = labels.number(Labels.RENEW_AFTER).orElse(80L);
-    return labels
-        .number(Labels.ISSUED_AT)
-        .flatMap(
-            from ->
-                labels
-                    .number(Labels.VALID_UNTIL)
-                    .map(
-                        until ->
-                            Math.min(
-                                from + (until - from) * percent / 100, until - MARGIN.toSeconds())))
-        .filter(moment -> now.isAfter(Instant.ofEpochSecond(moment)))
-        .map(moment -> Math.max(moment, labels.rotation() + 1));
+    long byAge = from.get() + (until.get() - from.get()) * percent / 100;
+    long moment = Math.min(byAge, until.get() - MARGIN.toSeconds());
+    return now.isAfter(Instant.ofEpochSecond(moment))
+        ? Optional.of(Math.max(moment, labels.rotation() + 1))
+        : Optional.empty();
   }
 }

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.components.internal.Owner;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.name.Names;
 import java.security.KeyPair;
 import java.time.Clock;
 import java.time.Instant;
@@ -65,7 +66,11 @@ public final class SecretsManager {
    */
   public static Builder builder(ApiClient client, String namespace, String identity) {
     checkArgument(!namespace.isEmpty(), "the secrets manager %s needs a namespace", identity);
-    return new Builder(client, namespace, Arguments.identity(identity));
+    checkArgument(
+        Names.isLabelValue(identity),
+        "the identity \"%s\" is no label value; use 1 to 63 letters, digits, '-', '_' and '.'",
+        identity);
+    return new Builder(client, namespace, identity);
   }
 
   /**

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Ints;
 import dev.trowel.actuators.internal.pool.PoolErrors;
 import dev.trowel.actuators.internal.pool.Quantities;
-import dev.trowel.components.internal.json.GoJson;
+import dev.trowel.components.internal.GoJson;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.kinds.Worker;
 import java.math.BigDecimal;

@@ -1,4 +1,4 @@
-package dev.trowel.components.internal.json;
+package dev.trowel.components.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
