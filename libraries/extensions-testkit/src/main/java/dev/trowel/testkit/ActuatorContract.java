@@ -3,6 +3,7 @@ package dev.trowel.testkit;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -27,6 +28,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 
 /**
  * The tests that every provider should pass. Extend this class and fill in the three abstract
@@ -34,8 +36,6 @@ import org.junit.jupiter.api.Test;
  *
  * <p>It takes the provider through each operation on a real API server. It repeats each one too, by
  * losing the write that reports its success, as a crash would.
- *
- * @param <R> the extension kind
  */
 @WithSeed
 public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
@@ -290,10 +290,6 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     return Sets.filter(cloud, this::outlastsMigration);
   }
 
-  final R create(TestSeed seed, String operation) {
-    return seed.create(kind(), spec(), operation);
-  }
-
   /** The description of the kind, as the controller has it. */
   final ExtensionKind<?> described() {
     checkState(
@@ -318,16 +314,11 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
     return resource;
   }
 
-  private interface Action {
-    void run() throws Exception;
-  }
-
   /**
    * Runs an operation and loses the first report of its success, so that the actuator is called
    * again.
    */
-  private static void repeating(TestSeed seed, Action betweenCalls, Action operation)
-      throws Exception {
+  private static void repeating(TestSeed seed, Executable betweenCalls, Runnable operation) {
     AtomicBoolean lost = new AtomicBoolean();
     Predicate<ApiRequest> reportsSuccess =
         request -> request.path().endsWith("/status") && request.body().contains("\"Succeeded\"");
@@ -335,11 +326,7 @@ public abstract class ActuatorContract<R extends ExtensionResource<?, ?>> {
         .beforeNext(
             reportsSuccess,
             () -> {
-              try {
-                betweenCalls.run();
-              } catch (Exception e) {
-                throw new IllegalStateException(e);
-              }
+              assertDoesNotThrow(betweenCalls);
               lost.set(true);
             });
     seed.faults().injectAt(1, Fault.FORBIDDEN, reportsSuccess);

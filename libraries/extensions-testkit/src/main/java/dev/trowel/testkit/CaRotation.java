@@ -14,18 +14,20 @@ public enum CaRotation {
   /**
    * A rotation begins, with a later initiation time than the last, and a new generic kubeconfig.
    */
-  PREPARING("Preparing"),
+  PREPARING("Preparing", "lastInitiationTime"),
   /** Both CAs are trusted. The earlier generic kubeconfig is gone. */
-  PREPARED("Prepared"),
+  PREPARED("Prepared", "lastInitiationFinishedTime"),
   /** The old CA is being dropped, so there is a new generic kubeconfig again. */
-  COMPLETING("Completing"),
+  COMPLETING("Completing", "lastCompletionTriggeredTime"),
   /** Only the new CA is left. The earlier generic kubeconfig is gone. */
-  COMPLETED("Completed");
+  COMPLETED("Completed", "lastCompletionTime");
 
   private final String phase;
+  private final String timeField;
 
-  CaRotation(String phase) {
+  CaRotation(String phase, String timeField) {
     this.phase = phase;
+    this.timeField = timeField;
   }
 
   boolean changesBundle() {
@@ -37,20 +39,13 @@ public enum CaRotation {
     String path = "/spec/shoot/status/credentials/rotation/certificateAuthorities";
     String last = cluster.at(path + "/lastInitiationTime").asText();
     checkState(this == PREPARING || !last.isEmpty(), "a CA rotation begins with PREPARING");
-    ObjectNode patch = Json.object();
-    ObjectNode rotation = patch.withObject(path).put("phase", phase);
+
     Instant second = now.truncatedTo(ChronoUnit.SECONDS);
     // The time tells rotations apart, and has whole seconds.
     Instant time =
         last.isEmpty() ? second : Comparators.max(second, Instant.parse(last).plusSeconds(1));
-    rotation.put(
-        switch (this) {
-          case PREPARING -> "lastInitiationTime";
-          case PREPARED -> "lastInitiationFinishedTime";
-          case COMPLETING -> "lastCompletionTriggeredTime";
-          case COMPLETED -> "lastCompletionTime";
-        },
-        time.toString());
+    ObjectNode patch = Json.object();
+    patch.withObject(path).put("phase", phase).put(timeField, time.toString());
     return patch;
   }
 }

@@ -50,8 +50,6 @@ import org.jspecify.annotations.Nullable;
  * var context = FakeContext.of(Infrastructure.class, "providerConfig: {cidr: 10.0.0.0/16}");
  * Infrastructure after = context.withCredentials(Map.of("key", "test")).run(actuator::reconcile);
  * }</pre>
- *
- * @param <R> the kind of the object
  */
 public final class FakeContext<R extends ExtensionResource<?, ?>> implements Context {
   private static final String NAME = "unit";
@@ -64,11 +62,8 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
     void run(R resource, Context context) throws Exception;
   }
 
-  private record FakeSecret(
-      Map<String, byte[]> values, Map<String, String> labels, Map<String, String> annotations) {}
-
   private final ResourceKind<R> kind;
-  private final Map<String, FakeSecret> secrets = new ConcurrentHashMap<>();
+  private final Map<String, JsonNode> secrets = new ConcurrentHashMap<>();
   private final Map<ResultField<?>, Object> results = new ConcurrentHashMap<>();
   private final List<String> events = new CopyOnWriteArrayList<>();
   private final List<String> progress = new CopyOnWriteArrayList<>();
@@ -150,12 +145,9 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
       Map<String, String> values,
       Map<String, String> labels,
       Map<String, String> annotations) {
-    secrets.put(
-        name,
-        new FakeSecret(
-            Map.copyOf(Maps.transformValues(values, value -> value.getBytes(UTF_8))),
-            Map.copyOf(labels),
-            Map.copyOf(annotations)));
+    Map<String, ?> metadata = Map.of("name", name, "labels", labels, "annotations", annotations);
+    Map<String, byte[]> data = Maps.transformValues(values, value -> value.getBytes(UTF_8));
+    secrets.put(name, Json.tree(Map.of("metadata", metadata, "data", data)));
     return this;
   }
 
@@ -300,23 +292,15 @@ public final class FakeContext<R extends ExtensionResource<?, ?>> implements Con
   }
 
   private SecretData secret(ObjectKey key) {
-    FakeSecret secret = secrets.get(key.name());
-    if (secret == null) {
+    JsonNode stored = secrets.get(key.name());
+    if (stored == null) {
       throw new ExtensionException("Secret " + key + " does not exist");
     }
-    secret.values().forEach(redactor::hide);
-    Map<String, Object> metadata =
-        Map.of(
-            "namespace",
-            key.namespace(),
-            "name",
-            key.name(),
-            "labels",
-            secret.labels(),
-            "annotations",
-            secret.annotations());
-    return SecretData.of(
-        Kinds.SECRETS.read(Json.tree(Map.of("metadata", metadata, "data", secret.values()))));
+    ObjectNode json = stored.deepCopy();
+    json.withObjectProperty("metadata").put("namespace", key.namespace());
+    SecretData secret = SecretData.of(Kinds.SECRETS.read(json));
+    secret.keys().forEach(name -> redactor.hide(name, secret.bytes(name)));
+    return secret;
   }
 
   @Override

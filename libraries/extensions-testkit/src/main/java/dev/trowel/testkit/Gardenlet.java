@@ -412,10 +412,6 @@ public sealed class Gardenlet extends ShootNamespace permits TestSeed {
     return Polling.until(timeout, condition);
   }
 
-  Duration timeout() {
-    return timeout;
-  }
-
   private <R extends ExtensionResource<?, ?>> R awaitReady(
       R resource, String goal, Function<R, Optional<String>> whyNotReady) {
     AtomicReference<R> last = new AtomicReference<>(resource);

@@ -14,8 +14,6 @@ import java.util.Optional;
  * spec, its state, the objects that its status refers to, and the Secrets labelled {@code
  * persist=true}. For a Worker it also has the state of the machines. The provider status is not
  * part of it.
- *
- * @param <R> the extension kind
  */
 public final class Handover<R extends ExtensionResource<?, ?>> extends Copyable<Handover<R>> {
   final R source;

@@ -51,7 +51,8 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
     AtomicReference<R> resource = new AtomicReference<>();
     run.always(
         GUARDED, () -> resource.get() == null || isGuarded(run, requireNonNull(resource.get())));
-    resource.set(provider.create(run.seed(), Annotations.OPERATION_WAIT_FOR_STATE));
+    resource.set(
+        run.seed().create(provider.kind(), provider.spec(), Annotations.OPERATION_WAIT_FOR_STATE));
     R created = requireNonNull(resource.get());
     share(run, created);
     run.seed().requestOperation(created, Annotations.OPERATION_RECONCILE);
@@ -126,7 +127,7 @@ final class LifecycleStories<R extends ExtensionResource<?, ?>> {
   }
 
   private R succeeded(FaultRun run) throws Exception {
-    return used(run, provider.create(run.seed(), Annotations.OPERATION_RECONCILE));
+    return used(run, run.seed().create(provider.kind(), provider.spec()));
   }
 
   private R used(FaultRun run, R requested) throws Exception {

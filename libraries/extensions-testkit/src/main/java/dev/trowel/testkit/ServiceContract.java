@@ -27,8 +27,6 @@ import org.junit.jupiter.api.TestFactory;
  * <p>The "cloud" is what the resource manager has applied, with the ManagedResources, access
  * Secrets and generated Secrets in the shoot's namespace. Only the part in the shoot must outlast a
  * migration.
- *
- * @param <R> the extension kind
  */
 public abstract class ServiceContract<R extends ExtensionResource<?, ?>>
     extends ActuatorContract<R> {

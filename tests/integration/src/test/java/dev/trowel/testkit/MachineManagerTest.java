@@ -78,7 +78,7 @@ class MachineManagerTest extends MachineManagerBehaviour {
 
   @Override
   void stopManager() {
-    seed.machineMigration().stop(seed.timeout());
+    seed.machineMigration().stop(Duration.ofSeconds(30));
   }
 
   @Override
@@ -181,7 +181,7 @@ class MachineManagerTest extends MachineManagerBehaviour {
   @Test
   void itRestsWhileScaledDownAndDeletesFromTheBottomUp() {
     MachineManager manager = started(POOL);
-    seed.machineMigration().stop(seed.timeout());
+    seed.machineMigration().stop(Duration.ofSeconds(30));
     all(MachineKind.DEPLOYMENT).forEach(seed.api::delete);
     all(MachineKind.CLASS).forEach(seed.api::delete);
     manager.sync();

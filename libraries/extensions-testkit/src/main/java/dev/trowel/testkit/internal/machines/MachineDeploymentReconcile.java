@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import dev.trowel.core.json.Json;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -214,9 +213,7 @@ record MachineDeploymentReconcile(MachineStore store, Vms vms, MachineObject dep
   }
 
   private List<MachineObject> machinesOf(List<MachineObject> sets) {
-    List<MachineObject> machines = new ArrayList<>();
-    sets.forEach(set -> machines.addAll(store.ownedBy(set, MACHINE)));
-    return machines;
+    return sets.stream().flatMap(set -> store.ownedBy(set, MACHINE).stream()).toList();
   }
 
   private static ObjectNode condition(String type, boolean holds, String reason) {

@@ -2,6 +2,7 @@ package dev.trowel.testkit.internal.machines;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trowel.core.internal.shared.workload.Workloads;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 
@@ -43,15 +44,7 @@ record MachineObject(MachineKind kind, AnyObject object, JsonNode json) {
 
   /** The reason of a Machine's condition {@code InPlaceUpdate}; empty if it has none. */
   String updateStep() {
-    return condition("InPlaceUpdate").path("reason").asText("");
-  }
-
-  JsonNode condition(String type) {
-    return json.at("/status/conditions")
-        .valueStream()
-        .filter(condition -> condition.path("type").asText().equals(type))
-        .findFirst()
-        .orElseGet(Json::object);
+    return Workloads.condition(json, "InPlaceUpdate").path("reason").asText("");
   }
 
   boolean isOwnedBy(MachineObject owner) {

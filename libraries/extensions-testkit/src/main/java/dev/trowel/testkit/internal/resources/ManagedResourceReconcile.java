@@ -25,7 +25,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One reconcile of the resource manager of one class over one ManagedResource. */
-public final class ManagedResourceReconcile {
+public record ManagedResourceReconcile(
+    ApiClient seed, Writer<AnyObject> writer, Target target, String className) {
   private static final String APPLIED = "ResourcesApplied";
   private static final String HEALTHY = "ResourcesHealthy";
   private static final String PROGRESSING = "ResourcesProgressing";
@@ -42,19 +43,6 @@ public final class ManagedResourceReconcile {
     }
   }
 
-  private final ApiClient seed;
-  private final Writer<AnyObject> writer;
-  private final Target target;
-  private final String finalizer;
-
-  public ManagedResourceReconcile(
-      ApiClient seed, Writer<AnyObject> writer, Target target, String className) {
-    this.seed = seed;
-    this.writer = writer;
-    this.target = target;
-    this.finalizer = finalizerOf(className);
-  }
-
   public static String finalizerOf(String className) {
     return Marks.PREFIX
         + "gardener-resource-manager"
@@ -67,7 +55,7 @@ public final class ManagedResourceReconcile {
 
   /** Returns whether it is finished. */
   public boolean apply(Function<AnyObject, ResourceManager.Health> health) {
-    AnyObject owner = writer.addFinalizer(finalizer);
+    AnyObject owner = writer.addFinalizer(finalizerOf(className));
     try {
       Payload payload = Payload.of(secretsOf(owner));
       List<AnyObject> all = payload.objects().stream().map(target::placed).toList();
@@ -112,7 +100,7 @@ public final class ManagedResourceReconcile {
         announce(ConditionStatus.FALSE, ConditionStatus.TRUE, PENDING);
         retireAllBut(List.of());
       }
-      writer.removeFinalizer(finalizer);
+      writer.removeFinalizer(finalizerOf(className));
       return true;
     } catch (Unfinished e) {
       report(e);

@@ -1,5 +1,6 @@
 package dev.trowel.testkit.internal.resources;
 
+import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.resource.ApiObject;
 import java.util.Set;
 
@@ -9,13 +10,11 @@ public final class Marks {
   public static final String ORIGIN = PREFIX + "origin";
   static final String REFERENCE = "reference." + PREFIX;
 
-  private static final Set<String> TRUE = Set.of("1", "t", "T", "true", "True", "TRUE");
-
   private Marks() {}
 
   /** Whether the resource manager's annotation of this name is switched on. */
   public static boolean has(ApiObject object, String annotation) {
-    return TRUE.contains(object.annotations().getOrDefault(PREFIX + annotation, ""));
+    return Annotations.isTrue(object, PREFIX + annotation);
   }
 
   public static boolean isCollectable(ApiObject object) {

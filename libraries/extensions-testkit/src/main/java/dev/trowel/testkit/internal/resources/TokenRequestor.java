@@ -116,15 +116,11 @@ public record TokenRequestor(ApiClient seed, Target shoot) {
           Yaml.object(
               new String(Base64.getDecoder().decode(data.path("kubeconfig").asText()), UTF_8));
       currentUser(kubeconfig).put("token", token);
-      data.put(
-          "kubeconfig", encoded(seed.fabric8().getKubernetesSerialization().asYaml(kubeconfig)));
+      String yaml = seed.fabric8().getKubernetesSerialization().asYaml(kubeconfig);
+      data.put("kubeconfig", yaml.getBytes(UTF_8));
     } else {
-      data.put("token", encoded(token));
+      data.put("token", token.getBytes(UTF_8));
     }
-  }
-
-  private static String encoded(String text) {
-    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
   }
 
   private static ObjectNode currentUser(JsonNode kubeconfig) {

@@ -90,14 +90,7 @@ public final class UnknownFields {
 
   private static JsonNode bare(JsonNode node) {
     JsonNode copy = node.deepCopy();
-    strip(copy);
+    copy.findParents(FIELD).forEach(parent -> ((ObjectNode) parent).remove(FIELD));
     return copy;
-  }
-
-  private static void strip(JsonNode node) {
-    if (node instanceof ObjectNode object) {
-      object.remove(FIELD);
-    }
-    node.forEach(UnknownFields::strip);
   }
 }
