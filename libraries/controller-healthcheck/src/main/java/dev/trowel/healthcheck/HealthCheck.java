@@ -9,8 +9,6 @@ import java.util.stream.Stream;
 /**
  * Checks the health of one thing that an extension has deployed, such as a Deployment. All checks
  * of an extension object run concurrently, and are interrupted after one sync period.
- *
- * @param <R> the extension kind
  */
 @FunctionalInterface
 public interface HealthCheck<R extends ExtensionResource<?, ?>> {

@@ -42,8 +42,6 @@ public final class HealthCheckController {
    * The options of a health-check controller. By default the name is {@code healthcheck-} and the
    * kind in lower case, there are five workers, the time limit is two sync periods, and the
    * back-off grows from 100 ms to one sync period. Not thread-safe.
-   *
-   * @param <R> the extension kind
    */
   public static final class Builder<R extends ExtensionResource<?, ?>>
       extends ControllerBuilder<Builder<R>> {

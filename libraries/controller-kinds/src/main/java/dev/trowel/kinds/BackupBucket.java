@@ -37,11 +37,7 @@ public final class BackupBucket extends ExtensionResource<BackupBucket.Spec, Bac
     }
   }
 
-  /**
-   * The status fields that only this kind has.
-   *
-   * @param generatedSecretRef see {@link #GENERATED_SECRET_REF}
-   */
+  /** The status fields that only this kind has; see {@link #GENERATED_SECRET_REF}. */
   public record Status(@Nullable ObjectKey generatedSecretRef) {}
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

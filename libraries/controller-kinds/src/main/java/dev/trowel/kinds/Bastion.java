@@ -22,11 +22,7 @@ public final class Bastion extends ExtensionResource<Bastion.Spec, Bastion.Statu
   /** Where the host can be reached. */
   public static final ResultField<Endpoint> INGRESS = ResultField.of(Bastion.class, "ingress");
 
-  /**
-   * One source of connections.
-   *
-   * @param ipBlock its addresses
-   */
+  /** A range of addresses from which connections may come. */
   public record Ingress(@Nullable IpBlock ipBlock) {}
 
   /**
@@ -43,11 +39,7 @@ public final class Bastion extends ExtensionResource<Bastion.Spec, Bastion.Statu
     }
   }
 
-  /**
-   * The spec fields that only this kind has.
-   *
-   * @param ingress who may connect
-   */
+  /** The spec fields that only this kind has: who may connect. */
   public record Spec(List<Ingress> ingress) {
     /** Copies the collections. */
     public Spec {
@@ -55,11 +47,7 @@ public final class Bastion extends ExtensionResource<Bastion.Spec, Bastion.Statu
     }
   }
 
-  /**
-   * The status fields that only this kind has.
-   *
-   * @param ingress see {@link #INGRESS}
-   */
+  /** The status fields that only this kind has; see {@link #INGRESS}. */
   public record Status(@Nullable Endpoint ingress) {}
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

@@ -50,11 +50,7 @@ public final class DNSRecord extends ExtensionResource<DNSRecord.Spec, DNSRecord
     }
   }
 
-  /**
-   * The status fields that only this kind has.
-   *
-   * @param zone see {@link #ZONE}
-   */
+  /** The status fields that only this kind has; see {@link #ZONE}. */
   public record Status(@Nullable String zone) {}
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

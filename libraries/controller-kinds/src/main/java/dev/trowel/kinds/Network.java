@@ -36,11 +36,7 @@ public final class Network extends ExtensionResource<Network.Spec, Network.Statu
     }
   }
 
-  /**
-   * The status fields that only this kind has.
-   *
-   * @param ipFamilies see {@link #IP_FAMILIES}
-   */
+  /** The status fields that only this kind has; see {@link #IP_FAMILIES}. */
   public record Status(List<String> ipFamilies) {
     /** Copies the collections. */
     public Status {

@@ -78,12 +78,7 @@ public final class OperatingSystemConfig
     }
   }
 
-  /**
-   * An addition to a unit file.
-   *
-   * @param name its file name
-   * @param content its text
-   */
+  /** An addition to a unit file, with its own file name and its text. */
   public record DropIn(String name, String content) {
     /** Fills in what is absent. */
     public DropIn {
@@ -203,12 +198,7 @@ public final class OperatingSystemConfig
     }
   }
 
-  /**
-   * A value of a Secret in the object's namespace.
-   *
-   * @param name the Secret
-   * @param dataKey the key
-   */
+  /** The value under a key of a Secret in the object's namespace. */
   public record SecretKey(String name, String dataKey) {
     /** Fills in what is absent. */
     public SecretKey {
@@ -217,12 +207,7 @@ public final class OperatingSystemConfig
     }
   }
 
-  /**
-   * A file of a container image.
-   *
-   * @param image the image
-   * @param filePathInImage the path in it
-   */
+  /** A file of a container image. */
   public record ImageFile(String image, String filePathInImage) {
     /** Fills in what is absent. */
     public ImageFile {
@@ -231,19 +216,10 @@ public final class OperatingSystemConfig
     }
   }
 
-  /**
-   * How a node is updated without being replaced.
-   *
-   * @param osUpdate the update of its system
-   */
+  /** How a node's operating system is updated without replacing the node. */
   public record InPlaceUpdates(@Nullable OsUpdate osUpdate) {}
 
-  /**
-   * A command on the node.
-   *
-   * @param command the program
-   * @param args its arguments
-   */
+  /** A program to run on the node, and its arguments. */
   public record OsUpdate(String command, List<String> args) {
     /** Fills in what is absent and copies the collections. */
     public OsUpdate {
@@ -252,11 +228,7 @@ public final class OperatingSystemConfig
     }
   }
 
-  /**
-   * Where the user data is.
-   *
-   * @param secretRef the Secret, whose key is {@code cloud_config}
-   */
+  /** The Secret that holds the user data, under the key {@code cloud_config}. */
   public record CloudConfig(@Nullable ObjectKey secretRef) {}
 
   /**

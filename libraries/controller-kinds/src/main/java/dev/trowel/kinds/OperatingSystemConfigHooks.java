@@ -10,13 +10,21 @@ import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.model.ResultField;
 import dev.trowel.core.resource.ObjectKey;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Stores the user data in a Secret, and the units and files in the status, before the success. */
 final class OperatingSystemConfigHooks implements Hooks<OperatingSystemConfig> {
+  private static final List<ResultField<?>> IN_STATUS =
+      List.of(
+          OperatingSystemConfig.UNITS,
+          OperatingSystemConfig.FILES,
+          OperatingSystemConfig.IN_PLACE_UPDATES);
+
   /** A migration that has removed the finalizer itself still has its annotation to remove. */
   @Override
   public Verdict guard(OperatingSystemConfig config, Verb verb) {
@@ -54,33 +62,24 @@ final class OperatingSystemConfigHooks implements Hooks<OperatingSystemConfig> {
                     operation
                         .api()
                         .createOrPatch(Kinds.SECRETS, secret, json -> fill(json, data, config))));
+    Consumer<ObjectNode> report =
+        status -> {
+          if (userData.isPresent()) {
+            status.set("cloudConfig", Json.tree(new OperatingSystemConfig.CloudConfig(secret)));
+          }
+          for (ResultField<?> field : IN_STATUS) {
+            operation
+                .result(field)
+                .ifPresentOrElse(
+                    value -> status.set(field.name(), Json.tree(value)),
+                    () -> status.remove(field.name()));
+          }
+        };
     operation.attempt(
         operation.verb() == Verb.RESTORE
             ? "Could not update units and secret ref."
             : "Could not update status",
-        () ->
-            operation
-                .writer()
-                .editStatusJson(
-                    Writer.Guard.IDENTITY,
-                    status -> {
-                      userData.ifPresent(
-                          data ->
-                              status.set(
-                                  "cloudConfig",
-                                  Json.tree(new OperatingSystemConfig.CloudConfig(secret))));
-                      Stream.of(
-                              OperatingSystemConfig.UNITS,
-                              OperatingSystemConfig.FILES,
-                              OperatingSystemConfig.IN_PLACE_UPDATES)
-                          .forEach(
-                              field ->
-                                  operation
-                                      .result(field)
-                                      .ifPresentOrElse(
-                                          value -> status.set(field.name(), Json.tree(value)),
-                                          () -> status.remove(field.name())));
-                    }));
+        () -> operation.writer().editStatusJson(Writer.Guard.IDENTITY, report));
   }
 
   /**

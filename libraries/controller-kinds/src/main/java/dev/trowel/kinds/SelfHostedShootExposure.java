@@ -24,12 +24,7 @@ public final class SelfHostedShootExposure
   public static final ResultField<List<Endpoint>> INGRESS =
       ResultField.handled(SelfHostedShootExposure.class, "ingress");
 
-  /**
-   * A node of the control plane.
-   *
-   * @param nodeName its name
-   * @param addresses its addresses
-   */
+  /** A node of the control plane, with its addresses. */
   public record Node(String nodeName, List<NodeAddress> addresses) {
     /** Fills in what is absent and copies the collections. */
     public Node {
@@ -52,11 +47,7 @@ public final class SelfHostedShootExposure
     }
   }
 
-  /**
-   * The status fields that only this kind has.
-   *
-   * @param ingress see {@link #INGRESS}
-   */
+  /** The status fields that only this kind has; see {@link #INGRESS}. */
   public record Status(List<Endpoint> ingress) {
     /** Copies the collections. */
     public Status {
