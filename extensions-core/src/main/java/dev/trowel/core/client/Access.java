@@ -61,15 +61,10 @@ public final class Access extends Copyable<Access> {
    * list, watch on namespaces}, or nothing if all is allowed.
    */
   public Optional<String> deniedTo(ApiClient client) {
-    return Optional.of(verbs.stream().filter(verb -> isDenied(client, verb)).collect(joining(", ")))
-        .filter(denied -> !denied.isEmpty())
-        .map(
-            denied ->
-                denied
-                    + " on "
-                    + kind.resourceName()
-                    + (subresource.isEmpty() ? "" : "/" + subresource)
-                    + (namespace.isEmpty() ? "" : " in the namespace " + namespace));
+    String denied = verbs.stream().filter(verb -> isDenied(client, verb)).collect(joining(", "));
+    String resource = kind.resourceName() + (subresource.isEmpty() ? "" : "/" + subresource);
+    String place = namespace.isEmpty() ? "" : " in the namespace " + namespace;
+    return denied.isEmpty() ? Optional.empty() : Optional.of(denied + " on " + resource + place);
   }
 
   @Override

@@ -29,19 +29,13 @@ final class Discovery {
         apiVersion);
     int slash = apiVersion.indexOf('/');
     if (!known.containsKey(apiVersion + " " + kind)) {
+      String group = apiVersion.substring(0, Math.max(0, slash));
+      String version = apiVersion.substring(slash + 1);
       client.find((slash < 0 ? "/api/" : "/apis/") + apiVersion).stream()
           .flatMap(list -> list.as(Resources.class).resources().stream())
           .filter(resource -> !resource.name().contains("/"))
-          .forEach(
-              resource ->
-                  known.put(
-                      apiVersion + " " + resource.kind(),
-                      ResourceKind.untyped(
-                          apiVersion.substring(0, Math.max(0, slash)),
-                          apiVersion.substring(slash + 1),
-                          resource.kind(),
-                          resource.name(),
-                          resource.namespaced())));
+          .map(it -> ResourceKind.untyped(group, version, it.kind(), it.name(), it.namespaced()))
+          .forEach(served -> known.put(apiVersion + " " + served.kind(), served));
     }
     return Optional.ofNullable(known.get(apiVersion + " " + kind));
   }

@@ -90,14 +90,9 @@ public final class Events extends Copyable<Events> {
         .put("name", about.name())
         .put("uid", about.uid());
     try {
-      emitted.put(
-          key,
-          Optional.ofNullable(emitted.get(key))
-              .flatMap(this::countRepeat)
-              .orElseGet(
-                  () ->
-                      client.create(
-                          KIND, StringUtils.defaultIfEmpty(about.namespace(), "default"), event)));
+      String namespace = StringUtils.defaultIfEmpty(about.namespace(), "default");
+      Optional<AnyObject> repeat = Optional.ofNullable(emitted.get(key)).flatMap(this::countRepeat);
+      emitted.put(key, repeat.orElseGet(() -> client.create(KIND, namespace, event)));
     } catch (RuntimeException e) {
       LOG.warn(
           "The event {} about {} could not be stored: {}", reason, about, Failure.messageOf(e));

@@ -44,15 +44,11 @@ record Combination(String name, List<Controller> parts) implements ServesExtensi
 
   @Override
   public void install(Setup setup) {
-    install(setup, Owners.sharedIn(setup));
-  }
-
-  private void install(Setup setup, Function<OwnerCheckSettings, Owners> owners) {
-    for (Controller part : parts) {
+    Function<OwnerCheckSettings, Owners> owners = Owners.sharedIn(setup);
+    for (Controller part : leaves().toList()) {
       if (part instanceof LifecycleController<?> lifecycle) {
         lifecycle.install(setup, owners);
-      } else if (part instanceof Combination inner) {
-        inner.install(setup, owners);
+
       } else {
         part.install(setup);
       }

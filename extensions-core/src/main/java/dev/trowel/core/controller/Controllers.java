@@ -262,7 +262,7 @@ public final class Controllers {
       Combination given = overruled(new Combination("all", List.copyOf(controllers.values())));
       given.requireNoOverlap();
       List<Controller> parts = new ArrayList<>(given.parts());
-      heartbeat.apply(given).ifPresent(parts::add);
+      heartbeat.apply(given).map(Heartbeat::controller).ifPresent(parts::add);
       Controller all = combine("all", parts);
       RuntimeOptions options =
           new RuntimeOptions(

@@ -10,7 +10,6 @@ import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.QueueOptions;
 import dev.trowel.core.reconcile.Setup;
 import dev.trowel.core.resource.ObjectKey;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,25 +17,18 @@ import java.util.List;
 /**
  * Renews the Lease by which the gardenlet knows that this extension's health reports are current.
  */
-record Heartbeat(String extension, String namespace, Duration interval) implements Controller {
-  private static final String NAME = Switches.HEARTBEAT;
-
-  @Override
-  public String name() {
-    return NAME;
+record Heartbeat(String extension, String namespace, Duration interval) {
+  Controller controller() {
+    return Controller.of(Switches.HEARTBEAT, List.of(), this::install);
   }
 
-  @Override
-  public List<Class<? extends HasMetadata>> kinds() {
-    return List.of();
-  }
-
-  @Override
-  public void install(Setup setup) {
+  private void install(Setup setup) {
     ObjectKey lease = new ObjectKey(namespace, "gardener-extension-heartbeat");
     setup.require(Access.to(Kinds.LEASES, "create", "patch").in(namespace).named(lease.name()));
     QueueOptions options =
-        QueueOptions.named(NAME).withWorkers(1).withBackoff(Duration.ofMillis(500), interval);
+        QueueOptions.named(Switches.HEARTBEAT)
+            .withWorkers(1)
+            .withBackoff(Duration.ofMillis(500), interval);
     setup.queue(options, this::renew).add(lease);
   }
 

@@ -60,7 +60,6 @@ record LifecycleController<R extends ExtensionResource<?, ?>>(
   }
 
   void install(Setup setup, Function<OwnerCheckSettings, Owners> owners) {
-    new Lifecycle<>(setup, options.name(), provider, selection, owners)
-        .start(setup, options, watches);
+    new Lifecycle<>(setup, options.name(), provider, selection, owners).start(options, watches);
   }
 }

@@ -2,7 +2,6 @@ package dev.trowel.core.flow;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Sets;
 import com.google.common.graph.Graph;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -103,14 +103,11 @@ public final class Flow {
       running.values().forEach(Job::interruptAndAwait);
     }
     if (!failures.isEmpty()) {
-      ExtensionException all =
-          new ExtensionException(
-              failures.entrySet().stream()
-                  .map(
-                      failure ->
-                          "task \"%s\" failed: %s"
-                              .formatted(failure.getKey(), Failure.messageOf(failure.getValue())))
-                  .collect(joining("; ")));
+      StringJoiner message = new StringJoiner("; ");
+      failures.forEach(
+          (step, cause) ->
+              message.add("task \"%s\" failed: %s".formatted(step, Failure.messageOf(cause))));
+      ExtensionException all = new ExtensionException(message.toString());
       failures.values().forEach(all::addSuppressed);
       throw all;
     }

@@ -62,23 +62,16 @@ final class Job {
     return Optional.ofNullable(failure);
   }
 
-  void rethrow() throws Exception {
-    Throwable thrown = failure;
-    if (thrown != null) {
-      throw thrown instanceof Exception exception ? exception : new ExecutionException(thrown);
-    }
-  }
-
   /**
    * Raises the failure of the one job that has failed, or an exception that holds the failures of
    * several.
    */
   static void rethrowAll(List<Job> jobs) throws Exception {
-    List<Job> failed = jobs.stream().filter(job -> job.failure != null).toList();
-    if (failed.size() == 1) {
-      failed.get(0).rethrow();
-    } else if (!failed.isEmpty()) {
-      List<Throwable> failures = failed.stream().flatMap(job -> job.failure().stream()).toList();
+    List<Throwable> failures = jobs.stream().flatMap(job -> job.failure().stream()).toList();
+    if (failures.size() == 1) {
+      Throwable only = failures.get(0);
+      throw only instanceof Exception exception ? exception : new ExecutionException(only);
+    } else if (!failures.isEmpty()) {
       ExtensionException all =
           new ExtensionException(
               failures.stream().map(Failure::messageOf).distinct().collect(joining("; ")));

@@ -73,7 +73,7 @@ public interface Task {
       } finally {
         job.interruptAndAwait();
       }
-      job.rethrow();
+      Job.rethrowAll(List.of(job));
     };
   }
 

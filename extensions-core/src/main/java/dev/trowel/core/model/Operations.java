@@ -22,14 +22,12 @@ public final class Operations {
     if (request.equals(Annotations.OPERATION_RESTORE)) {
       return OperationType.RESTORE;
     }
-    return resource
-        .lastOperation()
-        .map(
-            last ->
-                RESUMED.contains(last.type()) && !last.succeeded()
-                    ? last.type()
-                    : OperationType.RECONCILE)
-        .orElse(OperationType.CREATE);
+    LastOperation last = resource.lastOperation().orElse(null);
+    if (last == null) {
+      return OperationType.CREATE;
+    }
+    boolean resumed = RESUMED.contains(last.type()) && !last.succeeded();
+    return resumed ? last.type() : OperationType.RECONCILE;
   }
 
   /**

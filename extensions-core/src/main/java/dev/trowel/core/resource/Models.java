@@ -6,7 +6,6 @@ import com.google.common.base.Throwables;
 import dev.trowel.core.internal.json.RawJson;
 import java.lang.reflect.Constructor;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Makes instances of the subclasses of {@link ApiObject}. */
 final class Models {
@@ -14,16 +13,14 @@ final class Models {
       new ClassValue<>() {
         @Override
         protected Constructor<?> computeValue(Class<?> type) {
-          Constructor<?> found =
-              Stream.of(type.getDeclaredConstructors())
-                  .filter(each -> takes(each, RawJson.class) || takes(each, AnyObject.class))
-                  .findFirst()
-                  .orElseThrow(
-                      () ->
-                          new IllegalArgumentException(
-                              type.getName() + " has no constructor that takes an AnyObject"));
-          found.setAccessible(true);
-          return found;
+          for (Constructor<?> each : type.getDeclaredConstructors()) {
+            if (takes(each, RawJson.class) || takes(each, AnyObject.class)) {
+              each.setAccessible(true);
+              return each;
+            }
+          }
+          throw new IllegalArgumentException(
+              type.getName() + " has no constructor that takes an AnyObject");
         }
       };
 

@@ -37,10 +37,7 @@ public final class ShootClients extends Copyable<ShootClients> {
     this.seed = seed;
   }
 
-  /**
-   * Reads Secrets with this client. {@code GARDENER_SHOOT_CLIENT=external} implies {@link
-   * #external()}.
-   */
+  /** As {@link #using(ApiClient)}, with a fabric8 client. */
   public static ShootClients using(KubernetesClient seed) {
     return using(ApiClient.of(seed));
   }

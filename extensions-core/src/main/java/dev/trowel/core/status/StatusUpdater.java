@@ -12,7 +12,6 @@ import dev.trowel.core.internal.json.ProviderJson;
 import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.internal.shared.options.Copyable;
 import dev.trowel.core.internal.status.Report;
-import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
@@ -134,10 +133,7 @@ public final class StatusUpdater extends Copyable<StatusUpdater> {
     Writer<R> writer = ApiClient.of(client).writer(resource);
     return report == null
         ? writer.editStatusJson(guard, change)
-        : writer.patch(
-            Writer.Part.STATUS,
-            guard,
-            current -> StatusPatches.reporting(current, report, now, change));
+        : writer.patch(Writer.Part.STATUS, guard, current -> report.patchFor(current, now, change));
   }
 
   /** The status that is about to be written. Each change to the draft goes into the same patch. */

@@ -97,19 +97,16 @@ public record ReconcilePolicy<R extends ExtensionResource<?, ?>>(
 
   /** When an object that is new to the controller is due unasked. A restart has lost its timer. */
   public Optional<Instant> onRestart(R resource) {
-    return Optional.ofNullable(selection.resync())
-        .filter(period -> serves(resource))
-        .flatMap(
-            period ->
-                resource
-                    .lastOperation()
-                    .filter(
-                        last ->
-                            last.succeeded()
-                                && Set.of(OperationType.CREATE, OperationType.RECONCILE)
-                                    .contains(last.type()))
-                    .map(LastOperation::lastUpdateTime)
-                    .map(time -> time.plus(period)));
+    Duration period = selection.resync();
+    if (period == null || !serves(resource)) {
+      return Optional.empty();
+    }
+    return resource
+        .lastOperation()
+        .filter(LastOperation::succeeded)
+        .filter(last -> Set.of(OperationType.CREATE, OperationType.RECONCILE).contains(last.type()))
+        .map(LastOperation::lastUpdateTime)
+        .map(time -> time.plus(period));
   }
 
   /** How long after a reconcile that took all its steps the next one is due unasked. */
@@ -165,16 +162,14 @@ public record ReconcilePolicy<R extends ExtensionResource<?, ?>>(
    * @param served the version that the call was handed
    */
   public boolean supersedes(Verb running, R served, Optional<R> found, Optional<Cluster> cluster) {
-    return found
-        .map(
-            now ->
-                !now.uid().equals(served.uid())
-                    || Requests.isNewer(served, now)
-                    || verbFor(now, cluster) != running
-                    || (selection.ignoreAnnotation()
-                        && running.builds()
-                        && now.generation() > served.generation()))
-        .orElse(true);
+    R now = found.orElse(null);
+    return now == null
+        || !now.uid().equals(served.uid())
+        || Requests.isNewer(served, now)
+        || verbFor(now, cluster) != running
+        || (selection.ignoreAnnotation()
+            && running.builds()
+            && now.generation() > served.generation());
   }
 
   private List<Step> stepsFor(R resource, Verb verb) {

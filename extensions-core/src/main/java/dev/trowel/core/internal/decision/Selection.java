@@ -19,12 +19,10 @@ public record Selection<R extends ExtensionResource<?, ?>>(
     boolean onClusterChange,
     @Nullable Duration resync,
     EventFilter<R> filter) {
-  /** A copy for other classes. */
   public Selection<R> withClasses(Set<ExtensionClass> others) {
     return new Selection<>(types, others, ignoreAnnotation, onClusterChange, resync, filter);
   }
 
-  /** A copy that ignores the operation annotation, or does not. */
   public Selection<R> withAnnotationIgnored(boolean ignore) {
     return new Selection<>(types, classes, ignore, onClusterChange, resync, filter);
   }

@@ -55,18 +55,13 @@ public final class ProviderJson {
   }
 
   private static void requireStatedType(RawJson json, Class<?> type) {
-    statedType(type)
-        .forEach(
-            (field, stated) ->
-                json.at(field)
-                    .ifPresent(
-                        found -> {
-                          if (!found.as(String.class).equals(stated)) {
-                            throw new ExtensionException(
-                                "%s: is %s, but must be \"%s\""
-                                    .formatted(found.path(), found, stated));
-                          }
-                        }));
+    for (Map.Entry<String, String> stated : statedType(type).entrySet()) {
+      RawJson found = json.at(stated.getKey()).orElse(null);
+      if (found != null && !found.as(String.class).equals(stated.getValue())) {
+        throw new ExtensionException(
+            "%s: is %s, but must be \"%s\"".formatted(found.path(), found, stated.getValue()));
+      }
+    }
   }
 
   private static Map<String, String> statedType(Class<?> type) {

@@ -54,12 +54,10 @@ public final class RawJson {
     return new RawJson(json, 0, json.length, "");
   }
 
-  /** The value that this JSON text holds. */
   public static RawJson of(String json) {
     return of(json.getBytes(UTF_8));
   }
 
-  /** An object with these members. */
   public static RawJson object(Map<String, RawJson> members) {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     text.write('{');

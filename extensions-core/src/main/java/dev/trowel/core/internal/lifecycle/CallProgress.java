@@ -1,6 +1,6 @@
 package dev.trowel.core.internal.lifecycle;
 
-import dev.trowel.core.internal.text.Excerpts;
+import dev.trowel.core.internal.shared.text.Excerpts;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;

@@ -37,7 +37,6 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
 
   /** A controller that serves an extension kind. */
   public interface Served {
-    /** The kind. */
     ExtensionKind<?> kind();
   }
 
@@ -65,14 +64,12 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
     this.finalizerSuffix = controllerName();
   }
 
-  /** Adds traits. */
   @CanIgnoreReturnValue
   public ExtensionKind<R> with(Trait... more) {
     traits.addAll(List.of(more));
     return this;
   }
 
-  /** Takes traits away. */
   @CanIgnoreReturnValue
   public ExtensionKind<R> without(Trait... fewer) {
     List.of(fewer).forEach(traits::remove);
@@ -109,7 +106,6 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
     return this;
   }
 
-  /** Sets the hooks. */
   @CanIgnoreReturnValue
   public ExtensionKind<R> hooks(Hooks<R> own) {
     hooks = own;
@@ -127,14 +123,12 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
     return this;
   }
 
-  /** Sets the default time limit. */
   @CanIgnoreReturnValue
   public ExtensionKind<R> limitedTo(Duration limit) {
     timeLimit = limit;
     return this;
   }
 
-  /** The model. */
   public Class<R> type() {
     return type;
   }
@@ -144,17 +138,14 @@ public final class ExtensionKind<R extends ExtensionResource<?, ?>> {
     return name.toLowerCase(Locale.ROOT);
   }
 
-  /** The finalizer. */
   public String finalizer() {
     return ExtensionResource.GROUP + "/" + finalizerSuffix;
   }
 
-  /** The default time limit. */
   public Duration timeLimit() {
     return timeLimit;
   }
 
-  /** Whether the kind has a trait. */
   public boolean is(Trait trait) {
     return traits.contains(trait);
   }

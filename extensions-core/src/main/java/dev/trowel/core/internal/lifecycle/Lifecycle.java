@@ -35,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,7 +54,8 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
   private final Cache<R> objects;
   private final Optional<ShootNamespaces> shoots;
   private final Optional<Owners> owners;
-  private final ReconcileContext.Services services;
+  private final Setup setup;
+  private final Events events;
 
   /** Keys that are due for a reconcile although their object may show no request. */
   private final Set<ObjectKey> forced = ConcurrentHashMap.newKeySet();
@@ -76,12 +78,12 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
             : Optional.empty();
     this.owners =
         shoots.flatMap(read -> Optional.ofNullable(provider.ownerCheck())).map(ownerChecks);
-    this.services =
-        new ReconcileContext.Services(setup, Events.of(setup.client(), name, provider.clock()));
+    this.setup = setup;
+    this.events = Events.of(setup.client(), name, provider.clock());
   }
 
   /** Sets up the queue and what feeds it. */
-  public void start(Setup setup, QueueOptions options, List<FurtherWatch<?>> watches) {
+  public void start(QueueOptions options, List<FurtherWatch<?>> watches) {
     setup.require(Access.to(ResourceKind.of(kind.type()), "get", "patch"));
     setup.require(Access.to(ResourceKind.of(kind.type()), "patch").onStatus());
     kind.access.forEach(setup::require);
@@ -133,33 +135,27 @@ public final class Lifecycle<R extends ExtensionResource<?, ?>> implements WorkQ
             : cached;
     Decision decision = policy.decide(resource, wasForced, cluster);
     Writer<R> writer = pass.client().writer(resource, objects::remember);
-    MetadataWrites<R> metadata =
-        new MetadataWrites<>(
-            kind,
-            pass.client(),
-            writer,
-            now ->
-                policy.decide(now, wasForced, cluster).equals(decision)
-                    && !(decision.equals(Decision.SHOOT_FAILED)
-                        && Requests.isNewer(resource, now)));
+    Predicate<R> stillDecided =
+        now ->
+            policy.decide(now, wasForced, cluster).equals(decision)
+                && !(decision.equals(Decision.SHOOT_FAILED) && Requests.isNewer(resource, now));
+    MetadataWrites<R> metadata = new MetadataWrites<>(kind, pass.client(), writer, stillDecided);
     if (decision instanceof Decision.Run run) {
       try (Owners.Permit permit = permit(resource, run, cluster.get(), pass);
-          StatusWrites<R> status =
-              new StatusWrites<>(provider, run, writer, services.setup().tasks())) {
+          StatusWrites<R> status = new StatusWrites<>(provider, run, writer, setup.tasks())) {
         Supplier<ReconcileContext<R>> context =
             () ->
                 new ReconcileContext<>(
-                    kind, pass, services, writer, status, request(run, resource, pass));
+                    kind, pass, setup, events, writer, status, request(run, resource, pass));
         return new Steps<>(provider, run, pass, writer, metadata, status, context)
             .take()
             .orElseGet(() -> policy.onSuccess(run).map(Outcome::after).orElse(Outcome.done()));
       }
     }
-    if (decision instanceof Decision.Decline decline && !decision.equals(Decision.IDLE)) {
-      LOG.info("Leaving {} alone, because {}", resource, decline.reason());
-    }
     if (decision.equals(Decision.IDLE)) {
       writer.patch(Writer.Part.MAIN, Writer.Guard.VERSION, this::adoption);
+    } else if (decision instanceof Decision.Decline decline) {
+      LOG.info("Leaving {} alone, because {}", resource, decline.reason());
     }
     return metadata.decline(decision);
   }

@@ -39,7 +39,6 @@ public final class Operation<R extends ExtensionResource<?, ?>> {
     return writer.current();
   }
 
-  /** Which of the actuator's methods is called. */
   public Verb verb() {
     return verb;
   }

@@ -34,12 +34,10 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
     implements Context {
   private static final Logger LOG = LoggerFactory.getLogger(ReconcileContext.class);
 
-  /** What all reconciles of a controller share. */
-  record Services(Setup setup, Events events) {}
-
   private final ExtensionKind<R> kind;
   private final Pass pass;
-  private final Services services;
+  private final Setup setup;
+  private final Events events;
   private final Writer<R> writer;
   private final StatusWrites<R> status;
   private final CurrentRequest<R> request;
@@ -50,15 +48,17 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
   ReconcileContext(
       ExtensionKind<R> kind,
       Pass pass,
-      Services services,
+      Setup setup,
+      Events events,
       Writer<R> writer,
       StatusWrites<R> status,
       CurrentRequest<R> request) {
-    super(pass, services.setup().clients(), writer.current(), Optional.empty());
+    super(pass, setup.clients(), writer.current(), Optional.empty());
     this.request = request;
     this.kind = kind;
     this.pass = pass;
-    this.services = services;
+    this.setup = setup;
+    this.events = events;
     this.writer = writer;
     this.status = status;
     this.resource = writer.current();
@@ -124,12 +124,12 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
 
   @Override
   public Optional<String> gardenerVersion() {
-    return services.setup().gardenerVersion();
+    return setup.gardenerVersion();
   }
 
   @Override
   public Optional<ApiClient> garden() {
-    return services.setup().garden();
+    return setup.garden();
   }
 
   @Override
@@ -183,14 +183,14 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
 
   @Override
   public void event(String reason, String message) {
-    services.events().normal(resource, reason, redactor().clean(message));
+    events.normal(resource, reason, redactor().clean(message));
   }
 
   @Override
   public void warning(String reason, String message) {
     String redacted = redactor().clean(message);
     LOG.warn("{}: {}: {}", resource, reason, redacted); // An Event is deleted with its namespace.
-    services.events().warning(resource, reason, redacted);
+    events.warning(resource, reason, redacted);
   }
 
   @Override
@@ -200,7 +200,7 @@ final class ReconcileContext<R extends ExtensionResource<?, ?>> extends CallSurr
 
   @Override
   public Executor executor() {
-    return services.setup().tasks();
+    return setup.tasks();
   }
 
   @Override

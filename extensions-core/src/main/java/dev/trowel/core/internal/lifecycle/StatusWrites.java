@@ -12,7 +12,6 @@ import dev.trowel.core.internal.lifecycle.ExtensionKind.Line;
 import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.internal.shared.progress.ProgressThrottle;
 import dev.trowel.core.internal.status.Report;
-import dev.trowel.core.internal.status.StatusPatches;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.model.Condition;
 import dev.trowel.core.model.ExtensionResource;
@@ -72,11 +71,8 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
   }
 
   ObjectNode processing(R now) {
-    return StatusPatches.reporting(
-        now,
-        Report.processing(run.type(), line(Line.PROCESSING)),
-        provider.clock().instant(),
-        status -> {});
+    return Report.processing(run.type(), line(Line.PROCESSING))
+        .patchFor(now, provider.clock().instant(), status -> {});
   }
 
   /** Writes the success, unless the server refuses the results. Then it returns why. */
@@ -159,7 +155,7 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
     writer.patch(
         Writer.Part.STATUS,
         Writer.Guard.IDENTITY,
-        now -> StatusPatches.reporting(now, report, provider.clock().instant(), status -> {}));
+        now -> report.patchFor(now, provider.clock().instant(), status -> {}));
   }
 
   /** Returns why the results were refused, if they were. They are then dropped. */
@@ -188,9 +184,8 @@ final class StatusWrites<R extends ExtensionResource<?, ?>> implements AutoClose
 
   private ObjectNode withResults(R now, Report report) {
     Instant time = provider.clock().instant();
-    return StatusPatches.reporting(
+    return report.patchFor(
         now,
-        report,
         time,
         status -> {
           status.setAll(results);

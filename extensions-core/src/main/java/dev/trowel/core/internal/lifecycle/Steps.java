@@ -13,8 +13,8 @@ import dev.trowel.core.internal.decision.Verdict;
 import dev.trowel.core.internal.lifecycle.ExtensionKind.Line;
 import dev.trowel.core.internal.shared.error.Failure;
 import dev.trowel.core.internal.shared.error.Redactor;
+import dev.trowel.core.internal.shared.text.Excerpts;
 import dev.trowel.core.internal.shared.time.Durations;
-import dev.trowel.core.internal.text.Excerpts;
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.reconcile.Outcome;
@@ -35,7 +35,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
   private static final Optional<Outcome> GO_ON = Optional.empty();
 
   private interface ProviderCode<R> {
-    void run(Verb verb, R resource, Context context) throws Exception;
+    void run(R resource, Context context) throws Exception;
   }
 
   private final Provider<R> provider;
@@ -128,17 +128,15 @@ final class Steps<R extends ExtensionResource<?, ?>> {
       LOG.info("Leaving {} alone, because there is nothing for the actuator to do", subject);
       return Optional.of(Outcome.done());
     }
-    return run.verb().builds()
-        ? call(Line.INVALID, (verb, resource, context) -> provider.validate(resource, context))
-        : GO_ON;
+    return run.verb().builds() ? call(Line.INVALID, provider::validate) : GO_ON;
   }
 
-  private void act(Verb verb, R resource, Context context) throws Exception {
-    if (verb == Verb.FORCE_DELETE && !provider.kind().is(Trait.FORCED_BY_ITSELF)) {
+  private void act(R resource, Context context) throws Exception {
+    if (run.verb() == Verb.FORCE_DELETE && !provider.kind().is(Trait.FORCED_BY_ITSELF)) {
       // Orphaning cannot be undone, so it never follows from a Cluster that may be outdated.
       var unused = context.findCluster();
     }
-    provider.call(verb, resource, context);
+    provider.call(run.verb(), resource, context);
   }
 
   private Optional<Outcome> call(Line errorPrefix, ProviderCode<R> code) {
@@ -146,7 +144,7 @@ final class Steps<R extends ExtensionResource<?, ?>> {
     try {
       return pass.interruptibly(
           () -> {
-            code.run(run.verb(), context.resource(), context);
+            code.run(context.resource(), context);
             return GO_ON;
           });
     } catch (Throwable thrown) {
@@ -200,17 +198,13 @@ final class Steps<R extends ExtensionResource<?, ?>> {
       Failure.log(
           LOG, subject + ": The failure could not be written to the status", redactor.clean(e));
     }
-    failure
-        .retryDelay()
-        .ifPresent(
-            delay ->
-                LOG.info(
-                    "{}: {}: {}; trying again in {}",
-                    subject,
-                    prefix,
-                    Excerpts.of(failure.message(), 2_000),
-                    Durations.format(delay)));
-    return failure.retryDelay().map(Outcome::after).or(() -> Optional.of(failed));
+    if (failure.retryDelay().isEmpty()) {
+      return Optional.of(failed);
+    }
+    Duration delay = failure.retryDelay().get();
+    String message = Excerpts.of(failure.message(), 2_000);
+    LOG.info("{}: {}: {}; trying again in {}", subject, prefix, message, Durations.format(delay));
+    return Optional.of(Outcome.after(delay));
   }
 
   /**

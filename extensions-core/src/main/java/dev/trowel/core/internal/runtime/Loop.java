@@ -69,7 +69,6 @@ public final class Loop implements WorkQueue {
     queue.addAfter(key, delay);
   }
 
-  /** The settings in force. */
   public QueueOptions settings() {
     return settings;
   }
@@ -133,8 +132,8 @@ public final class Loop implements WorkQueue {
     MDC.put("namespace", key.namespace());
     MDC.put("name", key.name());
     MDC.put("reconcileID", UUID.randomUUID().toString());
-    try (ReconcileWaits waits = new ReconcileWaits(workers.awaitSlot(), watches)) {
-      schedule(key, reconcile(key, waits));
+    try (Workers.Slot slot = workers.awaitSlot()) {
+      schedule(key, reconcile(key, slot));
     } finally {
       MDC.clear();
       queue.done(key);
@@ -142,8 +141,8 @@ public final class Loop implements WorkQueue {
     return true;
   }
 
-  private Outcome reconcile(ObjectKey key, ReconcileWaits waits) {
-    RunningReconcile running = admit(key, waits);
+  private Outcome reconcile(ObjectKey key, Workers.Slot slot) {
+    RunningReconcile running = admit(key, slot);
     Future<?> limit =
         tasks.after(
             settings.timeLimit(),
@@ -164,6 +163,7 @@ public final class Loop implements WorkQueue {
     LOG.debug(
         "{}: The reconcile ends after {} ms", running, (System.nanoTime() - start) / 1_000_000);
     release(running);
+    running.leaveWatches();
     if (running.isAtLeast(RunningReconcile.Reason.SHUTDOWN)) {
       return Outcome.done();
     }
@@ -174,8 +174,9 @@ public final class Loop implements WorkQueue {
     return outcome;
   }
 
-  private synchronized RunningReconcile admit(ObjectKey key, ReconcileWaits waits) {
-    RunningReconcile running = new RunningReconcile(subject(key), key, client, tasks, waits);
+  private synchronized RunningReconcile admit(ObjectKey key, Workers.Slot slot) {
+    RunningReconcile running =
+        new RunningReconcile(subject(key), key, client, tasks, slot, watches);
     if (stopped != null) {
       running.cancel(stopped, "the controller is stopping");
     }
@@ -202,16 +203,10 @@ public final class Loop implements WorkQueue {
     } else {
       Duration delay = settings.backoffAfter(failures.merge(key, 1, Integer::sum));
       queue.addAfter(key, delay);
-      outcome
-          .failure()
-          .ifPresent(
-              cause ->
-                  Failure.log(
-                      LOG,
-                      subject(key)
-                          + ": The reconcile failed and is repeated in "
-                          + Durations.format(delay),
-                      cause));
+      if (outcome.failure().isPresent()) {
+        String what = ": The reconcile failed and is repeated in " + Durations.format(delay);
+        Failure.log(LOG, subject(key) + what, outcome.failure().get());
+      }
     }
   }
 }

@@ -4,21 +4,27 @@ import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.client.Waits;
 import dev.trowel.core.internal.shared.error.Failure;
+import dev.trowel.core.internal.shared.wait.Polling;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.resource.ObjectKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The runtime's {@link Pass}. */
+/** The runtime's {@link Pass}. Its waits release its worker slot, and a watch can wake them. */
 final class RunningReconcile implements Pass {
   private static final Logger LOG = LoggerFactory.getLogger(RunningReconcile.class);
 
@@ -38,18 +44,32 @@ final class RunningReconcile implements Pass {
   private final ObjectKey key;
   private final ApiClient client;
   private final Executor callbacks;
-  private final ReconcileWaits waits;
+  private final Workers.Slot slot;
+  private final LateWatches watches;
+
+  /** One for each running wait. */
+  private final Set<Semaphore> alarms = ConcurrentHashMap.newKeySet();
+
+  /** One instance, since the watches know their reader by it. */
+  private final Runnable reader = this::wake;
+
   private final CompletableFuture<String> cancelled = new CompletableFuture<>();
   private volatile @Nullable Reason reason;
   private @Nullable Thread waiting;
 
   RunningReconcile(
-      String subject, ObjectKey key, ApiClient client, Executor callbacks, ReconcileWaits waits) {
+      String subject,
+      ObjectKey key,
+      ApiClient client,
+      Executor callbacks,
+      Workers.Slot slot,
+      LateWatches watches) {
     this.subject = subject;
     this.key = key;
     this.client = client;
     this.callbacks = callbacks;
-    this.waits = waits;
+    this.slot = slot;
+    this.watches = watches;
   }
 
   /** Interrupts the reconcile if it is inside {@link #interruptibly}. The first message stays. */
@@ -65,7 +85,12 @@ final class RunningReconcile implements Pass {
 
   /** Has each running wait look again at once. */
   void wake() {
-    waits.wake();
+    alarms.forEach(Semaphore::release);
+  }
+
+  /** Call it when the reconcile has ended, or the watches would keep it in memory. */
+  void leaveWatches() {
+    watches.forget(reader);
   }
 
   /** Whether the reconcile was cancelled for this reason or an overriding one. */
@@ -137,13 +162,35 @@ final class RunningReconcile implements Pass {
   @Override
   public <E extends Exception> void await(Duration limit, Waits.Check<E> check)
       throws InterruptedException, E {
-    waits.await(this, limit, check);
+    Semaphore alarm = new Semaphore(0);
+    AtomicBoolean paused = new AtomicBoolean();
+    WaitLog log = new WaitLog(subject);
+    alarms.add(alarm);
+    try {
+      Polling.until(
+          limit,
+          () -> {
+            checkCancelled();
+            Optional<String> reason = check.reasonNotReady();
+            if (reason.isPresent() && !paused.getAndSet(true)) {
+              slot.release();
+            }
+            reason.ifPresent(log::note);
+            return reason;
+          },
+          alarm);
+    } finally {
+      alarms.remove(alarm);
+      if (paused.get()) {
+        slot.reacquire(isCancelled());
+      }
+    }
   }
 
   @Override
   public <T extends HasMetadata> List<T> watched(Source<T> source, String namespace)
       throws InterruptedException {
-    return waits.watched(source, namespace);
+    return watches.read(source, namespace, reader);
   }
 
   @Override

@@ -180,7 +180,8 @@ final class Scope implements Setup {
   }
 
   boolean isIdle() {
-    return isFilled()
+    return working
+        && without(Cache.Option.ON_DEMAND).allMatch(demand -> demand.filled().isDone())
         && loops.stream().allMatch(loop -> loop.depth() == 0 && loop.runningFor().isEmpty());
   }
 
@@ -247,10 +248,6 @@ final class Scope implements Setup {
     watch.demand(source, Set.of(Cache.Option.OPTIONAL));
     watch.start();
     return watch.store();
-  }
-
-  private boolean isFilled() {
-    return working && without(Cache.Option.ON_DEMAND).allMatch(demand -> demand.filled().isDone());
   }
 
   private Stream<Demand> without(Cache.Option option) {

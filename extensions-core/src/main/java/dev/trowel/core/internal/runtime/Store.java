@@ -112,12 +112,10 @@ final class Store {
         .map(seen -> written != null && isNewer(written, seen) ? written : seen);
   }
 
-  /** The keys of all objects. */
   Set<ObjectKey> keys() {
     return Collections.unmodifiableSet(watched.keySet());
   }
 
-  /** The objects of one namespace. */
   List<ApiObject> inNamespace(String namespace) {
     return watched.tailMap(new ObjectKey(namespace, "")).keySet().stream()
         .takeWhile(key -> key.namespace().equals(namespace))

@@ -101,7 +101,6 @@ public final class Supervisor implements AutoCloseable {
     return whyUnhealthy().isEmpty();
   }
 
-  /** The reasons why it is not healthy. */
   public List<String> whyUnhealthy() {
     if (phase == Phase.ENDED) {
       return List.of(ending);
@@ -119,7 +118,6 @@ public final class Supervisor implements AutoCloseable {
     return whyNotReady().isEmpty();
   }
 
-  /** The reasons why it is not ready. */
   public List<String> whyNotReady() {
     List<String> unhealthy = whyUnhealthy();
     if (!unhealthy.isEmpty()) {

@@ -1,8 +1,8 @@
 package dev.trowel.core.internal.runtime;
 
 import com.google.common.base.Stopwatch;
+import dev.trowel.core.internal.shared.text.Excerpts;
 import dev.trowel.core.internal.shared.wait.Polling;
-import dev.trowel.core.internal.text.Excerpts;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -1,16 +1,21 @@
 package dev.trowel.core.internal.status;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Ints;
 import dev.trowel.core.error.ErrorCode;
-import dev.trowel.core.internal.text.Excerpts;
+import dev.trowel.core.internal.shared.text.Excerpts;
 import dev.trowel.core.json.Json;
+import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.model.LastOperation;
 import dev.trowel.core.model.OperationState;
 import dev.trowel.core.model.OperationType;
+import dev.trowel.core.resource.ApiObject;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -28,7 +33,6 @@ public record Report(
   /** The description is stored twice, and an object above 1.5 MiB cannot be stored at all. */
   public static final int MAX_DESCRIPTION = 32_768;
 
-  /** The operation is under way. */
   public static Report processing(OperationType type, String description) {
     return progress(type, 1, description);
   }
@@ -46,12 +50,10 @@ public record Report(
         Ints.constrainToRange(percent, 1, 99));
   }
 
-  /** The operation is done. */
   public static Report success(OperationType type, String description, long generation) {
     return new Report(type, OperationState.SUCCEEDED, description, List.of(), generation, 100);
   }
 
-  /** The operation went wrong. */
   public static Report error(
       OperationType type, String prefix, String message, List<ErrorCode> codes, long generation) {
     return new Report(
@@ -64,10 +66,21 @@ public record Report(
   }
 
   /**
-   * The standard fields as a merge patch. They are sent whole, whatever our copy of the status
-   * says.
+   * The merge patch for the status subresource: the standard fields, and what an edit changes after
+   * these fields are set. It leaves everything else alone.
    */
-  ObjectNode fields(Instant now) {
+  public ObjectNode patchFor(ApiObject object, Instant now, Consumer<ObjectNode> edit) {
+    ObjectNode standard = fields(now);
+    ObjectNode before =
+        MergePatch.apply(
+            object.field(ObjectNode.class, "status").orElseGet(Json::object), standard);
+    ObjectNode after = before.deepCopy();
+    edit.accept(after);
+    return Json.object().set("status", overlay(standard, MergePatch.between(before, after)));
+  }
+
+  /** The standard fields are sent whole, whatever our copy of the status says. */
+  private ObjectNode fields(Instant now) {
     Instant second = now.truncatedTo(ChronoUnit.SECONDS);
     ObjectNode fields = Json.object();
 
@@ -85,5 +98,18 @@ public record Report(
     }
     return fields.set(
         "lastOperation", Json.tree(new LastOperation(type, state, progress, description, second)));
+  }
+
+  /** Lays one patch over another, keeping the nulls of both. */
+  private static ObjectNode overlay(ObjectNode lower, JsonNode upper) {
+    for (Map.Entry<String, JsonNode> member : upper.properties()) {
+      JsonNode value = member.getValue();
+      lower.set(
+          member.getKey(),
+          lower.get(member.getKey()) instanceof ObjectNode nested && value.isObject()
+              ? overlay(nested, value)
+              : value);
+    }
+    return lower;
   }
 }

@@ -9,10 +9,6 @@ public final class Passes {
 
   public static Pass fresh() {
     return new RunningReconcile(
-        "test",
-        ObjectKey.clusterScoped("test"),
-        null,
-        Runnable::run,
-        new ReconcileWaits(null, null));
+        "test", ObjectKey.clusterScoped("test"), null, Runnable::run, null, null);
   }
 }

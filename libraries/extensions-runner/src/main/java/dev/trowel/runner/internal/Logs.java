@@ -12,7 +12,7 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trowel.core.internal.text.Excerpts;
+import dev.trowel.core.internal.shared.text.Excerpts;
 import dev.trowel.core.json.Json;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

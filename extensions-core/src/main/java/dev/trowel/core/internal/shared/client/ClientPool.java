@@ -84,7 +84,6 @@ public final class ClientPool implements AutoCloseable {
     kept.cleanUp();
   }
 
-  /** Lets go of all clients. */
   @Override
   public void close() {
     closed = true;

@@ -1,5 +1,6 @@
 package dev.trowel.core.internal.shared.crd;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
@@ -61,14 +62,10 @@ public final class OpenCrds {
       version.withArrayProperty("selectableFields").addObject().put("jsonPath", "." + field);
     }
     if (extension) {
+      ArrayNode columns = version.putArray("additionalPrinterColumns");
       EXTENSION_COLUMNS.forEach(
           (name, path) ->
-              version
-                  .withArrayProperty("additionalPrinterColumns")
-                  .addObject()
-                  .put("name", name)
-                  .put("type", "string")
-                  .put("jsonPath", path));
+              columns.addObject().put("name", name).put("type", "string").put("jsonPath", path));
     }
     return crd;
   }

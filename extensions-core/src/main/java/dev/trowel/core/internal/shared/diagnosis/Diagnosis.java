@@ -65,7 +65,6 @@ public final class Diagnosis<R extends ExtensionResource<?, ?>> {
     return new Diagnosis<>(((ExtensionKind.Served) controller).kind());
   }
 
-  /** The model of the kind. */
   public Class<R> type() {
     return kind.type();
   }

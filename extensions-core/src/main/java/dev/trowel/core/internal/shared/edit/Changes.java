@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,17 +56,9 @@ public final class Changes {
       for (int i = 0; before.isArray() && i < before.size(); i++) {
         JsonNode element = before.get(i);
         JsonNode inPlace = received.has(i) ? received.get(i) : element;
-        elements.add(
-            new Origin(
-                name,
-                agree(inPlace, element)
-                    ? inPlace
-                    : received
-                        .valueStream()
-                        .filter(each -> agree(each, element))
-                        .findFirst()
-                        .orElse(inPlace),
-                element));
+        Stream<JsonNode> agreeing = received.valueStream().filter(each -> agree(each, element));
+        JsonNode source = agree(inPlace, element) ? inPlace : agreeing.findFirst().orElse(inPlace);
+        elements.add(new Origin(name, source, element));
       }
       return elements;
     }

@@ -6,7 +6,7 @@ import com.google.common.collect.Sets;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.error.KnownCodes;
-import dev.trowel.core.internal.text.Excerpts;
+import dev.trowel.core.internal.shared.text.Excerpts;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

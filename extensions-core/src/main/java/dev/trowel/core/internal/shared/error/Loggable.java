@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.trowel.core.error.KnownCodes;
-import dev.trowel.core.internal.text.Excerpts;
+import dev.trowel.core.internal.shared.text.Excerpts;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;

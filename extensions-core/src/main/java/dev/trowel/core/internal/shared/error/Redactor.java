@@ -3,7 +3,7 @@ package dev.trowel.core.internal.shared.error;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trowel.core.error.KnownCodes;
-import dev.trowel.core.internal.text.Excerpts;
+import dev.trowel.core.internal.shared.text.Excerpts;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.Set;

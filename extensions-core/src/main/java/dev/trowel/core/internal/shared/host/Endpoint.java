@@ -68,15 +68,7 @@ public final class Endpoint implements AutoCloseable {
     } catch (IOException e) {
       throw new IllegalStateException(flag + " " + address, e);
     }
-    server.createContext(
-        "/",
-        exchange ->
-            answer(
-                exchange,
-                pages
-                    .getOrDefault(
-                        exchange.getRequestURI().getPath(), () -> new Page(404, "not found"))
-                    .get()));
+    server.createContext("/", exchange -> answer(exchange, pages));
     server.setExecutor(tasks); // A caller that stalls must not hold up a probe.
     server.start();
   }
@@ -86,7 +78,10 @@ public final class Endpoint implements AutoCloseable {
     return address.equals("0") || address.isEmpty();
   }
 
-  private static void answer(HttpExchange exchange, Page page) throws IOException {
+  private static void answer(HttpExchange exchange, Map<String, Supplier<Page>> pages)
+      throws IOException {
+    String path = exchange.getRequestURI().getPath();
+    Page page = pages.getOrDefault(path, () -> new Page(404, "not found")).get();
     try (exchange) {
       byte[] body = page.text().getBytes(UTF_8);
       boolean head = exchange.getRequestMethod().equals("HEAD");

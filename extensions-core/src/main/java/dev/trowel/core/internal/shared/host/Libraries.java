@@ -66,14 +66,12 @@ public final class Libraries {
   static void check(ClassLoader loader) {
     List<String> old = new ArrayList<>();
     for (Minimum minimum : MINIMUMS) {
-      versionOf(minimum, loader)
-          .filter(found -> Arrays.compare(numbers(found), numbers(minimum.version())) < 0)
-          .ifPresent(
-              found ->
-                  old.add(
-                      "%s:%s %s or later, but the class path has %s"
-                          .formatted(
-                              minimum.group(), minimum.artifact(), minimum.version(), found)));
+      String found = versionOf(minimum, loader).orElse(null);
+      if (found != null && Arrays.compare(numbers(found), numbers(minimum.version())) < 0) {
+        old.add(
+            "%s:%s %s or later, but the class path has %s"
+                .formatted(minimum.group(), minimum.artifact(), minimum.version(), found));
+      }
     }
     if (!old.isEmpty()) {
       throw new IllegalStateException("Trowel needs " + String.join("; and ", old));

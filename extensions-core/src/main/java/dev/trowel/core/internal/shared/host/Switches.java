@@ -20,7 +20,6 @@ public record Switches(List<String> enabled, List<String> disabled) {
     disabled = disabled.stream().filter(name -> !name.isEmpty()).toList();
   }
 
-  /** Whether the controller of this name runs. */
   public boolean isOn(String name) {
     return (enabled.isEmpty() || enabled.contains(name)) && !disabled.contains(name);
   }

@@ -138,17 +138,12 @@ final class Documents {
     } else {
       node = event.getEventId() == Event.ID.MappingStart ? mapping(depth) : sequence(depth);
     }
-    event
-        .getAnchor()
-        .ifPresent(
-            anchor ->
-                anchors.put(
-                    anchor.getValue(),
-                    new Anchored(
-                        node,
-                        values - valuesBefore,
-                        characters - charactersBefore,
-                        deepest - depth)));
+    if (event.getAnchor().isPresent()) {
+      anchors.put(
+          event.getAnchor().get().getValue(),
+          new Anchored(
+              node, values - valuesBefore, characters - charactersBefore, deepest - depth));
+    }
     deepest = Math.max(deepest, deepestOutside);
     return node;
   }

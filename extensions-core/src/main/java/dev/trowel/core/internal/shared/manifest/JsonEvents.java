@@ -126,17 +126,12 @@ final class JsonEvents implements Parser {
       case START_ARRAY ->
           new SequenceStartEvent(Optional.empty(), Optional.empty(), true, FlowStyle.FLOW, at, at);
       case END_ARRAY -> new SequenceEndEvent(at, at);
-      default ->
-          new ScalarEvent(
-              Optional.empty(),
-              Optional.empty(),
-              UNTAGGED,
-              json.getText(),
-              token == JsonToken.FIELD_NAME || token == JsonToken.VALUE_STRING
-                  ? ScalarStyle.DOUBLE_QUOTED
-                  : ScalarStyle.PLAIN,
-              at,
-              at);
+      default -> {
+        boolean isText = token == JsonToken.FIELD_NAME || token == JsonToken.VALUE_STRING;
+        ScalarStyle style = isText ? ScalarStyle.DOUBLE_QUOTED : ScalarStyle.PLAIN;
+        yield new ScalarEvent(
+            Optional.empty(), Optional.empty(), UNTAGGED, json.getText(), style, at, at);
+      }
     };
   }
 

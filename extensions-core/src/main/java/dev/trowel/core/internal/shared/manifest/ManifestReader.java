@@ -78,16 +78,12 @@ public final class ManifestReader {
       }
       new Documents(YamlTokens.parser(text), source, document, line, lists, metered).readAll();
     } catch (MarkedYamlEngineException e) {
-      int firstLine = line;
-      throw new BadManifestException(
-          source
-              + e.getProblemMark()
-                  .map(
-                      mark ->
-                          ", line %d, column %d"
-                              .formatted(firstLine + mark.getLine(), mark.getColumn() + 1))
-                  .orElse(""),
-          "not valid YAML or JSON: " + e.getProblem());
+      String place = source;
+      if (e.getProblemMark().isPresent()) {
+        var mark = e.getProblemMark().get();
+        place += ", line %d, column %d".formatted(line + mark.getLine(), mark.getColumn() + 1);
+      }
+      throw new BadManifestException(place, "not valid YAML or JSON: " + e.getProblem());
     } catch (YamlEngineException | IOException e) {
       throw new BadManifestException(
           source,

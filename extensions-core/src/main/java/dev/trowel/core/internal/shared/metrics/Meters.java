@@ -5,8 +5,7 @@ import java.util.Map;
 
 /**
  * The process's counters and histograms. A series appears when it is first used, and all series of
- * a name have the same label keys. Thread-safe. Trowel implements this interface and may add
- * methods to it.
+ * a name have the same label keys. Thread-safe.
  */
 public interface Meters {
 

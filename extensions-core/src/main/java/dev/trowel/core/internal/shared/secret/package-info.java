@@ -1,4 +1,4 @@
-/** Keeps a Secret from being deleted while an object needs it. Not API. */
+/** Finds the Secret that an object needs, and keeps it from being deleted. Not API. */
 @NullMarked
 package dev.trowel.core.internal.shared.secret;
 

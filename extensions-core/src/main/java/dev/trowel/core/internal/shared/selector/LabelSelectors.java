@@ -24,7 +24,7 @@ public final class LabelSelectors {
 
   /**
    * The test that a selector stands for, or an {@link IllegalArgumentException}. An empty one
-   * reconciles all.
+   * matches all.
    */
   public static Predicate<Map<String, String>> parse(String selector) {
     List<Predicate<Map<String, String>>> requirements = new ArrayList<>();

@@ -6,9 +6,9 @@ import dev.trowel.core.SecretData;
 import dev.trowel.core.Surroundings;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.error.ExtensionException;
-import dev.trowel.core.internal.secret.Secrets;
 import dev.trowel.core.internal.shared.client.ClientPool;
 import dev.trowel.core.internal.shared.error.Redactor;
+import dev.trowel.core.internal.shared.secret.Secrets;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.reconcile.Pass;
 import dev.trowel.core.reconcile.Setup;
@@ -22,8 +22,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@link Surroundings} of one call, for a controller of your own that calls a provider's code.
- * Close it when the call has ended. Thread-safe.
+ * The {@link Surroundings} of one call, for a controller that calls a provider's code. Close it
+ * when the call has ended. Thread-safe.
  */
 public class CallSurroundings implements Surroundings, AutoCloseable {
   private final Pass pass;

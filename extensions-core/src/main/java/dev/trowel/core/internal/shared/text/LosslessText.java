@@ -16,7 +16,6 @@ public final class LosslessText {
 
   private LosslessText() {}
 
-  /** The bytes as text. */
   public static String decode(byte[] bytes) {
     CharsetDecoder decoder = UTF_8.newDecoder();
     ByteBuffer input = ByteBuffer.wrap(bytes);

@@ -1,4 +1,4 @@
-/** Text encodings that the libraries share. Not API. */
+/** Encodes and shortens text. Not API. */
 @NullMarked
 package dev.trowel.core.internal.shared.text;
 

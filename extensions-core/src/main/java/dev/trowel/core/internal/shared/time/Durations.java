@@ -8,6 +8,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Durations in Go's notation, such as {@code 1m30s}. */
@@ -56,14 +57,11 @@ public final class Durations {
         text.length() <= 64 && text.matches("[-+]?(0|(" + PART.pattern() + ")+)"),
         "\"%s\" is not a duration such as 168h or 1h30m",
         text);
-    BigDecimal nanos =
-        PART.matcher(text)
-            .results()
-            .map(
-                part ->
-                    new BigDecimal(part.group(1))
-                        .multiply(BigDecimal.valueOf(requireNonNull(NANOS.get(part.group(2))))))
-            .reduce(BigDecimal.ZERO, BigDecimal::add);
+    BigDecimal nanos = BigDecimal.ZERO;
+    for (MatchResult part : PART.matcher(text).results().toList()) {
+      BigDecimal unit = BigDecimal.valueOf(requireNonNull(NANOS.get(part.group(2))));
+      nanos = nanos.add(new BigDecimal(part.group(1)).multiply(unit));
+    }
     checkArgument(
         nanos.toBigInteger().bitLength() < Long.SIZE, "the duration \"%s\" is too long", text);
     return Duration.ofNanos(text.startsWith("-") ? -nanos.longValue() : nanos.longValue());

@@ -1,4 +1,4 @@
-package dev.trowel.core.internal.secret;
+package dev.trowel.core.internal.shared.secret;
 
 import dev.trowel.core.error.ExtensionException;
 import dev.trowel.core.resource.ApiObject;

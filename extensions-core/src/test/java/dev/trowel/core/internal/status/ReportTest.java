@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class StatusPatchesTest {
+class ReportTest {
   private static final Instant NOW = Instant.parse("2026-01-02T03:04:00.999Z");
 
   @Test
@@ -20,8 +20,7 @@ class StatusPatchesTest {
             + " lastUpdateTime: '2026-01-02T03:04:00Z'}}";
 
     assertThat(
-            StatusPatches.reporting(
-                widget(status), Report.processing(OperationType.DELETE, "d"), NOW, edit -> {}))
+            Report.processing(OperationType.DELETE, "d").patchFor(widget(status), NOW, edit -> {}))
         .isEqualTo(yaml(status));
   }
 
@@ -30,14 +29,11 @@ class StatusPatchesTest {
     var widget = widget("status: {state: {a: 1, b: {c: 2, d: 3}}, other: x}");
 
     JsonNode success =
-        StatusPatches.reporting(
-            widget,
-            Report.success(OperationType.CREATE, "d", 4),
-            NOW,
-            status -> status.set("state", yaml("b: {c: 2}")));
+        Report.success(OperationType.CREATE, "d", 4)
+            .patchFor(widget, NOW, status -> status.set("state", yaml("b: {c: 2}")));
     JsonNode error =
-        StatusPatches.reporting(
-            widget, Report.error(OperationType.CREATE, "p", "m", List.of(), 4), NOW, status -> {});
+        Report.error(OperationType.CREATE, "p", "m", List.of(), 4)
+            .patchFor(widget, NOW, status -> {});
 
     assertThat(success.at("/status/lastError").isNull()).isTrue();
     assertThat(success.at("/status/state")).isEqualTo(yaml("{a: null, b: {d: null}}"));

@@ -1,4 +1,4 @@
-package dev.trowel.core.internal.text;
+package dev.trowel.core.internal.shared.text;
 
 import org.apache.commons.lang3.StringUtils;
 
