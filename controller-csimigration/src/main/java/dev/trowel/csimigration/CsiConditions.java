@@ -1,5 +1,7 @@
 package dev.trowel.csimigration;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.trowel.core.metadata.Annotations;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.model.Shoot;
@@ -32,14 +34,9 @@ public record CsiConditions(boolean useCsi, boolean migrationComplete) {
    * @throws IllegalArgumentException if the migration version or the shoot's version cannot be read
    */
   public static CsiConditions of(Cluster cluster, String migrationVersion) {
-    String version =
-        cluster
-            .shoot()
-            .flatMap(Shoot::kubernetesVersion)
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        cluster + ": spec.shoot.spec.kubernetes.version: Required value"));
+    String version = cluster.shoot().flatMap(Shoot::kubernetesVersion).orElse(null);
+    checkArgument(
+        version != null, "%s: spec.shoot.spec.kubernetes.version: Required value", cluster);
     if (Versions.compare(version, "~", migrationVersion)) {
       return new CsiConditions(true, cluster.annotations().containsKey(NEEDS_COMPLETE));
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The requests to one shoot. */
@@ -23,17 +24,12 @@ record ShootStorage(ApiClient api) {
 
   /** The first node whose kubelet is too old. The rest of the list is not fetched. */
   Optional<String> oldNode(String migrationVersion) {
-    return withFreshList(
-        () ->
-            api.list(NODES)
-                .filter(
-                    node ->
-                        Stage.isOld(
-                            node.field(String.class, "status", "nodeInfo", "kubeletVersion")
-                                .orElse(""),
-                            migrationVersion))
-                .map(AnyObject::name)
-                .findFirst());
+    Predicate<AnyObject> isOld = node -> Stage.isOld(kubeletOf(node), migrationVersion);
+    return withFreshList(() -> api.list(NODES).filter(isOld).map(AnyObject::name).findFirst());
+  }
+
+  private static String kubeletOf(AnyObject node) {
+    return node.field(String.class, "status", "nodeInfo", "kubeletVersion").orElse("");
   }
 
   /**
@@ -41,16 +37,11 @@ record ShootStorage(ApiClient api) {
    * Returns their names.
    */
   List<String> deleteLegacy(Map<String, String> provisioners) {
+    Predicate<AnyObject> isLegacy =
+        it -> it.field(String.class, "provisioner").orElse("").equals(provisioners.get(it.name()));
     return withFreshList(
         () -> {
-          List<AnyObject> legacy =
-              api.list(CLASSES)
-                  .filter(
-                      each ->
-                          each.field(String.class, "provisioner")
-                              .orElse("")
-                              .equals(provisioners.get(each.name())))
-                  .toList();
+          List<AnyObject> legacy = api.list(CLASSES).filter(isLegacy).toList();
           legacy.forEach(api::deleteUnchanged);
           return legacy.stream().map(AnyObject::name).toList();
         });

@@ -64,14 +64,9 @@ record GardenersMaintenance(ApiClient garden, Clock clock) {
 
   /** A Lease that names a holder but not its end counts as held. */
   private boolean isHeld(AnyObject lease) {
-    Optional<Instant> end =
-        lease
-            .field(Instant.class, "spec", "renewTime")
-            .flatMap(
-                renewed ->
-                    lease
-                        .field(Long.class, "spec", "leaseDurationSeconds")
-                        .map(renewed::plusSeconds));
+    Optional<Instant> renewed = lease.field(Instant.class, "spec", "renewTime");
+    Optional<Long> seconds = lease.field(Long.class, "spec", "leaseDurationSeconds");
+    Optional<Instant> end = renewed.flatMap(time -> seconds.map(time::plusSeconds));
     return !lease.field(String.class, "spec", "holderIdentity").orElse("").isEmpty()
         && end.map(clock.instant()::isBefore).orElse(true);
   }

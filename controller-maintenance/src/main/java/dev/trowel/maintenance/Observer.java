@@ -101,30 +101,22 @@ final class Observer {
     }
     outlooks.forEach(
         (shoot, outlook) -> {
-          values.merge(
-              new Series("shoots", labels(shoot, Map.of("state", outlook.state(now)))),
-              1.0,
-              Double::sum);
+          Map<String, String> state = labels(shoot, Map.of("state", outlook.state(now)));
+          values.merge(new Series("shoots", state), 1.0, Double::sum);
           for (ShootPlan.Upgrade upgrade : outlook.forced()) {
-            Update update = upgrade.update();
-            Map<String, String> labels =
-                labels(
-                    shoot,
-                    Map.of(
-                        "component",
-                        requireNonNullElse(update.component().image(), "kubernetes"),
-                        "from",
-                        update.from(),
-                        "to",
-                        update.error() == null ? update.to() : "none"));
+            Map<String, String> labels = labels(shoot, labelsOf(upgrade.update()));
+            double seconds = Math.max(0, Duration.between(now, upgrade.time()).toSeconds());
             values.merge(new Series("forced_upgrades", labels), 1.0, Double::sum);
-            values.merge(
-                new Series("forced_upgrade_seconds", labels),
-                (double) Math.max(0, Duration.between(now, upgrade.time()).toSeconds()),
-                Math::min);
+            values.merge(new Series("forced_upgrade_seconds", labels), seconds, Math::min);
           }
         });
     values.forEach((series, value) -> gauges.set(PREFIX + series.name(), series.labels(), value));
+  }
+
+  private static Map<String, String> labelsOf(Update update) {
+    String component = requireNonNullElse(update.component().image(), "kubernetes");
+    String to = update.error() == null ? update.to() : "none";
+    return Map.of("component", component, "from", update.from(), "to", to);
   }
 
   private Map<String, String> labels(ObjectKey shoot, Map<String, String> labels) {

@@ -80,19 +80,14 @@ final class Run {
     updateReport(
         shoot ->
             LastMaintenance.of(shoot)
-                .map(
-                    stored -> {
-                      boolean applied =
-                          Schedule.applied(shoot)
-                              .filter(
-                                  time ->
-                                      time.truncatedTo(ChronoUnit.SECONDS)
-                                          .equals(stored.triggeredTime()))
-                              .isPresent();
-                      return applied && stored.state().equals(OperationState.PROCESSING)
-                          ? stored.afterQuietRun()
-                          : stored;
-                    }));
+                .map(last -> wasInterrupted(shoot, last) ? last.afterQuietRun() : last));
+  }
+
+  private static boolean wasInterrupted(Shoot shoot, LastMaintenance last) {
+    return last.state().equals(OperationState.PROCESSING)
+        && Schedule.applied(shoot)
+            .filter(time -> time.truncatedTo(ChronoUnit.SECONDS).equals(last.triggeredTime()))
+            .isPresent();
   }
 
   /**

@@ -23,12 +23,9 @@ record Capacity(Map<String, String> capacity, Map<String, String> allocatable) {
           "\\+?(\\d{1,20}(\\.\\d{0,20})?|\\.\\d{1,20})([KMGTPE]i|[numkMGTPE]|[eE][-+]?\\d{1,2})?");
 
   static Capacity of(Map<String, String> capacity, Map<String, String> reserved) {
-    reserved
-        .keySet()
-        .forEach(
-            key ->
-                checkArgument(
-                    capacity.containsKey(key), "reserved.%s: reserved without capacity", key));
+    for (String key : reserved.keySet()) {
+      checkArgument(capacity.containsKey(key), "reserved.%s: reserved without capacity", key);
+    }
     Map<String, String> allocatable = new TreeMap<>();
     capacity.forEach(
         (key, total) -> {
@@ -45,23 +42,19 @@ record Capacity(Map<String, String> capacity, Map<String, String> allocatable) {
 
   /** Makes a status show this. A value that the server has only spelled differently stays. */
   void writeTo(ObjectNode status) {
-    Map.of("capacity", capacity, "allocatable", allocatable)
-        .forEach(
-            (field, wanted) -> {
-              JsonNode stored = requireNonNullElse(status.remove(field), MissingNode.getInstance());
-              wanted.forEach(
-                  (key, value) -> {
-                    String old = stored.path(key).asText();
-                    status
-                        .withObjectProperty(field)
-                        .put(
-                            key,
-                            FORM.matcher(old).matches()
-                                    && amount(key, old).compareTo(amount(key, value)) == 0
-                                ? old
-                                : value);
-                  });
-            });
+    write(status, "capacity", capacity);
+    write(status, "allocatable", allocatable);
+  }
+
+  private static void write(ObjectNode status, String field, Map<String, String> wanted) {
+    JsonNode stored = requireNonNullElse(status.remove(field), MissingNode.getInstance());
+    wanted.forEach(
+        (key, value) -> {
+          String old = stored.path(key).asText();
+          boolean same =
+              FORM.matcher(old).matches() && amount(key, old).compareTo(amount(key, value)) == 0;
+          status.withObjectProperty(field).put(key, same ? old : value);
+        });
   }
 
   private static BigDecimal amount(String key, String text) {

@@ -1,6 +1,7 @@
 package dev.trowel.seed;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ApiFailure;
@@ -33,20 +34,17 @@ record SecretGuard(ApiClient garden) {
    */
   void protect(Writer<Seed> writer) {
     Seed seed = writer.current();
-    Optional<ObjectKey> wanted = referenceOf(seed, "spec");
+    Optional<ObjectKey> wanted = secretAt(seed, "spec", "secretRef");
     ProtectedSecret.notedOn(seed)
         .filter(old -> !wanted.equals(Optional.of(old)))
         .ifPresent(old -> release(old, seed));
     ProtectedSecret.note(writer, wanted.orElse(null));
     if (wanted.isPresent()) {
+      String missing = "%s: spec.secretRef: Secret %s does not exist".formatted(seed, wanted.get());
       AnyObject secret =
           garden
               .get(Kinds.SECRETS, wanted.get())
-              .orElseThrow(
-                  () ->
-                      new ExtensionException(
-                          "%s: spec.secretRef: Secret %s does not exist"
-                              .formatted(seed, wanted.get())));
+              .orElseThrow(() -> new ExtensionException(missing));
       garden.writer(secret).addFinalizer(FINALIZER);
     }
   }
@@ -54,7 +52,7 @@ record SecretGuard(ApiClient garden) {
   /** Releases the Seed's Secrets. Returns whether one was kept for something else. */
   @CanIgnoreReturnValue
   boolean releaseAll(Seed seed) {
-    return Stream.of(ProtectedSecret.notedOn(seed), referenceOf(seed, "spec"))
+    return Stream.of(ProtectedSecret.notedOn(seed), secretAt(seed, "spec", "secretRef"))
         .flatMap(Optional::stream)
         .distinct()
         .map(key -> release(key, seed))
@@ -85,11 +83,11 @@ record SecretGuard(ApiClient garden) {
                   other ->
                       !other.uid().equals(leaving.uid())
                           && !GardenKinds.isReleased(other)
-                          && referenceOf(other, "spec").equals(Optional.of(key)))
+                          && secretAt(other, "spec", "secretRef").equals(Optional.of(key)))
           || GardenKinds.listIfServed(garden, Source.all(GardenKinds.SECRET_BINDINGS)).stream()
-              .anyMatch(binding -> referenceOf(binding).equals(Optional.of(key)))
+              .anyMatch(binding -> secretAt(binding, "secretRef").equals(Optional.of(key)))
           || GardenKinds.listIfServed(garden, Source.all(GardenKinds.BUCKETS)).stream()
-              .anyMatch(bucket -> referenceOf(bucket, "spec").equals(Optional.of(key)));
+              .anyMatch(bucket -> secretAt(bucket, "spec", "secretRef").equals(Optional.of(key)));
     } catch (KubernetesClientException e) {
       if (!ApiFailure.FORBIDDEN.is(e)) {
         throw e;
@@ -102,18 +100,11 @@ record SecretGuard(ApiClient garden) {
     }
   }
 
-  private static Optional<ObjectKey> referenceOf(ApiObject object, String... parent) {
-    return object
-        .field(
-            JsonNode.class,
-            Stream.concat(Stream.of(parent), Stream.of("secretRef")).toArray(String[]::new))
-        .filter(ref -> !ref.path("name").asText().isEmpty())
-        .map(
-            ref ->
-                new ObjectKey(
-                    ref.path("namespace").asText().isEmpty()
-                        ? object.namespace()
-                        : ref.path("namespace").asText(),
-                    ref.path("name").asText()));
+  private static Optional<ObjectKey> secretAt(ApiObject object, String... path) {
+    JsonNode ref = object.field(JsonNode.class, path).orElse(MissingNode.getInstance());
+    String name = ref.path("name").asText();
+    String given = ref.path("namespace").asText();
+    String namespace = given.isEmpty() ? object.namespace() : given;
+    return name.isEmpty() ? Optional.empty() : Optional.of(new ObjectKey(namespace, name));
   }
 }

@@ -47,19 +47,17 @@ final class SecretRoles {
       String role = secret.labels().getOrDefault(LABEL, "");
       List<Domain> ofRole = domains.get(role);
       if (ofRole != null) {
-        domainOf(secret)
-            .ifPresentOrElse(
-                domain -> {
-                  ofRole.add(domain);
-                  byRole.put(
-                      role.equals("default-domain") ? role + "-" + domain.domain() : role,
-                      SecretData.of(secret));
-                },
-                () ->
-                    warn.accept(
-                        secret
-                            + " is skipped, because it lacks the annotation"
-                            + " dns.gardener.cloud/provider or dns.gardener.cloud/domain"));
+        Domain domain = domainOf(secret).orElse(null);
+        if (domain == null) {
+          warn.accept(
+              secret
+                  + " is skipped, because it lacks the annotation"
+                  + " dns.gardener.cloud/provider or dns.gardener.cloud/domain");
+          continue;
+        }
+        ofRole.add(domain);
+        String key = role.equals("default-domain") ? role + "-" + domain.domain() : role;
+        byRole.put(key, SecretData.of(secret));
       } else if (SINGLE.containsKey(role) || role.equals("global-shoot-remote-write-monitoring")) {
         byRole.put(role, checked(role, secret.name(), SecretData.of(secret)));
       }

@@ -53,14 +53,12 @@ public interface SeedClientProvider {
 
   /** The cluster that this process runs in, with its pod's service account. */
   static SeedClientProvider inCluster() {
-    return (seed, garden) ->
-        owning(
-            "in-cluster",
-            "the service account",
-            () ->
-                Kubeconfig.inCluster()
-                    .orElseThrow(
-                        () -> new IllegalArgumentException("this process does not run in a pod")));
+    Supplier<Kubeconfig> ofPod =
+        () ->
+            Kubeconfig.inCluster()
+                .orElseThrow(
+                    () -> new IllegalArgumentException("this process does not run in a pod"));
+    return (seed, garden) -> owning("in-cluster", "the service account", ofPod);
   }
 
   /** A client of the caller's, which is never closed. */

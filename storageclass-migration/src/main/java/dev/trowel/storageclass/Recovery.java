@@ -139,15 +139,11 @@ record Recovery(ClassStore store, Rules rules, Duration patience, Consumer<Strin
   private static ObjectNode missingMetadata(ObjectNode found, ObjectNode replacement) {
     ObjectNode missing = Json.object();
     for (String map : Classes.CARRIED) {
-      replacement
-          .path("metadata")
-          .path(map)
-          .forEachEntry(
-              (key, value) -> {
-                if (!found.path("metadata").path(map).has(key)) {
-                  missing.withObjectProperty(map).set(key, value);
-                }
-              });
+      for (var entry : replacement.path("metadata").path(map).properties()) {
+        if (!found.path("metadata").path(map).has(entry.getKey())) {
+          missing.withObjectProperty(map).set(entry.getKey(), entry.getValue());
+        }
+      }
     }
     return missing;
   }

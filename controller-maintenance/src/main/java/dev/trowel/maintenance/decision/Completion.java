@@ -110,23 +110,18 @@ final class Completion {
   private Offer imageVersion(Profile.Image image, MachineFit fit, String path) {
     SemanticVersion given = fit.pool().machine().image().version();
     boolean inPlace = fit.pool().updatesInPlace();
+    String machine = fit.pool().machine().type();
+    String updates = inPlace ? " and in-place updates" : "";
+    String wanted =
+        "version of %s%s that is no preview and fits the machine type \"%s\" (%s)%s"
+            .formatted(image.name(), within(given), machine, fit.architecture(), updates);
     return image.versions().stream()
         .filter(offer -> matches(offer, given) && !offer.classAt(now).equals("preview"))
         .filter(offer -> fit.reasonAgainst(offer).isEmpty() && (!inPlace || offer.updatesInPlace()))
         .max(
             Comparator.comparing((Offer offer) -> !offer.classAt(now).equals("deprecated"))
                 .thenComparing(Offer.ORDER))
-        .orElseThrow(
-            () ->
-                noMatch(
-                    path,
-                    "version of %s%s that is no preview and fits the machine type \"%s\" (%s)%s"
-                        .formatted(
-                            image.name(),
-                            within(given),
-                            fit.pool().machine().type(),
-                            fit.architecture(),
-                            inPlace ? " and in-place updates" : "")));
+        .orElseThrow(() -> noMatch(path, wanted));
   }
 
   private void assume(String path, @Nullable SemanticVersion given, Offer chosen) {

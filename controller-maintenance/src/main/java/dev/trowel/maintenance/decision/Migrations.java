@@ -103,14 +103,8 @@ final class Migrations {
 
   private static void dropPlugins(JsonNode apiServer, String version, List<String> notes) {
     if (apiServer.path("admissionPlugins") instanceof ArrayNode plugins) {
-      List<String> gone =
-          goneIn(DATA.admissionPlugins, version)
-              .filter(
-                  name ->
-                      plugins
-                          .valueStream()
-                          .anyMatch(plugin -> plugin.path("name").asText().equals(name)))
-              .toList();
+      List<String> used = plugins.valueStream().map(it -> it.path("name").asText()).toList();
+      List<String> gone = goneIn(DATA.admissionPlugins, version).filter(used::contains).toList();
       plugins.removeIf(plugin -> gone.contains(plugin.path("name").asText()));
       note(
           "admission plugins",

@@ -58,19 +58,12 @@ public final class Profile {
   }
 
   private static Spec specOf(ApiObject source, String... path) {
+    String field = String.join(".", path) + ".kubernetes.versions";
+    String cause = path.length == 1 ? "Required value" : "Gardener has not filled it in yet";
     return source
         .field(Spec.class, path)
         .filter(found -> found.kubernetes != null && !found.kubernetes.versions.isEmpty())
-        .orElseThrow(
-            () ->
-                new ExtensionException(
-                    source
-                        + ": "
-                        + String.join(".", path)
-                        + ".kubernetes.versions: "
-                        + (path.length == 1
-                            ? "Required value"
-                            : "Gardener has not filled it in yet")));
+        .orElseThrow(() -> new ExtensionException(source + ": " + field + ": " + cause));
   }
 
   /**
@@ -108,17 +101,13 @@ public final class Profile {
   Profile withUnavailableOffered() {
     UnaryOperator<List<Offer>> offered =
         offers -> offers.stream().map(Offer::neverUnavailable).toList();
-    return new Profile(
-        name,
-        new Spec(
-            new Kubernetes(offered.apply(kubernetesVersions())),
-            images().stream()
-                .map(
-                    image ->
-                        new Image(image.name, image.updateStrategy, offered.apply(image.versions)))
-                .toList(),
-            spec.machineTypes,
-            spec.machineCapabilities));
+    Kubernetes kubernetes = new Kubernetes(offered.apply(kubernetesVersions()));
+    List<Image> images =
+        images().stream()
+            .map(
+                image -> new Image(image.name, image.updateStrategy, offered.apply(image.versions)))
+            .toList();
+    return new Profile(name, new Spec(kubernetes, images, spec.machineTypes, capabilities()));
   }
 
   List<Offer> kubernetesVersions() {

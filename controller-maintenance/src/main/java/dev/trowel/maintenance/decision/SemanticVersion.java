@@ -51,10 +51,6 @@ record SemanticVersion(String text, long major, long minor, long patch, List<Str
     return compareTo(other) > 0;
   }
 
-  boolean sameMinor(SemanticVersion other) {
-    return major == other.major && minor == other.minor;
-  }
-
   @Override
   public int compareTo(SemanticVersion other) {
     return ORDER.compare(this, other);

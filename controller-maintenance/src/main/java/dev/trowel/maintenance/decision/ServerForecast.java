@@ -68,18 +68,13 @@ public final class ServerForecast {
                 .formatted(kubelet, pool.name(), MAX_SKEW, after.version()));
       }
       ShootSpec.Image image = pool.machine().image();
-      offerOf(image, profile)
-          .filter(offer -> !offer.allowsKubelet(kubelet))
-          .map(
-              offer ->
-                  "machine image %s %s of worker pool \"%s\" needs a kubelet %s, not %s"
-                      .formatted(
-                          image.name(),
-                          offer.version(),
-                          pool.name(),
-                          offer.kubeletVersionConstraint(),
-                          kubelet))
-          .ifPresent(reasons::add);
+      Offer offer = offerOf(image, profile).orElse(null);
+      if (offer != null && !offer.allowsKubelet(kubelet)) {
+        String needed = offer.kubeletVersionConstraint();
+        reasons.add(
+            "machine image %s %s of worker pool \"%s\" needs a kubelet %s, not %s"
+                .formatted(image.name(), offer.version(), pool.name(), needed, kubelet));
+      }
     }
     return reasons.isEmpty() ? decision : decision.refused(String.join("; ", reasons));
   }

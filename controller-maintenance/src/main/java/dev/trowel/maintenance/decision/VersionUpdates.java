@@ -83,15 +83,10 @@ final class VersionUpdates {
       VersionedPart component, SemanticVersion current, @Nullable SemanticVersion cap) {
     List<Offer> offers = profile.kubernetesVersions();
     // A short version such as 1.33 stands for the highest of its patches.
+    Stream<Offer> patches =
+        offers.stream().filter(it -> Versions.compare(it.version().text(), "=", current.text()));
     Optional<Offer> entry =
-        Offers.of(current, offers)
-            .findFirst()
-            .or(
-                () ->
-                    offers.stream()
-                        .filter(
-                            offer -> Versions.compare(offer.version().text(), "=", current.text()))
-                        .max(Offer.ORDER));
+        Offers.of(current, offers).findFirst().or(() -> patches.max(Offer.ORDER));
     Choice choice =
         new Choice(
             current,
@@ -115,21 +110,15 @@ final class VersionUpdates {
     String error =
         "could not determine higher suitable version than \"%s\": %s"
             .formatted(current, noSuitableVersion(current));
-    return new Step(
-        after,
-        update(component, current, after, choice, reason, error),
-        () ->
-            explain(
-                component,
-                offers,
-                offer -> {
-                  if (capped && offer.version().equals(wanted)) {
-                    return Optional.of("above the control plane's version " + cap);
-                  }
-                  return offer.version().equals(after)
-                      ? Optional.empty()
-                      : choice.reasonAgainst(offer);
-                }));
+    Function<Offer, Optional<String>> reasonAgainst =
+        offer -> {
+          if (capped && offer.version().equals(wanted)) {
+            return Optional.of("above the control plane's version " + cap);
+          }
+          return offer.version().equals(after) ? Optional.empty() : choice.reasonAgainst(offer);
+        };
+    Optional<Update> update = update(component, current, after, choice, reason, error);
+    return new Step(after, update, () -> explain(component, offers, reasonAgainst));
   }
 
   private Step image(ShootSpec.Pool pool, SemanticVersion current, SemanticVersion newKubelet) {
@@ -201,14 +190,10 @@ final class VersionUpdates {
                     ? endOfLife(image, current)
                     : noSuitableVersion(current));
     SemanticVersion after = choice.target().orElse(current);
-    return new Step(
-        after,
-        update(component, current, after, choice, reason, error),
-        () ->
-            explain(
-                component,
-                image.versions(),
-                offer -> filter.reasonAgainst(offer).or(() -> choice.reasonAgainst(offer))));
+    Function<Offer, Optional<String>> reasonAgainst =
+        offer -> filter.reasonAgainst(offer).or(() -> choice.reasonAgainst(offer));
+    Optional<Update> update = update(component, current, after, choice, reason, error);
+    return new Step(after, update, () -> explain(component, image.versions(), reasonAgainst));
   }
 
   private static Optional<Update> update(

@@ -53,7 +53,6 @@ public record Schedule(MaintenanceWindow window, boolean requested, Optional<Ins
     }
   }
 
-  /** A copy with another last run. */
   public Schedule lastRunAt(Optional<Instant> time) {
     return new Schedule(window, requested, time);
   }

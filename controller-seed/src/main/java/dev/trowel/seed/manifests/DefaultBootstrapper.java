@@ -167,13 +167,10 @@ public final class DefaultBootstrapper implements Bootstrapper {
                   ? Bundle.IfPresent.LEAVE
                   : Bundle.IfPresent.LEAVE_FOREIGN));
     }
-    groups.forEach(
-        group ->
-            bundles.add(
-                new Bundle(
-                    group.name,
-                    read(group, renderer),
-                    group.adopts ? Bundle.IfPresent.ADOPT : Bundle.IfPresent.REFUSE_FOREIGN)));
+    for (ManifestGroup group : groups) {
+      var ifPresent = group.adopts ? Bundle.IfPresent.ADOPT : Bundle.IfPresent.REFUSE_FOREIGN;
+      bundles.add(new Bundle(group.name, read(group, renderer), ifPresent));
+    }
 
     List<ObjectNode> crds =
         bundles.stream()

@@ -82,7 +82,6 @@ public final class ClassManifests implements Consumer<Manifest> {
     return classes;
   }
 
-  /** What the user should know. */
   public List<String> warnings() {
     return classes.isEmpty()
         ? Stream.concat(warnings.stream(), Stream.of("the input has no StorageClass")).toList()

@@ -36,7 +36,6 @@ public final class Classes {
 
   private Classes() {}
 
-  /** The name. */
   public static String name(JsonNode storageClass) {
     return storageClass.at("/metadata/name").asText();
   }
@@ -97,14 +96,9 @@ public final class Classes {
           normal(desired, field),
           drives);
     }
-    CARRIED.forEach(
-        map ->
-            addRows(
-                rows,
-                map,
-                live.path("metadata").path(map),
-                desired.path("metadata").path(map),
-                false));
+    for (String map : CARRIED) {
+      addRows(rows, map, live.at("/metadata").path(map), desired.at("/metadata").path(map), false);
+    }
     return rows.stream().filter(row -> !row.field().endsWith(FENCE)).toList();
   }
 
