@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.SecureRandom;
@@ -61,16 +60,6 @@ final class Issuer {
   Issuer(Supplier<KeyPair> keys, Instant now) {
     this.keys = keys;
     this.now = now;
-  }
-
-  static KeyPair newKey() {
-    try {
-      KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
-      generator.initialize(3072, RANDOM);
-      return generator.generateKeyPair();
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("this JVM cannot make RSA keys", e);
-    }
   }
 
   Map<String, byte[]> ca(CaSpec spec, String secretName) {

@@ -249,7 +249,7 @@ public final class SecretsManager {
     private final String identity;
     private Clock clock = Clock.systemUTC();
     private CaRotation rotation = CaRotation.none();
-    private Supplier<KeyPair> keys = Issuer::newKey;
+    private Supplier<KeyPair> keys = RsaKeys::generate;
     private @Nullable Owner owner;
 
     private Builder(@Nullable ApiClient client, String namespace, String identity) {
