@@ -632,6 +632,13 @@
       </modules>
     </profile>
     <profile>
+      <!-- Shrinks the AWS SDK for the provider's image, which takes a minute. The provider's tests then run on the result. -->
+      <id>shrink</id>
+      <modules>
+        <module>examples/aws-provider/image</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- More than the usual sample of the fault sweep, most of whose stories are tagged "slow". -->
       <id>long-sweep</id>
       <activation>

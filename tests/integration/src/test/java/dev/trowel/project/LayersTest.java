@@ -55,11 +55,12 @@ class LayersTest {
   private static final Pattern TOP_LAYER =
       Pattern.compile("cli|(examples|benchmarks|tests)/.+|libraries/(archetype|extensions-bom)");
 
-  /** The only dependencies within a layer. The demo exists to run that example. */
+  /** The only dependencies within a layer. The last two exist to run an example. */
   private static final Set<String> WITHIN_A_LAYER =
       Set.of(
           "libraries/extensions-actuators -> libraries/extensions-webhook",
           "libraries/extensions-actuators -> libraries/controller-healthcheck",
+          "examples/aws-provider/image -> examples/aws-provider",
           "examples/demo -> examples/local-provider");
 
   private static final Set<String> MAY_USE_INTERNALS =

@@ -55,7 +55,7 @@ class PolicyTest {
 
   @BeforeAll
   static void readCalls() throws Exception {
-    Path classes = Path.of(Aws.class.getResource("Aws.class").toURI()).getParent();
+    Path classes = Path.of("target/classes/dev/trowel/examples/aws");
     StringWriter code = new StringWriter();
     try (Stream<Path> files = Files.list(classes)) {
       String[] args =
