@@ -48,8 +48,6 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     description = "The AWS provider's memory while it creates shoots. Needs moto_server on PATH.")
 final class AwsSeed implements Callable<Integer> {
-  private static final String SCRIPT = "examples/aws-provider/run";
-
   /** The simulator looks at each resource of a region for each search, so the shoots are spread. */
   private static final List<String> REGIONS =
       List.of(
@@ -78,9 +76,14 @@ final class AwsSeed implements Callable<Integer> {
   @Option(names = "--profile-kb", description = "The size of the CloudProfile in each Cluster.")
   int profileKilobytes = 300;
 
+  @Option(
+      names = "--script",
+      description = "What starts the provider. examples/aws-provider/run has the whole SDK.")
+  String script = "examples/aws-provider/image/run";
+
   @Override
   public Integer call() throws Exception {
-    Subject.build(SCRIPT);
+    Subject.build(script);
     int port = ChildJvm.freePort();
     int webhookPort = ChildJvm.freePort();
     String endpoint = "http://127.0.0.1:" + port;
@@ -117,7 +120,7 @@ final class AwsSeed implements Callable<Integer> {
       try (Subject provider =
           new Subject(
               Map.of(),
-              SCRIPT,
+              script,
               "--kubeconfig=" + server.kubeconfig(),
               "--aws-endpoint=" + endpoint,
               "--leader-election-namespace=default",
@@ -161,9 +164,10 @@ final class AwsSeed implements Callable<Integer> {
   private static void report(String when, Subject provider) {
     System.out.printf(
         Locale.ROOT,
-        "%s: %.0f MiB, at most %.0f; %.1f s of CPU%n",
+        "%s: %.0f MiB, of that %.0f anonymous, at most %.0f; %.1f s of CPU%n",
         when,
         provider.residentMiB(),
+        provider.anonymousMiB(),
         provider.peakMiB(),
         provider.cpuSeconds());
   }

@@ -150,7 +150,8 @@ final class Fixtures {
     ObjectNode spec = config.putObject("spec").put("type", "os").put("purpose", "reconcile");
     String kubelet =
         "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nmaxPods: 110\n"
-            + IntStream.range(0, 70).mapToObj("setting%d: value\n"::formatted).collect(joining());
+            + "featureGates:\n"
+            + IntStream.range(0, 70).mapToObj("  Feature%d: true\n"::formatted).collect(joining());
     for (int i = 0; i < 16; i++) {
       String text = i == 0 ? kubelet : "echo a line of a script\n".repeat(70);
       spec.withArrayProperty("files")

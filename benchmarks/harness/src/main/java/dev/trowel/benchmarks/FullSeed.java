@@ -24,11 +24,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -38,7 +38,6 @@ final class FullSeed implements AutoCloseable {
   private final ResourceKind<AnyObject> kind;
   private final LocalApiServer server = LocalApiServer.start();
   private final ApiClient api = ApiClient.of(server.client());
-  private final Set<String> asked = ConcurrentHashMap.newKeySet();
   private final Watch watch;
   private final BlockingQueue<Long> successes = new LinkedBlockingQueue<>();
   private final List<ObjectKey> keys;
@@ -158,17 +157,26 @@ final class FullSeed implements AutoCloseable {
     server.close();
   }
 
-  /** A request is answered once, by the first success after its annotation has gone. */
+  /**
+   * A request is answered once, by the first success after its annotation has gone and its work has
+   * begun. Go removes the annotation while the status still shows the success before.
+   */
   private final class Observer<R extends ExtensionResource<?, ?>> implements Watcher<R> {
+    private final Set<String> asked = new HashSet<>();
+    private final Set<String> begun = new HashSet<>();
+
     @Override
     public void eventReceived(Action action, R object) {
       if (action != Action.ADDED && action != Action.MODIFIED) {
         return;
       }
-      if (Annotations.operation(object).isPresent()) {
+      boolean pending = Annotations.operation(object).isPresent();
+      if (pending) {
         asked.add(object.uid());
-      } else if (object.lastOperation().filter(LastOperation::succeeded).isPresent()
-          && asked.remove(object.uid())) {
+      }
+      if (object.lastOperation().filter(LastOperation::succeeded).isEmpty()) {
+        begun.add(object.uid());
+      } else if (!pending && begun.remove(object.uid()) && asked.remove(object.uid())) {
         successes.add(System.nanoTime());
       }
     }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,6 +19,9 @@ import java.util.regex.Pattern;
 
 /** A process that is measured from outside, through Linux's {@code /proc}. */
 final class Subject implements AutoCloseable {
+  /** A shell's exit code for a program that is not installed. */
+  static final int COMMAND_NOT_FOUND = 127;
+
   /** The kernel's {@code USER_HZ}. */
   private static final double TICKS_A_SECOND = 100;
 
@@ -27,7 +32,7 @@ final class Subject implements AutoCloseable {
   private final Path log;
   private final Process process;
 
-  /** Starts a script of the checkout, which must become the JVM. */
+  /** Starts a script of the checkout, which must become the measured program. */
   Subject(Map<String, String> environment, String script, String... arguments) throws IOException {
     log = Files.createTempFile("trowel-benchmark", ".log");
     ProcessBuilder builder =
@@ -41,7 +46,7 @@ final class Subject implements AutoCloseable {
   /** Has a script build what it needs, outside any timing. */
   static void build(String script) throws IOException {
     try (Subject subject = new Subject(Map.of("JAVA_OPTS", "--dry-run"), script)) {
-      checkState(subject.process.onExit().join().exitValue() == 0, "%s", subject.output());
+      subject.awaitExit(0);
     }
   }
 
@@ -50,13 +55,18 @@ final class Subject implements AutoCloseable {
       throws IOException {
     double before = secondsIn(read(Path.of("/proc/self/stat")), ENDED_CHILDREN);
     try (Subject subject = new Subject(Map.of(), script, arguments)) {
-      checkState(
-          subject.process.onExit().join().exitValue() == exitCode
-              && subject.output().contains(saying),
-          "%s",
-          subject.output());
+      subject.awaitExit(exitCode);
+      checkState(subject.output().contains(saying), "%s", subject.output());
     }
     return secondsIn(read(Path.of("/proc/self/stat")), ENDED_CHILDREN) - before;
+  }
+
+  /** Waits for the end, and fails with the output if the exit code is not among the expected. */
+  @CanIgnoreReturnValue
+  int awaitExit(int... expected) {
+    int code = process.onExit().join().exitValue();
+    checkState(Ints.contains(expected, code), "%s", output());
+    return code;
   }
 
   String output() {
@@ -87,6 +97,18 @@ final class Subject implements AutoCloseable {
 
   double residentMiB() {
     return memory("VmRSS");
+  }
+
+  /** The resident memory less the mapped files, which the kernel can drop or share. */
+  double anonymousMiB() {
+    return memory("RssAnon");
+  }
+
+  /** Notes the memory in three rows. */
+  void noteMemory(Figures.Column figures) {
+    figures.add("Peak memory, MiB", peakMiB());
+    figures.add("Memory at the end, MiB", residentMiB());
+    figures.add("Of that anonymous, MiB", anonymousMiB());
   }
 
   double peakMiB() {

@@ -3,11 +3,16 @@ package dev.trowel.benchmarks;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Ordering;
+import com.google.common.io.Closer;
 import com.google.common.math.Quantiles;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.json.Json;
@@ -25,40 +30,41 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /**
- * Times the same write in four namespaces of one server, in a shuffled order. Each write drops the
- * Ensurer's change, as the gardenlet's do, so each needs a patch.
+ * Times the same write in several namespaces of one server, in a shuffled order. Each write drops
+ * the Ensurer's change, as the gardenlet's do, so each needs a patch.
  */
 @Command(
     name = "webhook",
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
-    description = "A write with the Ensurer, with webhooks that answer at once, and with none.")
+    description = "A write with each Ensurer, with webhooks that answer at once, and with none.")
 final class WebhookLatency implements Callable<Integer> {
-  private static final String PROVIDER = "examples/scripted-provider/run";
   private static final String PROVIDER_LABEL = "shoot.gardener.cloud/provider";
 
-  private enum Route {
-    ENSURER("scripted"),
+  /** A namespace whose writes pass the webhook of one provider type. */
+  private record Route(String name, String provider, boolean mutates) {
     /** Answers at once with the Ensurer's patch, and so shows what the server spends on that. */
-    REPLAY("replay"),
+    static final Route REPLAY = new Route("replay", "replay", true);
+
     /** Answers at once with no patch. */
-    FLOOR("floor"),
-    NONE("none");
+    static final Route FLOOR = new Route("floor", "floor", false);
 
-    final String provider;
+    static final Route NONE = new Route("none", "none", false);
 
-    Route(String provider) {
-      this.provider = provider;
+    static Route of(Contender contender) {
+      return new Route(contender.name(), contender.equals(Contender.GO) ? "go" : "scripted", true);
     }
 
     String namespace() {
@@ -66,8 +72,12 @@ final class WebhookLatency implements Callable<Integer> {
     }
   }
 
-  /** An object, and where in it the Ensurer makes its change. */
-  private record Load(ResourceKind<AnyObject> kind, ObjectNode object, String changed) {
+  /** An object, where in it the Ensurer makes its change, and how that is recognized. */
+  private record Load(
+      ResourceKind<AnyObject> kind,
+      ObjectNode object,
+      String changed,
+      Predicate<JsonNode> isEnsured) {
     String path(Route route) {
       return kind.path(new ObjectKey(route.namespace(), object.at("/metadata/name").asText()));
     }
@@ -85,7 +95,7 @@ final class WebhookLatency implements Callable<Integer> {
     }
 
     boolean isChangedIn(String answer) {
-      return !Json.read(answer, JsonNode.class).at(changed).equals(object.at(changed));
+      return isEnsured.test(Json.read(answer, JsonNode.class).at(changed));
     }
   }
 
@@ -94,11 +104,13 @@ final class WebhookLatency implements Callable<Integer> {
           new Load(
               ResourceKind.untyped("apps", "v1", "Deployment", "deployments", true),
               Fixtures.apiServer(),
-              "/spec/template/spec/containers/0/args"),
+              "/spec/template/spec/containers/0/args",
+              args -> args.toString().contains("--cloud-provider=external")),
           new Load(
               ResourceKind.untyped(OperatingSystemConfig.class),
               Fixtures.nodeConfig(),
-              "/spec/files/0"));
+              "/spec/files/0",
+              file -> textOf(file).contains("maxPods: 64")));
 
   private final AtomicInteger floorCalls = new AtomicInteger();
 
@@ -108,50 +120,73 @@ final class WebhookLatency implements Callable<Integer> {
   @Option(names = "--warm-up", description = "Writes before those, which are not timed.")
   int warmUp = 200;
 
+  @Mixin Contender.Choice choice = new Contender.Choice();
+
   @Override
   public Integer call() throws IOException {
     checkArgument(
         writes > 0 && warmUp >= 0, "--writes must be positive, and --warm-up not negative");
-    Subject.build(PROVIDER);
-    try (LocalApiServer server = LocalApiServer.start();
-        LoopbackWebhooks floor = new LoopbackWebhooks(server.kubeconfig())) {
+    List<Contender> contenders = choice.build();
+    List<Route> routes = new ArrayList<>(Lists.transform(contenders, Route::of));
+    Collections.addAll(routes, Route.REPLAY, Route.FLOOR, Route.NONE);
+    checkArgument(
+        routes.stream().map(Route::provider).distinct().count() == routes.size(),
+        "--only may name one provider beside go");
+    Figures figures = new Figures();
+    try (Closer running = Closer.create()) {
+      LocalApiServer server = LocalApiServer.start();
+      running.register(server::close);
+      LoopbackWebhooks floor = new LoopbackWebhooks(server.kubeconfig());
+      running.register(floor::close);
       ApiClient api = ApiClient.of(server.client()).withoutRepeats();
-      for (Route route : Route.values()) {
-        prepare(api, route);
+      routes.forEach(route -> prepare(api, route));
+      Map<String, Subject> providers = new HashMap<>();
+      for (Contender contender : contenders) {
+        long start = System.nanoTime();
+        Subject provider = start(contender, server);
+        running.register(provider::close);
+        provider.waitUntil("the Ensurer is called", () -> isEnsured(api, Route.of(contender)));
+        figures
+            .column(contender.name())
+            .add("First start, with new keys, s", (System.nanoTime() - start) / 1e9);
+        providers.put(contender.name(), provider);
       }
-      int port = ChildJvm.freePort();
-      String kubeconfig = "--kubeconfig=" + server.kubeconfig();
-      try (Subject without = new Subject(Map.of(), PROVIDER, kubeconfig);
-          Subject with =
-              new Subject(
-                  Map.of(),
-                  PROVIDER,
-                  kubeconfig,
-                  "--webhooks",
-                  "--webhook-config-namespace=default",
-                  "--webhook-config-mode=url",
-                  "--webhook-config-url=127.0.0.1:" + port,
-                  "--webhook-config-server-host=127.0.0.1",
-                  "--webhook-config-server-port=" + port)) {
-        without.waitUntil("it runs", () -> without.output().contains("controllers are running"));
-        with.waitUntil("the Ensurer is called", () -> isEnsured(api));
-        double atStart = with.residentMiB();
-        loads.forEach(load -> registerFloors(api, floor, load));
-        System.out.printf(
-            "%-40s%10s%10s%10s%10s%10s%10s%n",
-            writes + " writes", "ENSURER", "REPLAY", "FLOOR", "NONE", "TO FLOOR", "TO REPLAY");
-        loads.forEach(load -> report(load, measure(api, load)));
-        System.out.printf(
-            Locale.ROOT,
-            "Memory, MiB: %.1f without webhooks; with them %.1f at the start and %.1f (%+.1f) at"
-                + " the end%n",
-            without.residentMiB(),
-            atStart,
-            with.residentMiB(),
-            with.residentMiB() - without.residentMiB());
-      }
+      loads.forEach(load -> registerFloors(api, floor, load, routes.get(0)));
+      Map<String, Double> cpu = Map.copyOf(Maps.transformValues(providers, Subject::cpuSeconds));
+      loads.forEach(load -> note(figures, load, measure(api, load, routes)));
+      providers.forEach(
+          (name, provider) -> {
+            double seconds = provider.cpuSeconds() - requireNonNull(cpu.get(name));
+            figures
+                .column(name)
+                .add("CPU for each write, ms", 1000 * seconds / loads.size() / (warmUp + writes));
+            provider.noteMemory(figures.column(name));
+          });
     }
+    figures.print("Webhooks, " + writes + " writes");
     return 0;
+  }
+
+  private static Subject start(Contender contender, LocalApiServer server) throws IOException {
+    int port = ChildJvm.freePort();
+    List<String> flags =
+        Lists.newArrayList(
+            "--kubeconfig=" + server.kubeconfig(),
+            "--webhooks",
+            "--webhook-config-namespace=default",
+            "--webhook-config-mode=url",
+            "--webhook-config-url=127.0.0.1:" + port,
+            "--webhook-config-server-host=127.0.0.1",
+            "--webhook-config-server-port=" + port);
+    if (contender.equals(Contender.GO)) {
+      flags.add("--type=" + Route.of(contender).provider());
+      flags.add("--webhook-config-cert-dir=" + server.kubeconfig().resolveSibling("go-peer"));
+    }
+    return new Subject(Map.of(), contender.script(), flags.toArray(String[]::new));
+  }
+
+  private static String textOf(JsonNode file) {
+    return new String(Base64.getDecoder().decode(file.at("/content/inline/data").asText()), UTF_8);
   }
 
   private void prepare(ApiClient api, Route route) {
@@ -166,8 +201,8 @@ final class WebhookLatency implements Callable<Integer> {
   }
 
   /** Returns once the server calls both. */
-  private void registerFloors(ApiClient api, LoopbackWebhooks floor, Load load) {
-    String change = load.changeIn(write(api, load.path(Route.ENSURER), load.patch(0)));
+  private void registerFloors(ApiClient api, LoopbackWebhooks floor, Load load, Route ensured) {
+    String change = load.changeIn(write(api, load.path(ensured), load.patch(0)));
     String patch = Base64.getEncoder().encodeToString(change.getBytes(UTF_8));
     register(
         api,
@@ -205,18 +240,19 @@ final class WebhookLatency implements Callable<Integer> {
             .formatted(route.provider, load.kind().plural(), address, PROVIDER_LABEL));
   }
 
-  private boolean isEnsured(ApiClient api) {
+  private boolean isEnsured(ApiClient api, Route route) {
     Load load = loads.get(0);
     try {
-      return load.isChangedIn(write(api, load.path(Route.ENSURER), load.patch(0)));
+      return load.isChangedIn(write(api, load.path(route), load.patch(0)));
     } catch (KubernetesClientException notYetServed) {
       return false;
     }
   }
 
-  private ListMultimap<Route, Double> measure(ApiClient api, Load load) {
-    ListMultimap<Route, Double> millis = ArrayListMultimap.create();
-    List<Route> routes = new ArrayList<>(List.of(Route.values()));
+  private ListMultimap<Route, Double> measure(ApiClient api, Load load, List<Route> all) {
+    ListMultimap<Route, Double> millis =
+        MultimapBuilder.treeKeys(Ordering.explicit(all)).arrayListValues().build();
+    List<Route> routes = new ArrayList<>(all);
     Random random = new Random(1);
     for (int round = 1; round <= warmUp + writes; round++) {
       String patch = load.patch(round);
@@ -228,8 +264,8 @@ final class WebhookLatency implements Callable<Integer> {
         String answer = write(api, path, patch);
         double taken = (System.nanoTime() - start) / 1e6;
         checkState(
-            load.isChangedIn(answer) == (route == Route.ENSURER || route == Route.REPLAY)
-                && (floorCalls.get() > calls) == (route == Route.FLOOR),
+            load.isChangedIn(answer) == route.mutates()
+                && (floorCalls.get() > calls) == route.equals(Route.FLOOR),
             "the write to %s did not pass its own webhook alone",
             path);
         if (round > warmUp) {
@@ -244,23 +280,16 @@ final class WebhookLatency implements Callable<Integer> {
     return api.send("PATCH", path, "application/merge-patch+json", patch);
   }
 
-  private static void report(Load load, ListMultimap<Route, Double> millis) {
+  private static void note(Figures figures, Load load, ListMultimap<Route, Double> millis) {
     for (int percentile : List.of(50, 99)) {
-      Quantiles.ScaleAndIndex at = Quantiles.percentiles().index(percentile);
-      double ensurer = at.compute(millis.get(Route.ENSURER));
-      double replay = at.compute(millis.get(Route.REPLAY));
-      double floor = at.compute(millis.get(Route.FLOOR));
-      System.out.printf(
-          Locale.ROOT,
-          "%-40s%10.2f%10.2f%10.2f%10.2f%10.2f%10.2f%n",
+      String row =
           "%s, %d KB, p%d, ms"
-              .formatted(load.kind().kind(), load.patch(0).length() / 1024, percentile),
-          ensurer,
-          replay,
-          floor,
-          at.compute(millis.get(Route.NONE)),
-          ensurer / floor,
-          ensurer / replay);
+              .formatted(load.kind().kind(), load.patch(0).length() / 1024, percentile);
+      for (Route route : millis.keySet()) {
+        figures
+            .column(route.name())
+            .add(row, Quantiles.percentiles().index(percentile).compute(millis.get(route)));
+      }
     }
   }
 }

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The generic Worker actuator, while slow machines are replaced in one shoot and then in all. */
@@ -33,15 +34,19 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     description = "A roll of many Workers at once, beside the roll of one.")
 final class WorkerRolls implements Callable<Integer> {
-  private static final String SCRIPT = "examples/scripted-provider/run";
   private static final Pattern REQUESTS =
       Pattern.compile("^rest_client_requests_total\\{.*} (\\S+)$", Pattern.MULTILINE);
 
   @Option(names = "--objects", description = "How many Workers, each in a shoot of its own.")
   int objects = 250;
 
-  @Option(names = "--workers", description = "The provider's workers.")
+  @Option(names = "--workers", description = "The provider's worker slots.")
   int workers = 5;
+
+  @Option(
+      names = "--go-workers",
+      description = "Go's worker slots. It holds one while it waits, so few make it very slow.")
+  int goWorkers = 250;
 
   @Option(names = "--machines", description = "The machines of a Worker, which roll together.")
   int machines = 2;
@@ -52,35 +57,45 @@ final class WorkerRolls implements Callable<Integer> {
   @Option(names = "--profile-kb", description = "The size of the CloudProfile in each Cluster.")
   int profileKilobytes = 30;
 
+  @Mixin Contender.Choice choice = new Contender.Choice();
+
   @Override
-  public Integer call() throws Exception {
-    Subject.build(SCRIPT);
+  public Integer call() throws IOException {
+    Figures figures = new Figures();
+    for (Contender contender : choice.build()) {
+      measure(contender, figures.column(contender.name()));
+    }
+    figures.print("%d Workers, machines that take %d s".formatted(objects, bootSeconds));
+    return 0;
+  }
+
+  private void measure(Contender contender, Figures.Column figures) throws IOException {
     String metrics = "127.0.0.1:" + ChildJvm.freePort();
+    int slots = contender.equals(Contender.GO) ? goWorkers : workers;
+    figures.add("Worker slots", slots);
     try (FullSeed seed =
             new FullSeed(Worker.class, objects, profileKilobytes, Fixtures.Variety.THREE);
         MachineManager manager = MachineManager.serve(seed.client());
         Subject subject =
             new Subject(
                 Map.of(),
-                SCRIPT,
+                contender.script(),
                 "--generic-worker",
-                "--workers=" + workers,
+                "--workers=" + slots,
                 "--kubeconfig=" + seed.kubeconfig(),
                 "--metrics-bind-address=" + metrics)) {
       Parallel.forEach(seed.keys(), key -> createWorker(seed, key));
       var unused = seed.awaitSuccesses(subject, objects);
-      System.out.printf(
-          "%d Workers with %d machines each, %d workers, machines that take %d s%n"
-              + "Memory before the rolls: %.0f MiB%n%n"
-              + "Rolling  Seconds  Requests for each  CPU seconds  Peak MiB%n",
-          objects, machines, workers, bootSeconds, subject.residentMiB());
       manager.setBootTime(Duration.ofSeconds(bootSeconds));
       Scene scene = new Scene(seed, manager, subject, metrics);
-      double one = roll(scene, seed.keys().subList(0, 1), "second");
-      double all = roll(scene, seed.keys(), "third");
-      System.out.printf("%nAll take %.2f times as long as one.%n", all / one);
+      figures.add("One rolls, s", roll(scene, seed.keys().subList(0, 1), "second"));
+      double requests = scene.requests();
+      double cpu = subject.cpuSeconds();
+      figures.add("All roll, s", roll(scene, seed.keys(), "third"));
+      figures.add("CPU for that, s", subject.cpuSeconds() - cpu);
+      figures.add("Requests for each Worker", (scene.requests() - requests) / objects);
+      subject.noteMemory(figures);
     }
-    return 0;
   }
 
   private record Scene(FullSeed seed, MachineManager manager, Subject subject, String metrics) {
@@ -95,11 +110,9 @@ final class WorkerRolls implements Callable<Integer> {
     }
   }
 
-  /** Prints a row, and returns the seconds from the first request to the last success. */
-  private double roll(Scene scene, List<ObjectKey> keys, String version) throws IOException {
+  /** Returns the seconds from the first request to the last success. */
+  private double roll(Scene scene, List<ObjectKey> keys, String version) {
     Set<String> before = scene.manager.vms();
-    double requests = scene.requests();
-    double cpu = scene.subject.cpuSeconds();
     long start = System.nanoTime();
     Parallel.forEach(keys, key -> scene.seed.request(key, pools(version)));
     long end = Collections.max(scene.seed.awaitSuccesses(scene.subject, keys.size()));
@@ -111,15 +124,7 @@ final class WorkerRolls implements Callable<Integer> {
         replaced,
         before.size(),
         after.size());
-    double seconds = (end - start) / 1e9;
-    System.out.printf(
-        "%7d  %7.1f  %17.1f  %11.1f  %8.0f%n",
-        keys.size(),
-        seconds,
-        (scene.requests() - requests) / keys.size(),
-        scene.subject.cpuSeconds() - cpu,
-        scene.subject.peakMiB());
-    return seconds;
+    return (end - start) / 1e9;
   }
 
   private void createWorker(FullSeed seed, ObjectKey key) {
