@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Sets;
 import com.google.common.io.Resources;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.client.Source;
 import dev.trowel.core.json.Json;
+import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.kinds.Worker;
@@ -34,6 +36,8 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     description = "A roll of many Workers at once, beside the roll of one.")
 final class WorkerRolls implements Callable<Integer> {
+  private static final ResourceKind<AnyObject> MACHINE_SETS =
+      ResourceKind.untyped("machine.sapcloud.io", "v1alpha1", "MachineSet", "machinesets", true);
   private static final Pattern REQUESTS =
       Pattern.compile("^rest_client_requests_total\\{.*} (\\S+)$", Pattern.MULTILINE);
 
@@ -87,6 +91,9 @@ final class WorkerRolls implements Callable<Integer> {
       Parallel.forEach(seed.keys(), key -> createWorker(seed, key));
       var unused = seed.awaitSuccesses(subject, objects);
       manager.setBootTime(Duration.ofSeconds(bootSeconds));
+      if (contender.equals(Contender.GO)) {
+        keepMachineSets(ApiClient.of(seed.client()));
+      }
       Scene scene = new Scene(seed, manager, subject, metrics);
       figures.add("One rolls, s", roll(scene, seed.keys().subList(0, 1), "second"));
       double requests = scene.requests();
@@ -96,6 +103,19 @@ final class WorkerRolls implements Callable<Integer> {
       figures.add("Requests for each Worker", (scene.requests() - requests) / objects);
       subject.noteMemory(figures);
     }
+  }
+
+  /**
+   * Go's actuator sees the end of a roll only if an old MachineSet still exists when it next polls.
+   * Otherwise it waits five minutes for its timeout, which is not what this benchmark is to show.
+   */
+  private static void keepMachineSets(ApiClient api) {
+    Parallel.forEach(
+        api.list(Source.all(MACHINE_SETS)).toList(),
+        set ->
+            api.writer(set)
+                .editJson(
+                    json -> json.withArray("/metadata/finalizers").add("trowel.dev/benchmark")));
   }
 
   private record Scene(FullSeed seed, MachineManager manager, Subject subject, String metrics) {
