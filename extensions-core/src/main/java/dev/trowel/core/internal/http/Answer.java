@@ -81,7 +81,9 @@ public final class Answer extends InputStream {
   public void close() {
     closed = true;
     arrived.add(END);
-    headers.completeExceptionally(new IOException("the request was given up"));
+    if (!headers.isDone()) { // Every request ends here, and an exception is costly to make.
+      headers.completeExceptionally(new IOException("the request was given up"));
+    }
     var unused =
         sent.thenApply(HttpResponse::body)
             .thenAccept(
