@@ -12,6 +12,7 @@ import dev.trowel.core.client.Writer;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.controller.Controllers;
 import dev.trowel.core.controller.RunningControllers;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.model.Cluster;
 import dev.trowel.core.reconcile.Outcome;
 import dev.trowel.core.reconcile.QueueOptions;
@@ -20,7 +21,7 @@ import dev.trowel.core.reconcile.WorkQueue;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.testkit.internal.Crds;
-import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.StandInKinds;
 import dev.trowel.testkit.internal.resources.GarbageCollector;
 import dev.trowel.testkit.internal.resources.ManagedResourceReconcile;
 import dev.trowel.testkit.internal.resources.Marks;
@@ -176,7 +177,7 @@ public final class ResourceManager {
     pause();
     running.close();
     synchronized (this) {
-      Kinds.list(api, Crds.MANAGED_RESOURCES, namespace).forEach(target(SEED)::purge);
+      StandInKinds.list(api, Crds.MANAGED_RESOURCES, namespace).forEach(target(SEED)::purge);
       target(SEED).clear();
     }
   }
@@ -188,13 +189,13 @@ public final class ResourceManager {
 
   /** Does on this thread what the watches have yet to ask for. */
   private void catchUp() {
-    for (AnyObject resource : Kinds.list(api, Crds.MANAGED_RESOURCES, namespace)) {
+    for (AnyObject resource : StandInKinds.list(api, Crds.MANAGED_RESOURCES, namespace)) {
       if (!Objects.equals(finished.get(resource.uid()), resource.generation())
           && !reconcile(resource)) {
         wakers.forEach(Runnable::run);
       }
     }
-    Kinds.list(api, Kinds.SECRETS, namespace).stream()
+    StandInKinds.list(api, Kinds.SECRETS, namespace).stream()
         .filter(Marks::isAccessSecret)
         .forEach(this::requestToken);
   }

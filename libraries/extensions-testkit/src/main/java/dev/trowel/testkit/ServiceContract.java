@@ -4,11 +4,12 @@ import static java.util.stream.Collectors.toCollection;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.OperationType;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.testkit.internal.Crds;
-import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.StandInKinds;
 import dev.trowel.testkit.internal.resources.Marks;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +77,7 @@ public abstract class ServiceContract<R extends ExtensionResource<?, ?>>
     if (lifecycle().contains(Lifecycle.REMOVE_AFTER_KUBE_API_SERVER)) {
       assertEquals(
           List.of(),
-          Kinds.list(seed.api, Crds.MANAGED_RESOURCES, seed.namespace()).stream()
+          StandInKinds.list(seed.api, Crds.MANAGED_RESOURCES, seed.namespace()).stream()
               .filter(resource -> Marks.classOf(resource).isEmpty())
               .toList(),
           "the gardenlet waits for these to go before it stops the API server");
@@ -94,8 +95,8 @@ public abstract class ServiceContract<R extends ExtensionResource<?, ?>>
       return Set.of();
     }
     List<AnyObject> inSeed = new ArrayList<>(seed.resourceManager().objectsInSeed());
-    inSeed.addAll(Kinds.list(seed.api, Crds.MANAGED_RESOURCES, namespace));
-    Kinds.list(seed.api, Kinds.SECRETS, namespace).stream()
+    inSeed.addAll(StandInKinds.list(seed.api, Crds.MANAGED_RESOURCES, namespace));
+    StandInKinds.list(seed.api, Kinds.SECRETS, namespace).stream()
         .filter(Marks::isGenerated)
         .forEach(inSeed::add);
     return Stream.concat(

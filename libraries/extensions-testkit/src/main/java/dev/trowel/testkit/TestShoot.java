@@ -3,9 +3,9 @@ package dev.trowel.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.testkit.internal.Kinds;
 import dev.trowel.testkit.internal.Polling;
 import dev.trowel.testkit.internal.resources.TokenRequestor;
 import dev.trowel.testkit.internal.server.ShootServer;

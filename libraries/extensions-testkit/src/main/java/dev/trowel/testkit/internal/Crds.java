@@ -64,7 +64,9 @@ public final class Crds {
   }
 
   public static void install(ApiClient api, ResourceKind<?> kind, boolean extension) {
-    if (api.get(CRDS, ObjectKey.clusterScoped(kind.resourceName())).isEmpty()) {
+    // The first question is much cheaper for the server, which need not read the CRD for it.
+    if (!isServed(api, kind.path(""))
+        && !api.exists(CRDS, ObjectKey.clusterScoped(kind.resourceName()))) {
       ObjectNode crd =
           OpenCrds.of(kind, extension, SELECTABLE.getOrDefault(kind.resourceName(), List.of()));
       if (kind.group().endsWith(".k8s.io")) {
@@ -104,17 +106,19 @@ public final class Crds {
 
   private static void awaitServed(ApiClient api, String name, String path) {
     checkState(
-        Polling.until(
-            Duration.ofSeconds(30),
-            () -> {
-              try {
-                api.send("GET", path + "?resourceVersion=0", "application/json", null);
-                return true;
-              } catch (KubernetesClientException notYet) {
-                return false;
-              }
-            }),
+        Polling.until(Duration.ofSeconds(30), () -> isServed(api, path)),
         "the CRD %s was not established",
         name);
+  }
+
+  /** Lists no object, from the server's cache. */
+  private static boolean isServed(ApiClient api, String path) {
+    try {
+      api.send(
+          "GET", path + "?resourceVersion=0&labelSelector=none,!none", "application/json", null);
+      return true;
+    } catch (KubernetesClientException notYet) {
+      return false;
+    }
   }
 }

@@ -2,13 +2,14 @@ package dev.trowel.testkit.internal.gardenlet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.model.ExtensionResource;
 import dev.trowel.core.model.Shoot.NamedResource;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.testkit.internal.Crds;
-import dev.trowel.testkit.internal.Kinds;
 import dev.trowel.testkit.internal.Polling;
+import dev.trowel.testkit.internal.StandInKinds;
 import dev.trowel.testkit.internal.resources.GarbageCollector;
 import dev.trowel.testkit.internal.resources.Marks;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -38,7 +39,9 @@ public record Migration(KubernetesClient client, ApiClient api, String namespace
 
   /** The Secrets that it carries along. */
   public List<AnyObject> persistentSecrets() {
-    return Kinds.list(api, Kinds.SECRETS, namespace).stream().filter(Marks::isPersistent).toList();
+    return StandInKinds.list(api, Kinds.SECRETS, namespace).stream()
+        .filter(Marks::isPersistent)
+        .toList();
   }
 
   /** Leaves the namespace without what extensions have generated, as on a new seed. */
@@ -47,9 +50,9 @@ public record Migration(KubernetesClient client, ApiClient api, String namespace
         limit,
         resource -> Marks.classOf(resource).isEmpty(),
         "the gardenlet blocks the migration while a ManagedResource without a class is left");
-    Kinds.list(api, Crds.MANAGED_RESOURCES, namespace).forEach(api::delete);
+    StandInKinds.list(api, Crds.MANAGED_RESOURCES, namespace).forEach(api::delete);
     awaitNone(limit, resource -> true, "the old seed's ManagedResources did not go away");
-    Kinds.list(api, Kinds.SECRETS, namespace).stream()
+    StandInKinds.list(api, Kinds.SECRETS, namespace).stream()
         .filter(Marks::isGenerated)
         .forEach(api::delete);
     GarbageCollector.collectable(api, namespace).forEach(api::delete);
@@ -80,7 +83,10 @@ public record Migration(KubernetesClient client, ApiClient api, String namespace
 
   private void awaitNone(Duration limit, Predicate<AnyObject> which, String complaint) {
     Supplier<List<AnyObject>> left =
-        () -> Kinds.list(api, Crds.MANAGED_RESOURCES, namespace).stream().filter(which).toList();
+        () ->
+            StandInKinds.list(api, Crds.MANAGED_RESOURCES, namespace).stream()
+                .filter(which)
+                .toList();
     if (!Polling.until(limit, () -> left.get().isEmpty())) {
       throw new AssertionError(complaint + ": " + left.get());
     }

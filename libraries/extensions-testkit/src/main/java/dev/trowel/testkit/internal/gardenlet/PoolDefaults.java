@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.testkit.internal.Kinds;
 import java.util.List;
 
 /** What the gardenlet adds to a Worker's pools, unless the test has set it, if only to null. */

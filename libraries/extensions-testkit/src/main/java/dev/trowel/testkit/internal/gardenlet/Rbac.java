@@ -6,13 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.internal.shared.manifest.ManifestReader;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.testkit.LocalApiServer;
-import dev.trowel.testkit.internal.Kinds;
 import dev.trowel.testkit.internal.Polling;
+import dev.trowel.testkit.internal.StandInKinds;
 import dev.trowel.testkit.internal.Yaml;
 import dev.trowel.testkit.internal.resources.Payload;
 import dev.trowel.testkit.internal.resources.TokenRequestor;
@@ -58,7 +59,7 @@ public final class Rbac {
     List<Grant> grants = grants();
     checkArgument(!grants.isEmpty(), "the RBAC manifests grant a ServiceAccount no role");
     ensureNamespace(account.namespace());
-    api.createOrPatch(Kinds.SERVICE_ACCOUNTS, account, json -> {});
+    api.createOrPatch(StandInKinds.SERVICE_ACCOUNTS, account, json -> {});
     for (int i = 0; i < grants.size(); i++) {
       grant(grants.get(i), account.name() + "-" + i);
     }
@@ -91,7 +92,7 @@ public final class Rbac {
         ofKinds(grant.kind())
             .filter(it -> new ObjectKey(namespaceOf(it), it.name()).equals(key))
             .findFirst()
-            .or(() -> api.get(Kinds.of(GROUP, grant.kind()), key))
+            .or(() -> api.get(StandInKinds.of(GROUP, grant.kind()), key))
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
@@ -104,12 +105,12 @@ public final class Rbac {
         .add(
             Yaml.object(
                 "{apiGroups: [%s], resources: [%s], verbs: [get]}".formatted(PROBES, name)));
-    api.create(Kinds.of(GROUP, "ClusterRole"), "", copy);
+    api.create(StandInKinds.of(GROUP, "ClusterRole"), "", copy);
     if (!grant.namespace().isEmpty()) {
       ensureNamespace(grant.namespace());
     }
     api.create(
-        Kinds.of(GROUP, grant.namespace().isEmpty() ? "ClusterRoleBinding" : "RoleBinding"),
+        StandInKinds.of(GROUP, grant.namespace().isEmpty() ? "ClusterRoleBinding" : "RoleBinding"),
         grant.namespace(),
         Yaml.object(
             """
@@ -135,7 +136,7 @@ public final class Rbac {
         .put("group", PROBES)
         .put("resource", probe)
         .put("namespace", namespace);
-    return api.create(Kinds.of("authorization.k8s.io", "SubjectAccessReview"), "", review)
+    return api.create(StandInKinds.of("authorization.k8s.io", "SubjectAccessReview"), "", review)
         .field(Boolean.class, "status", "allowed")
         .orElse(false);
   }

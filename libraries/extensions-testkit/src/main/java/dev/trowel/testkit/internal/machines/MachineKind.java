@@ -2,10 +2,11 @@ package dev.trowel.testkit.internal.machines;
 
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.Source;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.internal.Crds;
-import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.StandInKinds;
 import java.util.List;
 import java.util.Locale;
 
@@ -17,7 +18,7 @@ public enum MachineKind {
   CLASS(own("MachineClass", "es")),
   SECRET(Kinds.SECRETS),
   /** The Deployment of machine-controller-manager itself. */
-  MANAGER(Kinds.of("apps", "Deployment"));
+  MANAGER(StandInKinds.of("apps", "Deployment"));
 
   static final String MANAGER_NAME = "machine-controller-manager";
   public static final String FINALIZER = "machine.sapcloud.io/machine-controller-manager";
@@ -45,7 +46,7 @@ public enum MachineKind {
   }
 
   public List<AnyObject> list(ApiClient api, String namespace) {
-    return Kinds.list(api, resource, namespace);
+    return StandInKinds.list(api, resource, namespace);
   }
 
   private static ResourceKind<AnyObject> own(String kind, String pluralEnding) {

@@ -2,10 +2,11 @@ package dev.trowel.testkit.internal.resources;
 
 import com.google.common.collect.Maps;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.internal.Crds;
-import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.StandInKinds;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,12 +18,12 @@ public final class GarbageCollector {
   private static final List<ResourceKind<AnyObject>> USERS =
       List.of(
           Crds.MANAGED_RESOURCES,
-          Kinds.of("", "Pod"),
-          Kinds.of("apps", "Deployment"),
-          Kinds.of("apps", "StatefulSet"),
-          Kinds.of("apps", "DaemonSet"),
-          Kinds.of("batch", "Job"),
-          Kinds.of("batch", "CronJob"),
+          StandInKinds.of("", "Pod"),
+          StandInKinds.of("apps", "Deployment"),
+          StandInKinds.of("apps", "StatefulSet"),
+          StandInKinds.of("apps", "DaemonSet"),
+          StandInKinds.of("batch", "Job"),
+          StandInKinds.of("batch", "CronJob"),
           ResourceKind.untyped("monitoring.coreos.com", "v1", "Prometheus", "prometheuses", true));
 
   private GarbageCollector() {}
@@ -35,7 +36,7 @@ public final class GarbageCollector {
             .filter(it -> !Instant.parse(it.getMetadata().getCreationTimestamp()).isAfter(limit))
             .toList();
     List<AnyObject> users =
-        USERS.stream().flatMap(kind -> Kinds.list(api, kind, namespace).stream()).toList();
+        USERS.stream().flatMap(kind -> StandInKinds.list(api, kind, namespace).stream()).toList();
     candidates.stream()
         .filter(object -> users.stream().noneMatch(user -> refersTo(user, object)))
         .forEach(api::delete);
@@ -43,7 +44,7 @@ public final class GarbageCollector {
 
   public static List<AnyObject> collectable(ApiClient api, String namespace) {
     return Stream.of(Kinds.SECRETS, Kinds.CONFIG_MAPS)
-        .flatMap(kind -> Kinds.list(api, kind, namespace).stream())
+        .flatMap(kind -> StandInKinds.list(api, kind, namespace).stream())
         .filter(Marks::isCollectable)
         .toList();
   }

@@ -5,11 +5,12 @@ import static com.google.common.base.Preconditions.checkState;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trowel.core.client.ApiClient;
 import dev.trowel.core.client.ObjectGoneException;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
-import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.StandInKinds;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Map;
@@ -129,7 +130,7 @@ public final class Target {
 
   private boolean isAutoscaled(AnyObject object) {
     return object.field(Integer.class, "spec", "replicas").isPresent()
-        && Kinds.list(api, Kinds.AUTOSCALERS, object.namespace()).stream()
+        && StandInKinds.list(api, StandInKinds.AUTOSCALERS, object.namespace()).stream()
             .map(autoscaler -> autoscaler.json().at("/spec/scaleTargetRef"))
             .anyMatch(
                 target ->

@@ -8,11 +8,12 @@ import com.google.common.collect.Comparators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.trowel.core.SecretData;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.internal.shared.time.Durations;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
-import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.StandInKinds;
 import dev.trowel.testkit.internal.Yaml;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,7 +86,7 @@ public record TokenRequestor(ApiClient seed, Target shoot) {
     shoot
         .api()
         .createOrPatch(
-            Kinds.SERVICE_ACCOUNTS,
+            StandInKinds.SERVICE_ACCOUNTS,
             account,
             json ->
                 json.put("automountServiceAccountToken", false)
@@ -102,7 +103,7 @@ public record TokenRequestor(ApiClient seed, Target shoot) {
         .putObject("spec")
         .put("expirationSeconds", life.toSeconds())
         .set("audiences", Json.tree(audiences));
-    String path = Kinds.SERVICE_ACCOUNTS.path(account) + "/token";
+    String path = StandInKinds.SERVICE_ACCOUNTS.path(account) + "/token";
     return Json.read(
             cluster.send("POST", path, "application/json", Json.text(request)), JsonNode.class)
         .at("/status/token")

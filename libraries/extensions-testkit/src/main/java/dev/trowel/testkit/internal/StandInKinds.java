@@ -5,25 +5,19 @@ import dev.trowel.core.client.ApiFailure;
 import dev.trowel.core.client.Source;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ResourceKind;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Locale;
 
-/** The kinds that the stand-ins work with, left as JSON. */
-public final class Kinds {
-  public static final ResourceKind<AnyObject> SECRETS = ResourceKind.untyped(Secret.class);
-  public static final ResourceKind<AnyObject> CONFIG_MAPS = ResourceKind.untyped(ConfigMap.class);
+/** Further kinds that the stand-ins work with, left as JSON. */
+public final class StandInKinds {
   public static final ResourceKind<AnyObject> SERVICE_ACCOUNTS =
       ResourceKind.untyped(ServiceAccount.class);
   public static final ResourceKind<AnyObject> AUTOSCALERS =
       of("autoscaling", "HorizontalPodAutoscaler");
-  public static final ResourceKind<AnyObject> NAMESPACES = ResourceKind.untyped(Namespace.class);
 
-  private Kinds() {}
+  private StandInKinds() {}
 
   /** A kind in {@code v1} with a regular plural. Only those named Cluster… have no namespace. */
   public static ResourceKind<AnyObject> of(String group, String kind) {
