@@ -499,13 +499,8 @@
 
   <profiles>
     <profile>
-      <!-- The formatter, the linter, the nullness check and the dependency analysis. -DskipLint leaves them out. -->
+      <!-- The linter and the nullness check, which triple the time of a compilation. -->
       <id>lint</id>
-      <activation>
-        <property>
-          <name>!skipLint</name>
-        </property>
-      </activation>
       <build>
         <plugins>
           <plugin>
@@ -548,6 +543,19 @@
               </execution>
             </executions>
           </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The format check and the dependency analysis. -DskipLint leaves them out. -->
+      <id>quick-checks</id>
+      <activation>
+        <property>
+          <name>!skipLint</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>

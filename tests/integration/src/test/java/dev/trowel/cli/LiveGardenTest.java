@@ -144,6 +144,7 @@ class LiveGardenTest {
   }
 
   @Test
+  @Tag("slow")
   void aGardenOfSeveralPagesIsPlannedWhole() {
     IntStream.range(0, 510)
         .parallel()

@@ -31,6 +31,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +78,7 @@ class StorageClassTest {
         "09-misspelt-field | 2 | volumeBindingmode: unknown field |",
         "10-server-refuses | 1 | standard BLOCKED |"
       })
+  @Tag("slow")
   void eachSampleGivesItsResultHoweverItIsSavedAndASecondRunWritesNothing(
       String name, int exitCode, String result, String stored) throws IOException {
     assumeTrue(Files.exists(SAMPLES), "the StorageClass samples are not beside the checkout");

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Components that exist only during a deletion. */
@@ -45,6 +46,7 @@ class CleanersTest extends DeclarationStories {
   }
 
   @Test
+  @Tag("slow")
   void aCleanerThatHangsIsRemovedWhereNoneRuns() throws Exception {
     Components<Extension> declared = named("acme").with(IN_SHOOT.withReadinessWait(BRIEF));
     seed.resourceManager().setHealth("ConfigMap", "broom", Health.PROGRESSING);

@@ -46,6 +46,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -149,6 +150,7 @@ class ComponentsTest {
   }
 
   @Test
+  @Tag("slow")
   void inHibernationNothingWaitsForTheShoot() throws Exception {
     assertThatThrownBy(() -> onCluster(ASLEEP).run(ACME::reconcile))
         .hasMessageContaining("/server");
@@ -242,6 +244,7 @@ class ComponentsTest {
   }
 
   @Test
+  @Tag("slow")
   void theClassGardenFollowsTheGardensRotation() throws Exception {
     Components<Extension> components = BARE.serverCertificate("acme");
     seed.install(Garden.class);

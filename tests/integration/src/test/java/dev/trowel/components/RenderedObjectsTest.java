@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What arrives in the clusters for what a renderer returns. */
@@ -159,6 +160,7 @@ class RenderedObjectsTest extends DeclarationStories {
   }
 
   @Test
+  @Tag("slow")
   void everyBundleKeepsARotatedCaUntilItsServerHasRolled() throws Exception {
     Components<Extension> server = serverAndBundles(ACME);
     call().run(server::reconcile);
@@ -176,6 +178,7 @@ class RenderedObjectsTest extends DeclarationStories {
   }
 
   @Test
+  @Tag("slow")
   void everyBundleKeepsARenewedCaUntilItsServerHasRolled() throws Exception {
     Components<Extension> server =
         serverAndBundles(

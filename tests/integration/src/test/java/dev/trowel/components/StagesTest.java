@@ -27,6 +27,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Components that are rendered from what earlier ones got, and the results that follow them. */
@@ -56,6 +57,7 @@ class StagesTest extends DeclarationStories {
   }
 
   @Test
+  @Tag("slow")
   void eachServiceGetsACertificateForItsAddressUntilItIsDropped() throws Exception {
     Components<Extension> both = BASE.inSeed(servers("a", "b")).with(services(IN_SEED, "a", "b"));
     call().run(both::reconcile);

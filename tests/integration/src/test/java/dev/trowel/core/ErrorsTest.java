@@ -26,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -101,6 +102,7 @@ class ErrorsTest extends Stage {
 
   @ParameterizedTest
   @CsvSource({"delete,deleting", "migrate,migrating", "restore,restoring"})
+  @Tag("slow")
   void aFailingOperationKeepsToTheConfiguredBackOffUntilANewTimestamp(
       String method, String gerund) {
     on(method, throwing(new IOException("in use")));
@@ -147,6 +149,7 @@ class ErrorsTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void oneCallThatCrashesAndOneThatBlocksHoldUpNoOther() {
     Map<String, Integer> attempts = new ConcurrentHashMap<>();
     seed.start(

@@ -127,6 +127,7 @@ class LeadersTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void whileNeitherReachesTheLeaseBothSaySoAndAfterwardsOneResumes() {
     List<FaultInjector> networks = List.of(seed.faults(), standbyFaults);
     List<Supervisor> replicas = networks.stream().map(this::replica).toList();

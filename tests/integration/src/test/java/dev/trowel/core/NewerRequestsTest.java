@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +25,7 @@ class NewerRequestsTest extends Stage {
 
   @ParameterizedTest
   @CsvSource({"reconcile,Create", "migrate,Migrate", "delete,"})
+  @Tag("slow")
   void aNewerRequestEndsAWaitWithoutAnOutcome(String next, String reported) throws Exception {
     once("reconcile", (resource, context) -> waitForEver(context));
     seed.start(builder().backoff(NEVER, NEVER).build());

@@ -26,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 
@@ -57,6 +58,7 @@ class OnCallTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void aLastingWaitShowsItsRedactedReasonInTheStatusTheLogAndTheKitsTimeout() {
     String reason = "the gateway of [redacted] is pending";
     seed.setCredentials(Map.of("key", "hunter22"));

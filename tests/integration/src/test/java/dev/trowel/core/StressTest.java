@@ -17,6 +17,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -65,6 +66,7 @@ class StressTest extends Stage {
 
   @ParameterizedTest
   @MethodSource("exceptions")
+  @Tag("slow")
   void anyExceptionIsReportedAndCostsNoWorker(Exception thrown, String shown) {
     on("reconcile", throwing(thrown));
     RunningControllers running = seed.start(builder().backoff(NEVER, NEVER).build());
@@ -94,6 +96,7 @@ class StressTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void aCallThatIgnoresItsTimeLimitIsReportedWhileItRunsAndRepeatedAfterwards() {
     CountDownLatch released = new CountDownLatch(1);
     once("reconcile", (infrastructure, context) -> Uninterruptibles.awaitUninterruptibly(released));

@@ -165,6 +165,7 @@ class WatchFaultsTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void watchesThatForwardNothingFailTheProbeWhileListsStillBringTheChanges() {
     try (KubernetesClient client = seed.faults().newClient(LocalApiServer.shared());
         Supervisor running = impatient(client)) {
@@ -210,6 +211,7 @@ class WatchFaultsTest extends Stage {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
+  @Tag("slow")
   void oneMalformedClusterAmongTenAffectsNoOtherAndUnknownDataSurvives(boolean running) {
     if (running) {
       start();

@@ -38,6 +38,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
@@ -152,6 +153,7 @@ class WholeExtensionTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void aShutdownEndsAlthoughTheLeaseCannotBeReached() {
     RunningControllers leader = start(electing());
     await().until(leader::isLeader);
@@ -163,6 +165,7 @@ class WholeExtensionTest extends Stage {
   }
 
   @Test
+  @Tag("slow")
   void theHostsRegistryHasTheMetricsOfTheControllersThatRunNow() {
     var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     Controller own =

@@ -16,6 +16,7 @@ import dev.trowel.testkit.Fault;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -257,6 +258,7 @@ class MigrationTest extends TwoClusters {
   }
 
   @Test
+  @Tag("slow")
   void theControlPlaneIsNotToldWhileOurOwnViewLacksTheMark() {
     seed.faults().inject(Fault.FREEZE_WATCHES, ApiRequest::isWatch);
 

@@ -40,6 +40,7 @@ class ShootAccessTest extends TwoClusters {
   }
 
   @Test
+  @Tag("slow")
   void aSuccessorThatAppearsAfterTheListingIsNotDeleted() {
     seed.faults()
         .beforeNext(

@@ -39,6 +39,7 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -79,6 +80,7 @@ class HealthCheckTest {
   }
 
   @Test
+  @Tag("slow")
   void itWritesOnlyItsConditionsAndOnlyWhenTheyChange() {
     Gizmo gizmo = seed.create(Gizmo.class, "type: acme");
     seed.patchStatus(
@@ -123,6 +125,7 @@ class HealthCheckTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"deleting", "asked to migrate", "migrated", "another type"})
+  @Tag("slow")
   void itLeavesAloneWhatIsLeavingOrNotItsOwn(String state) {
     switch (state) {
       case "deleting" -> {
@@ -221,6 +224,7 @@ class HealthCheckTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"Deployment", "StatefulSet", "DaemonSet"})
+  @Tag("slow")
   void aWorkloadIsHealthyWhileItRollsOutAndUnhealthyWhenItIsMissingOrFails(String kind)
       throws IOException {
     String secret =

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -89,6 +90,7 @@ class ChangedSecretTest {
    */
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+  @Tag("slow")
   void aCrashAfterAnyWriteOfTheChangeLeavesNoFinalizerBehind(int write, TestSeed seed) {
     createSecret(seed, seed.namespace(), "second");
     createSecret(seed, seed.namespace(), "third");

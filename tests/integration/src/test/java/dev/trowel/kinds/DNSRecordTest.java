@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -160,6 +161,7 @@ class DNSRecordTest {
   }
 
   @Test
+  @Tag("slow")
   void inTheGardenNamespaceAFailedShootHoldsNoEventBack(TestSeed seed) {
     Sample.RECORD.start(seed);
     ApiClient api = ApiClient.of(seed.client());

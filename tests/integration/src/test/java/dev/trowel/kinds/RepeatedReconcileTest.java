@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A ControlPlane that goes into hibernation succeeds, and is reconciled until it is asleep. */
@@ -28,6 +29,7 @@ class RepeatedReconcileTest {
   }
 
   @Test
+  @Tag("slow")
   void theRepeatOutlivesARestartAndLeavesNothingBehind(TestSeed seed) {
     start(seed);
     ControlPlane plane = Sample.CONTROL_PLANE.created(seed);
@@ -43,6 +45,7 @@ class RepeatedReconcileTest {
   }
 
   @Test
+  @Tag("slow")
   void aRepeatThatChangesNothingWritesNothingButARequestIsAnswered(TestSeed seed) {
     start(seed);
     ControlPlane plane = Sample.CONTROL_PLANE.created(seed);

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,6 +57,7 @@ class SmallDifferencesTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"reconcile", "restore"})
+  @Tag("slow")
   void aControlPlaneThatAsksForItSucceedsAndRunsAgain(String operation, TestSeed seed) {
     Recorder<ControlPlane> actuator = Sample.CONTROL_PLANE.start(seed);
     actuator.on(

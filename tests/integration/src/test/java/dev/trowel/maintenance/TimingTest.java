@@ -72,6 +72,7 @@ class TimingTest extends Orchard {
   }
 
   @Test
+  @Tag("slow")
   void maintainRunsAtAnyTimeAndEachTimeThatItAppears() {
     setTime(NOON);
     Shoot shoot = create("s");

@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -209,6 +210,7 @@ class WritesTest extends Orchard {
 
   @ParameterizedTest
   @ValueSource(strings = {"dry run", "Processing", "spec", "Succeeded"})
+  @Tag("slow")
   void aWriteThatFailsCostsNeitherTheNightNorASecondStep(String write) {
     Shoot shoot = create("s");
     // The request and its three repeats.
@@ -342,6 +344,7 @@ class WritesTest extends Orchard {
     "force-migrated-account,cloud,force-migrated-account,1",
     "force-migrated-account,other,,1"
   })
+  @Tag("slow")
   void aSecretBindingGivesWayToAMatchingCredentialsBinding(
       String existing, String itsSecret, String chosen, long bindings) {
     Stream.of(CredentialsBindings.SecretBinding.class, CredentialsBindings.CredentialsBinding.class)

@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -115,6 +116,7 @@ class SeedBootstrapTest extends LandscapeTest {
   }
 
   @Test
+  @Tag("slow")
   void aSecondReconcileChangesNothingButRepairsDriftAndPrunes() throws IOException {
     land.create(BACKUP);
     land.pass(with(maps("app", "one", "two")));
@@ -155,6 +157,7 @@ class SeedBootstrapTest extends LandscapeTest {
   }
 
   @Test
+  @Tag("slow")
   void anObjectThatWasThereIsTouchedOnlyIfAdopted() throws IOException {
     land.create("");
     land.pass(with());

@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SeedDeletionTest extends LandscapeTest {
@@ -106,6 +107,7 @@ class SeedDeletionTest extends LandscapeTest {
   }
 
   @Test
+  @Tag("slow")
   void aGardenletsIdentityFindsItsShootsByLabel() {
     land.create("");
     land.pass(land.controller());
@@ -140,6 +142,7 @@ class SeedDeletionTest extends LandscapeTest {
   }
 
   @Test
+  @Tag("slow")
   void aShootThatMovesAwayBlocksAndIsNamedWithoutClusterOrNamespace() {
     land.createSeed(land.name, "");
     patch(land.garden, land.path(), "{metadata: {finalizers: [gardener]}}");

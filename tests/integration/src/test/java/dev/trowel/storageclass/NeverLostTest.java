@@ -154,6 +154,7 @@ class NeverLostTest extends Bench {
   }
 
   @Test
+  @Tag("slow")
   void aWholeOtherRunBeforeAnyRequestChangesNothing() {
     create(LIVE);
     STANDARD.apply(cluster(), DESIRED);

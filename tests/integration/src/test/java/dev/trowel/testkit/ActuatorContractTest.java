@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -52,6 +53,7 @@ class ActuatorContractTest extends ActuatorContract<Widget> {
     "FORGETS_STATUS_ON_RESTORE,move,did not rebuild the provider status",
     "DELETES_FOR_ALL_SHOOTS,bystander,delete changed another shoot's cloud"
   })
+  @Tag("slow")
   void findsTheFlaw(Flaw planted, String story, String complaint, TestSeed seed) {
     flaw = planted;
     if (planted == Flaw.CANNOT_DELETE_TWICE) {

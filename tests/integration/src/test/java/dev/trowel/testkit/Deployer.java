@@ -3,13 +3,13 @@ package dev.trowel.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.json.MergePatch;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.internal.Crds;
-import dev.trowel.testkit.internal.Kinds;
 import dev.trowel.testkit.internal.Yaml;
 import java.util.Map;
 import java.util.Optional;

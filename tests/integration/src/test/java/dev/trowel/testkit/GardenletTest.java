@@ -13,6 +13,7 @@ import dev.trowel.testkit.internal.Yaml;
 import dev.trowel.testkit.internal.gardenlet.GardenletRules;
 import java.time.Duration;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,6 +51,7 @@ class GardenletTest {
   }
 
   @Test
+  @Tag("slow")
   void aWaitThatRunsOutShowsTheStatusAndTheRequests(TestSeed seed) {
     seed.start(
         Widget.controller(

@@ -21,6 +21,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The stand-in behaves as the real machine manager does, and a test can control it. */
@@ -228,6 +229,7 @@ class MachineManagerTest extends MachineManagerBehaviour {
   }
 
   @Test
+  @Tag("slow")
   void oneManagerServesAllNamespaces() {
     // On a server of its own, or it would take the machines of other tests.
     var client = seed.shoot().client();

@@ -6,13 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Bytes;
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.json.Json;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.core.resource.ResourceKind;
 import dev.trowel.testkit.ResourceManager.Health;
 import dev.trowel.testkit.internal.Crds;
-import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.StandInKinds;
 import dev.trowel.testkit.internal.resources.Marks;
 import dev.trowel.testkit.internal.resources.TokenRequestor;
 import java.util.List;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
  * two disagree, the stand-in is wrong.
  */
 abstract class ResourceManagerBehaviour {
-  static final ResourceKind<AnyObject> DEPLOYMENTS = Kinds.of("apps", "Deployment");
+  static final ResourceKind<AnyObject> DEPLOYMENTS = StandInKinds.of("apps", "Deployment");
   static final ResourceKind<AnyObject> RESOURCES = Crds.MANAGED_RESOURCES;
   static final String SEED = "class: seed";
   static final String UNIQUE =
@@ -128,7 +129,7 @@ abstract class ResourceManagerBehaviour {
     deployer.patch(Kinds.SECRETS, "later", Deployer.ACCESS);
     await().until(() -> TokenRequestor.tokenIn(get(Kinds.SECRETS, "later")).isPresent());
     assertThat(deployer.find(Kinds.SECRETS, "access")).isEmpty();
-    assertThat(shoot().exists(Kinds.SERVICE_ACCOUNTS, inKubeSystem())).isTrue();
+    assertThat(shoot().exists(StandInKinds.SERVICE_ACCOUNTS, inKubeSystem())).isTrue();
   }
 
   @Test
@@ -166,7 +167,7 @@ abstract class ResourceManagerBehaviour {
             + deployment("preserved", annotated("preserve-replicas"), "replicas: 1")
             + deployment("scaled", "", "replicas: 1");
     deployer.patch(
-        Kinds.AUTOSCALERS,
+        StandInKinds.AUTOSCALERS,
         "scaled",
         "spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name:"
             + " scaled}}");
@@ -317,7 +318,7 @@ abstract class ResourceManagerBehaviour {
   }
 
   private List<String> configMaps() {
-    return Kinds.list(deployer.api(), Kinds.CONFIG_MAPS, deployer.namespace()).stream()
+    return StandInKinds.list(deployer.api(), Kinds.CONFIG_MAPS, deployer.namespace()).stream()
         .map(AnyObject::name)
         .toList();
   }

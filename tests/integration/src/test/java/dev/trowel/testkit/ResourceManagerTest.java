@@ -3,9 +3,9 @@ package dev.trowel.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trowel.core.client.ApiClient;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.AnyObject;
 import dev.trowel.testkit.ResourceManager.Health;
-import dev.trowel.testkit.internal.Kinds;
 import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;

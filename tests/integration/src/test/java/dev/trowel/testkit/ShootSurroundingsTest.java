@@ -7,10 +7,10 @@ import dev.trowel.core.Actuator;
 import dev.trowel.core.Context;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.resource.ObjectKey;
 import dev.trowel.kinds.Extension;
 import dev.trowel.kinds.ExtensionController;
-import dev.trowel.testkit.internal.Kinds;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

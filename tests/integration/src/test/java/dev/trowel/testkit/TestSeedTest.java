@@ -8,8 +8,9 @@ import dev.trowel.core.Context;
 import dev.trowel.core.controller.Controller;
 import dev.trowel.core.error.ErrorCode;
 import dev.trowel.core.error.ExtensionException;
+import dev.trowel.core.internal.shared.kind.Kinds;
 import dev.trowel.core.model.OperationType;
-import dev.trowel.testkit.internal.Kinds;
+import dev.trowel.testkit.internal.StandInKinds;
 import dev.trowel.testkit.internal.faults.Inventory;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -55,9 +56,9 @@ class TestSeedTest {
     seed.start(
         controller(
             context -> {
-              Kinds.list(context.seed(), Kinds.CONFIG_MAPS, "widgets");
+              StandInKinds.list(context.seed(), Kinds.CONFIG_MAPS, "widgets");
               try {
-                Kinds.list(context.seed(), Kinds.CONFIG_MAPS, seed.namespace());
+                StandInKinds.list(context.seed(), Kinds.CONFIG_MAPS, seed.namespace());
               } catch (KubernetesClientException e) {
                 throw new ExtensionException("refused", e).retryAfter(Duration.ofHours(1));
               }

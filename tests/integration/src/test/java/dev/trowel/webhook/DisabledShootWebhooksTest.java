@@ -16,6 +16,7 @@ import dev.trowel.testkit.TestSeed;
 import dev.trowel.testkit.WithSeed;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +39,7 @@ class DisabledShootWebhooksTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"shoot", "*"})
+  @Tag("slow")
   void theServerTakesThemOutOfTheShootsWithoutAReconcile(String disabled) {
     register();
 
@@ -48,6 +50,7 @@ class DisabledShootWebhooksTest {
   }
 
   @Test
+  @Tag("slow")
   void aReconcileTakesThemOutOfAShootThatTheServerHasMissed() {
     Extension extension = register();
     seed.faults()

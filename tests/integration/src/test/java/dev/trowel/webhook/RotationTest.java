@@ -21,6 +21,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,6 +66,7 @@ class RotationTest {
   private final AtomicBoolean ended = new AtomicBoolean();
 
   @Test
+  @Tag("slow")
   void noWriteFailsWhileTheCaRotatesTwiceAndTheLeaderDies(TestSeed seed) throws Exception {
     Deployed it = new Deployed(seed);
     Set<X509Certificate> authorities = new HashSet<>();
@@ -111,6 +113,7 @@ class RotationTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"", "ca.key", "tls.key"})
+  @Tag("slow")
   void noWriteFailsWhenSecretsAreDeleted(String onlyWithKey, TestSeed seed) throws Exception {
     Deployed it = new Deployed(seed);
     try (Forwarder service = new Forwarder();

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @WithSeed
@@ -95,6 +96,7 @@ class ShootWebhooksTest {
   }
 
   @Test
+  @Tag("slow")
   void aNewCaSignsOnlyOnceTheShootsHaveIt() {
     Extension extension = registered(Components.<Extension>named("acme").with(handle.component()));
     X509Certificate old = it.serverCertificates().get(0);

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -260,6 +261,7 @@ class WebhookServerTest {
     "client, TOO_MANY_REQUESTS",
     "client, LOSE_REQUEST"
   })
+  @Tag("slow")
   void aFailureOfTheSeedRefusesNoWriteWhosePolicyIsIgnore(String lookup, Fault fault) {
     AtomicInteger calls = new AtomicInteger();
     Webhook asking =

@@ -47,6 +47,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Mostly without a resource manager, so that any wait for one would fail the test. */
@@ -178,6 +179,7 @@ class ControlPlaneActuatorTest {
   }
 
   @Test
+  @Tag("slow")
   void hibernationRepeatsUntilTheApiServerIsDownAndOnlyThenScalesDown() {
     ControlPlane plane = created();
     Deployment apiServer =
@@ -307,6 +309,7 @@ class ControlPlaneActuatorTest {
   }
 
   @Test
+  @Tag("slow")
   void aPredecessorsManagedResourcesGoButItsCustomResourceDefinitionsStay() throws Exception {
     ControlPlaneActuator bare = ControlPlaneActuator.builder("provider-acme").build();
     ManagedResources resources = ManagedResources.in(admin, seed.namespace());

@@ -9,6 +9,7 @@ import dev.trowel.core.Context;
 import dev.trowel.kinds.Worker;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -72,6 +73,7 @@ class MachineRequestsTest extends MachinesFixture {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("slow")
   void aPoolThatIsWantedAgainDuringTheWaitKeepsItsMachines(boolean workersLag) {
     Worker worker = created(ACME, "");
     List<String> vms = vmsOf("a");
@@ -98,6 +100,7 @@ class MachineRequestsTest extends MachinesFixture {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("slow")
   void aWakeUpDuringTheWaitForHibernationLeavesTheManagerRunning(boolean workerIsAsked) {
     Worker worker = created(ACME, "");
     manager.hold("");

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class MachineRestoreTest extends MachinesFixture {
@@ -23,6 +24,7 @@ class MachineRestoreTest extends MachinesFixture {
   private static final String NO_SETS = "{'machineDeployments': {'%s': {'machines': [%s]}}}";
 
   @Test
+  @Tag("slow")
   void aShootThatWasUpdatedInPlaceIsRestoredAndDeleted() {
     Worker worker = created(ACME, IN_PLACE);
     reconciled(worker, IN_PLACE + ", " + NEW_IMAGE);

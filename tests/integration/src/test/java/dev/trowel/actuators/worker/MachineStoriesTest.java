@@ -74,6 +74,7 @@ class MachineStoriesTest extends MachinesFixture {
   private Spec previous = spec;
 
   @RepeatedTest(3)
+  @Tag("slow")
   void noMachineIsDeletedUnlessTheNewestSpecCallsForIt(RepetitionInfo run) throws Exception {
     play(Long.getLong("trowel.storySeed", 1) + run.getCurrentRepetition() - 1, 10);
   }

@@ -8,6 +8,7 @@ import dev.trowel.core.resource.AnyObject;
 import dev.trowel.kinds.Worker;
 import dev.trowel.kinds.WorkerController;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,6 +36,7 @@ class MachineWaitsTest extends MachinesFixture {
   }
 
   @Test
+  @Tag("slow")
   void hibernationWaitsForMachinesThatNoStatusCountsYet() {
     Worker worker = created(IMPATIENT, "");
     manager.pause();
@@ -61,6 +63,7 @@ class MachineWaitsTest extends MachinesFixture {
         "'machineType': 'large'",
         "'providerConfig': {'note': 'corrected'}"
       })
+  @Tag("slow")
   void aCorrectedPoolDoesNotFailWithItsOldError(String correction) {
     Worker worker = failedAndUnserved();
 
@@ -70,6 +73,7 @@ class MachineWaitsTest extends MachinesFixture {
   }
 
   @Test
+  @Tag("slow")
   void aRemovedPoolAndADeletionDoNotFailWithTheErrorOfACreation() {
     Worker worker = failedAndUnserved();
 

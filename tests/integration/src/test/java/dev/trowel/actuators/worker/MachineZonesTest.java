@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class MachineZonesTest extends MachinesFixture {
@@ -22,6 +23,7 @@ class MachineZonesTest extends MachinesFixture {
       Machines.of("Acme", (pool, zone, context) -> new MachineSpec(Map.of("subnet", "n-" + zone)));
 
   @Test
+  @Tag("slow")
   void anEditThatLeavesMachinesWithoutTheirZoneIsRefusedAndTouchesNothing() {
     Worker worker = created(BY_SUBNET, THREE_ZONES);
     Set<String> vms = manager.vms();

@@ -39,6 +39,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 
@@ -146,6 +147,7 @@ class MachinesTest extends MachinesFixture {
   }
 
   @Test
+  @Tag("slow")
   void preservedMachinesDoNotEndTheWaitInMidRoll() {
     Worker worker = created(ACME.withWaitLimit(Duration.ofSeconds(2)), "");
     manager.pause();
@@ -266,6 +268,7 @@ class MachinesTest extends MachinesFixture {
   }
 
   @Test
+  @Tag("slow")
   void aHibernatedShootIsRestoredFromAnEmptyStateAndWakesUp() {
     Worker worker = created(ACME, "");
     seed.setHibernation(true, false);
