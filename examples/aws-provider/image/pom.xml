@@ -11,7 +11,7 @@
 
   <artifactId>aws-provider-image</artifactId>
   <name>Trowel example: the AWS provider's image</name>
-  <description>The AWS provider with only those parts of the SDK that it uses. This module's jar holds them.</description>
+  <description>The AWS provider with only those parts of the SDK and of Bouncy Castle that it uses. This module's jar holds them.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -68,17 +68,24 @@
         <configuration>
           <injar>test-classes</injar>
           <outjar>${project.build.finalName}.jar</outjar>
-          <outFilter>!dev/trowel/**,software/**,META-INF/**</outFilter>
+          <outFilter>!dev/trowel/**,software/**,org/bouncycastle/**,META-INF/**</outFilter>
           <assembly>
             <inclusions>
               <inclusion>
+                <!-- What these use is kept. They are not copied to the result. -->
                 <groupId>dev.trowel</groupId>
-                <artifactId>aws-provider</artifactId>
+                <artifactId>*</artifactId>
                 <filter>**.class</filter>
               </inclusion>
               <inclusion>
                 <groupId>software.amazon.awssdk</groupId>
                 <artifactId>*</artifactId>
+              </inclusion>
+              <inclusion>
+                <!-- Few of its 6,000 classes are used, but the JVM would hold an index and a manifest of all. -->
+                <groupId>org.bouncycastle</groupId>
+                <artifactId>*</artifactId>
+                <filter>!META-INF/versions/**,!module-info.class,**.class,META-INF/LICENSE*</filter>
               </inclusion>
             </inclusions>
           </assembly>
@@ -98,17 +105,17 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- The whole SDK is left out of the launch script's class path and of the image. -->
+        <!-- The whole jars are left out of the launch script's class path and of the image. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
-          <excludeGroupIds>software.amazon.awssdk</excludeGroupIds>
+          <excludeGroupIds>software.amazon.awssdk,org.bouncycastle</excludeGroupIds>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <workingDirectory>${project.basedir}/..</workingDirectory>
-          <classpathDependencyExcludes>software.amazon.awssdk:*</classpathDependencyExcludes>
+          <classpathDependencyExcludes>software.amazon.awssdk:*,org.bouncycastle:*</classpathDependencyExcludes>
           <additionalClasspathElements>${shrunk.jar}</additionalClasspathElements>
         </configuration>
         <executions>
