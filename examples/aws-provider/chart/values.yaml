@@ -23,7 +23,7 @@ extraRules: []
 replicas: 1
 imagePullSecrets: []
 resources:
-  requests: {cpu: 50m, memory: 240Mi}
+  requests: {cpu: 50m, memory: 200Mi}
   limits: {memory: 512Mi}
 # Most of the SDK's code runs seldom, so less of it is compiled. The heap stays closer to what is alive.
 jvmOptions: ["-XX:CompileThresholdScaling=4", "-XX:MinHeapFreeRatio=5", "-XX:NewRatio=8", "-XX:TrimNativeHeapInterval=5000"]
