@@ -47,11 +47,13 @@ final class RsaKeys {
     BigInteger order = orderP.multiply(orderQ).divide(orderP.gcd(orderQ));
     if (modulus.bitLength() != 2 * PRIME_BITS
         || p.subtract(q).abs().bitLength() <= PRIME_BITS - 100
-        || !order.gcd(E).equals(ONE)
-        || E.modInverse(order).bitLength() <= PRIME_BITS) {
+        || !order.gcd(E).equals(ONE)) {
       return Optional.empty();
     }
     BigInteger d = E.modInverse(order);
+    if (d.bitLength() <= PRIME_BITS) {
+      return Optional.empty();
+    }
     var secret =
         new RSAPrivateCrtKeySpec(
             modulus, E, d, p, q, d.mod(orderP), d.mod(orderQ), q.modInverse(p));

@@ -48,8 +48,8 @@ public final class ServerFlags {
             "--service-account-signing-key-file=" + signingKey,
             "--service-cluster-ip-range=10.0.0.0/24",
             "--endpoint-reconciler-type=none",
-            "--enable-priority-and-fairness=false", // It costs start time and CPU, and has no load
-            // to share.
+            // It costs start time and CPU, and has no load to share.
+            "--enable-priority-and-fairness=false",
             "--disable-admission-plugins=ServiceAccount",
             // With this on, a watch without a resourceVersion fails on conda-forge's older etcd.
             "--feature-gates=WatchList=false");
